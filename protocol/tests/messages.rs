@@ -1,5 +1,6 @@
 use lifejar_protocol::{
-    Ack, Ask, Command, Encoding, ErrorCode, Id, Moment, Policy, Refusal, Request, Role, ServerMessage, StopReason,
+    Ack, Ask, Command, Encoding, ErrorCode, Id, Load, Moment, Policy, Refusal, Request, Reseed, Role, ServerMessage,
+    StopReason,
 };
 
 #[test]
@@ -35,9 +36,11 @@ fn every_request_reads_as_it_is_written() {
 fn absent_fields_take_their_defaults() {
     let read = |text| Request::parse(text).unwrap().ask;
     assert_eq!(read(r#"{"type":"step"}"#), Ask::from(Command::Step { count: 1 }));
-    assert_eq!(read(r#"{"type":"reseed"}"#), Ask::from(Command::Reseed { size: None, ratio: 0.35, seed: None }));
-    let load = Command::Load { pattern: "[[1]]".into(), x: None, y: None, grow: false, adopt: true };
-    assert_eq!(read(r#" { "pattern" : [[1]] , "type" : "load" } "#), Ask::from(load));
+    assert_eq!(read(r#"{"type":"reseed"}"#), Ask::from(Command::Reseed(Reseed::default())));
+    assert_eq!((Reseed::default().size, Reseed::default().ratio, Reseed::default().seed), (None, 0.35, None));
+    let load = Load::new("[[1]]");
+    assert_eq!((load.x, load.y, load.grow, load.adopt), (None, None, false, true));
+    assert_eq!(read(r#" { "pattern" : [[1]] , "type" : "load" } "#), Ask::from(Command::Load(load)));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use bytes::Bytes;
 use lifejar_engine::format::{Limits, ReadError};
-use lifejar_protocol::{Action, Command, ErrorCode, MAX_SEED, Moment, PatternSource, Refusal};
+use lifejar_protocol::{Action, Command, ErrorCode, Moment, PatternSource, Refusal};
 
 use crate::app::App;
 use crate::guard::{Address, Budget, Cost, Payer, Rights};
@@ -35,19 +35,17 @@ impl Intake<'_> {
         let order = match command {
             Command::Toggle { x, y } => Order::Toggle { x, y },
             Command::Set { cells, alive } => Order::Set { cells, alive },
-            Command::Stamp { pattern, x, y } => {
+            Command::Stamp { pattern, x, y, .. } => {
                 Order::Stamp { figure: self.read(Action::Stamp, file(pattern)).await?, x, y }
             }
             Command::Start => Order::Start,
             Command::Stop => Order::Stop,
             Command::Step { count } => Order::Step { count },
             Command::Clear => Order::Clear,
-            Command::Reseed { size, ratio, seed } => {
-                Order::Reseed { size, ratio, seed: seed.unwrap_or_else(|| rand::random_range(0..=MAX_SEED)) }
-            }
-            Command::Load { pattern, x, y, grow, adopt } => {
-                let figure = self.read(Action::Load, file(pattern)).await?;
-                Order::Load(Box::new(Load::new(figure, x.zip(y), grow, adopt)))
+            Command::Reseed(reseed) => Order::reseed(reseed),
+            Command::Load(load) => {
+                let figure = self.read(Action::Load, file(load.pattern)).await?;
+                Order::Load(Box::new(Load::new(figure, load.x.zip(load.y), load.grow, load.adopt)))
             }
             Command::Configure(settings) => Order::Configure(settings),
             Command::Restore { seq, generation } => self.fetch(Moment { seq, generation }).await?,

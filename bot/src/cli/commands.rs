@@ -7,7 +7,7 @@ use std::{
 
 use lifejar_bot::{Client, Options};
 use lifejar_engine::Rect;
-use lifejar_protocol::{Ack, Command, DEFAULT_RATIO, ServerMessage};
+use lifejar_protocol::{Ack, Command, DEFAULT_RATIO, Reseed, ServerMessage};
 
 use super::{files, printable};
 
@@ -64,8 +64,12 @@ pub async fn execute(once: Once, options: Options) -> anyhow::Result<()> {
         Once::Stop => Command::Stop,
         Once::Step { count } => Command::Step { count },
         Once::Clear => Command::Clear,
-        Once::Reseed { size, ratio, seed } => Command::Reseed { size, ratio, seed },
-        Once::Stamp { file, x, y } => Command::Stamp { pattern: files::for_message(&file)?, x, y },
+        Once::Reseed { size, ratio, seed } => {
+            let mut soup = Reseed::default();
+            (soup.size, soup.ratio, soup.seed) = (size, ratio, seed);
+            Command::Reseed(soup)
+        }
+        Once::Stamp { file, x, y } => Command::stamp(files::for_message(&file)?, x, y),
     };
     // Nothing is drawn, so the smallest view will do.
     let mut client = Client::connect(options.view(Rect::new(0, 0, 1, 1))).await?;

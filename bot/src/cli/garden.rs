@@ -116,8 +116,8 @@ impl Gardener {
         let mut rle = Vec::new();
         // Writing to memory cannot fail.
         let _ = format::write(&mut rle, Format::Rle, &cells, &About::new(entry.rule).with_name(&entry.name));
-        let (pattern, wake) = (String::from_utf8_lossy(&rle).as_ref().into(), self.client.status().rested);
-        let ack = self.client.send(Command::Stamp { pattern, x: x.into(), y: y.into() }).await?;
+        let (pattern, wake) = (String::from_utf8_lossy(&rle), self.client.status().rested);
+        let ack = self.client.send(Command::stamp(&*pattern, x.into(), y.into())).await?;
         tracing::info!("planted {} at {x},{y}", entry.name);
         self.planted += 1;
         self.excuse.clear();

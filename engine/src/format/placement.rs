@@ -71,16 +71,10 @@ impl Extent {
 }
 
 impl Pattern {
-    /// Where the origin goes in a world of this size when the user gives no position.
+    /// The cells of a whole world of this size, with the origin at `at`.
     ///
-    /// A matrix goes top-left and all else is centred. With `adopt_position`, a file that names a bounded grid is
-    /// placed as Golly places it.
-    pub fn placement(&self, width: u32, height: u32, adopt_position: bool) -> (i64, i64) {
-        let ((across, down), (x, y)) = (self.extents(), self.anchors(None, adopt_position));
-        (across.origin(x, width.into()), down.origin(y, height.into()))
-    }
-
-    /// The cells of a whole world of this size, with the origin at `at`, or else at its [`placement`](Self::placement).
+    /// Without `at`, a matrix goes top-left and all else is centred; but with `adopt_position`, a file that names a
+    /// bounded grid is placed as Golly places it.
     ///
     /// Only live cells have to fit: blank margins may hang over the edge.
     pub fn place(
@@ -90,12 +84,11 @@ impl Pattern {
         at: Option<(i64, i64)>,
         adopt_position: bool,
     ) -> Result<Bitmap, DoesNotFit> {
-        let (across, down) = self.extents();
-        let (x, y) = at.unwrap_or_else(|| self.placement(width, height, adopt_position));
-        if across.fits(x, width.into()) && down.fits(y, height.into()) {
-            return Ok(self.draw(width, height, x, y));
+        let ((across, down), (x, y)) = (self.extents(), self.anchors(at, adopt_position));
+        let (left, top) = (across.origin(x, width.into()), down.origin(y, height.into()));
+        if across.fits(left, width.into()) && down.fits(top, height.into()) {
+            return Ok(self.draw(width, height, left, top));
         }
-        let (x, y) = self.anchors(at, adopt_position);
         let needed = across.side_needed(x).zip(down.side_needed(y)).ok_or(DoesNotFit::BeforeOrigin)?;
         Err(DoesNotFit::Needs { width: needed.0.max(width.into()), height: needed.1.max(height.into()) })
     }

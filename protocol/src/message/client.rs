@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use lifejar_engine::{Edge, Rect, Rule};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use utoipa::ToSchema;
 
 use crate::{OnStale, OnStill, Policy};
 
@@ -32,7 +31,8 @@ pub struct Request {
 }
 
 /// What a client calls a request: an integer, or a string of up to 256 bytes.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(untagged)]
 #[allow(missing_docs)]
 pub enum Id {
@@ -67,7 +67,8 @@ pub enum Ask {
 }
 
 /// A change to a jar, applied whole between two generations.
-#[derive(Clone, Debug, PartialEq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(tag = "type", rename_all = "snake_case")]
 #[non_exhaustive]
 #[allow(missing_docs)]
@@ -76,11 +77,12 @@ pub enum Command {
     Toggle { x: i64, y: i64 },
     /// Makes many cells alive, or dead.
     Set {
-        #[schema(value_type = Vec<Vec<i64>>)]
+        #[cfg_attr(feature = "openapi", schema(value_type = Vec<Vec<i64>>))]
         cells: Vec<(i64, i64)>,
         alive: bool,
     },
-    /// Adds a pattern's live cells, with its origin at `x`, `y`.
+    /// Adds a pattern's live cells, with its origin at `x`, `y`. [`Command::stamp`] makes one.
+    #[non_exhaustive]
     Stamp { pattern: PatternSource, x: i64, y: i64 },
     /// Lets the jar run.
     Start,
@@ -88,50 +90,70 @@ pub enum Command {
     Stop,
     /// Stops the jar and advances exactly `count` generations.
     Step {
-        #[schema(value_type = Option<u32>, default = 1, minimum = 1, maximum = 10_000)]
+        #[cfg_attr(feature = "openapi", schema(value_type = Option<u32>, default = 1, minimum = 1, maximum = 10_000))]
         count: u32,
     },
     /// Stops the jar and kills every cell.
     Clear,
-    /// Replaces the cells with a soup in a centred square of `size`, or in the whole jar.
-    Reseed {
-        #[schema(value_type = Option<u64>, minimum = 1)]
-        size: Option<u32>,
-        #[schema(value_type = Option<f64>, default = 0.35, minimum = 0, maximum = 1)]
-        ratio: f64,
-        #[schema(maximum = 9_007_199_254_740_991_u64)]
-        seed: Option<u64>,
-    },
-    /// Replaces the cells with a pattern. `grow` enlarges a jar that is too small; `adopt` takes the file's rule and
-    /// grid. `x` and `y` come together or not at all.
-    Load {
-        pattern: PatternSource,
-        x: Option<i64>,
-        y: Option<i64>,
-        #[schema(value_type = Option<bool>, default = false)]
-        grow: bool,
-        #[schema(value_type = Option<bool>, default = true)]
-        adopt: bool,
-    },
+    /// Replaces the cells with a soup.
+    Reseed(Reseed),
+    /// Replaces the cells with a pattern.
+    Load(Load),
     /// Changes the settings that are given.
     Configure(Settings),
     /// Brings back the cells, size, edge, rule and generation of a moment.
     Restore { seq: u64, generation: u64 },
 }
 
+/// Replaces the cells with a soup. By default it is a random one that fills the jar.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Reseed {
+    /// The side of a centred square, in place of the whole jar.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<u64>, minimum = 1))]
+    pub size: Option<u32>,
+    /// The share of live cells.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<f64>, default = 0.35, minimum = 0, maximum = 1))]
+    pub ratio: f64,
+    /// One seed always gives the same soup.
+    #[cfg_attr(feature = "openapi", schema(maximum = 9_007_199_254_740_991_u64))]
+    pub seed: Option<u64>,
+}
+
+/// Replaces the cells with a pattern.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Load {
+    /// The new cells.
+    pub pattern: PatternSource,
+    /// The column of its origin. `x` and `y` come together or not at all.
+    pub x: Option<i64>,
+    /// The row of its origin.
+    pub y: Option<i64>,
+    /// Whether to enlarge a jar that is too small.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<bool>, default = false))]
+    pub grow: bool,
+    /// Whether to take the rule and the grid that the file names.
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<bool>, default = true))]
+    pub adopt: bool,
+}
+
 /// The settings that a `configure` changes. Only a keeper may change the policy.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Settings {
-    #[schema(minimum = 0.1, maximum = 1000)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 0.1, maximum = 1000))]
     pub rate: Option<f64>,
-    #[schema(minimum = 1, maximum = 16_384)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 16_384))]
     pub width: Option<u32>,
-    #[schema(minimum = 1, maximum = 16_384)]
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 16_384))]
     pub height: Option<u32>,
     pub edge: Option<Edge>,
-    #[schema(value_type = Option<String>, example = "B3/S23")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<String>, example = "B3/S23"))]
     pub rule: Option<Rule>,
     pub on_still: Option<OnStill>,
     pub on_stale: Option<OnStale>,
@@ -139,14 +161,35 @@ pub struct Settings {
 }
 
 /// A pattern that has not been read yet: a matrix of 0 and 1, or a string in any text format.
-#[derive(Clone, Debug, Serialize, ToSchema)]
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(untagged)]
 pub enum PatternSource {
     /// The text of a pattern file.
     Text(String),
     /// A JSON array of rows, as it was sent.
-    #[schema(value_type = Vec<Vec<u8>>)]
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<Vec<u8>>))]
     Matrix(Box<RawValue>),
+}
+
+impl Command {
+    /// Adds a pattern's live cells, with its origin at `x`, `y`.
+    pub fn stamp(pattern: impl Into<PatternSource>, x: i64, y: i64) -> Command {
+        Command::Stamp { pattern: pattern.into(), x, y }
+    }
+}
+
+impl Default for Reseed {
+    fn default() -> Reseed {
+        Reseed { size: None, ratio: DEFAULT_RATIO, seed: None }
+    }
+}
+
+impl Load {
+    /// Adopts what the file names, places it as usual, and does not grow the jar.
+    pub fn new(pattern: impl Into<PatternSource>) -> Load {
+        Load { pattern: pattern.into(), x: None, y: None, grow: false, adopt: true }
+    }
 }
 
 impl PatternSource {

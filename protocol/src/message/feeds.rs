@@ -2,7 +2,6 @@
 #![allow(missing_docs)]
 
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::{Action, Moment, Visitor};
 
@@ -43,7 +42,8 @@ pub struct Log {
 }
 
 /// One entry of the log.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Event {
     pub seq: u64,

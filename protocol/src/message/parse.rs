@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use crate::{
-    Ask, Command, DEFAULT_RATIO, ErrorCode, Id, MAX_NAME_CHARS, MAX_SEED, MAX_STEP, PatternSource, RATES, Refusal,
-    Request, Settings, view,
+    Ask, Command, DEFAULT_RATIO, ErrorCode, Id, Load, MAX_NAME_CHARS, MAX_SEED, MAX_STEP, PatternSource, RATES,
+    Refusal, Request, Reseed, Settings, view,
 };
 
 const MAX_ID_BYTES: usize = 256;
@@ -85,12 +85,12 @@ impl Fields<'_> {
                 check_count("size", size, u32::MAX)?;
                 require((0.0..=1.0).contains(&ratio), "`ratio` must be from 0 to 1")?;
                 require(seed.is_none_or(|seed| seed <= MAX_SEED), "`seed` must be below 2^53")?;
-                Command::Reseed { size, ratio, seed }
+                Command::Reseed(Reseed { size, ratio, seed })
             }
             "load" => {
                 let (pattern, (x, y)) = (self.pattern()?, self.position()?);
                 let (grow, adopt) = (self.optional("grow")?.unwrap_or(false), self.optional("adopt")?.unwrap_or(true));
-                Command::Load { pattern, x, y, grow, adopt }
+                Command::Load(Load { pattern, x, y, grow, adopt })
             }
             "configure" => Command::Configure(self.settings()?),
             "restore" => Command::Restore { seq: self.required("seq")?, generation: self.required("generation")? },

@@ -2,7 +2,6 @@
 
 use lifejar_engine::{Edge, Rect, Rule, Shape};
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 
 use crate::{Hands, Id, Log, OnStale, OnStill, PROTOCOL, Policy, Presence, Refusal, Role, Stamp, StopReason, Vitals};
 
@@ -55,7 +54,8 @@ pub struct Visitor {
 }
 
 /// A jar's settings, and whether it runs. Sent on every change, ahead of any frame that depends on it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Status {
@@ -69,7 +69,7 @@ pub struct Status {
     pub width: u32,
     pub height: u32,
     pub edge: Edge,
-    #[schema(value_type = String, example = "B3/S23")]
+    #[cfg_attr(feature = "openapi", schema(value_type = String, example = "B3/S23"))]
     pub rule: Rule,
     pub policy: Policy,
     pub on_still: OnStill,
@@ -104,7 +104,8 @@ pub struct Delta {
 }
 
 /// The answer to a request that was carried out.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
 pub struct Ack {
     /// The request's id.
@@ -129,7 +130,8 @@ pub struct Ack {
 }
 
 /// The jar after command `seq`, run on to `generation`. Later moments compare greater.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, ToSchema)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[allow(missing_docs)]
 pub struct Moment {
     pub seq: u64,

@@ -6,12 +6,12 @@ use serde::{
     Deserialize, Serialize,
     de::{IntoDeserializer, value},
 };
-use utoipa::ToSchema;
 
 /// Declares enums that are spelled alike in JSON, by `Display` and by `FromStr`.
 macro_rules! words {
     ($($item:item)*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+        #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
         #[serde(rename_all = "snake_case")]
         #[non_exhaustive]
         $item

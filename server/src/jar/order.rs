@@ -5,7 +5,7 @@ use std::sync::Arc;
 use bytes::Bytes;
 use lifejar_engine::format::{self, Limits, Pattern, ReadError};
 use lifejar_engine::{Edge, Rule, Shape};
-use lifejar_protocol::{Action, Moment, Settings};
+use lifejar_protocol::{Action, MAX_SEED, Moment, Reseed, Settings};
 use serde::{Deserialize, Serialize};
 
 use super::Cells;
@@ -92,6 +92,11 @@ impl Sender {
 }
 
 impl Order {
+    /// Draws a seed where none is given.
+    pub fn reseed(Reseed { size, ratio, seed, .. }: Reseed) -> Order {
+        Order::Reseed { size, ratio, seed: seed.unwrap_or_else(|| rand::random_range(0..=MAX_SEED)) }
+    }
+
     pub fn action(&self) -> Action {
         match self {
             Order::Toggle { .. } => Action::Toggle,

@@ -9,7 +9,7 @@ use anyhow::{Context, anyhow};
 use clap::builder::BoolishValueParser;
 use clap::value_parser;
 use lifejar_engine::{Edge, MAX_SIDE, Rule};
-use lifejar_protocol::{DEFAULT_RATIO, ErrorCode, MAX_SEED, OnStale, OnStill, Policy, RATES, Refusal, Settings};
+use lifejar_protocol::{ErrorCode, MAX_SEED, OnStale, OnStill, Policy, RATES, Refusal, Reseed, Settings};
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
@@ -178,8 +178,9 @@ impl Plan {
     fn content(&self) -> Order {
         let MainJar { width, height, edge, rule, seed, .. } = self.args;
         let Some(figure) = self.figure.clone() else {
-            let seed = seed.unwrap_or_else(|| rand::random_range(0..=MAX_SEED));
-            return Order::Reseed { size: None, ratio: DEFAULT_RATIO, seed };
+            let mut soup = Reseed::default();
+            soup.seed = seed;
+            return Order::reseed(soup);
         };
         figure.pattern.warnings().iter().for_each(|warning| tracing::warn!("--pattern: {warning}"));
         let file = Load::new(figure, None, width.is_none() && height.is_none(), true);

@@ -72,12 +72,16 @@ fn add_refusals(operation: &mut Value) {
 
 /// Commands are read by hand: each may have an `id`, and none may have a field that is not its own.
 fn spell_out_commands(schemas: &mut Value) {
-    let settings = schemas.as_object_mut().and_then(|schemas| schemas.remove("Settings")).unwrap_or_default();
-    for command in members(&mut schemas["Command"]["oneOf"]) {
-        if command.get("allOf").is_some() {
+    let mut commands = schemas["Command"]["oneOf"].take();
+    for command in members(&mut commands) {
+        // Where the fields are a struct of their own, they come as a reference beside the tag.
+        let name = command.pointer("/allOf/0/$ref").and_then(|path| path.as_str()?.rsplit('/').next());
+        if let Some(fields) = name.and_then(|name| schemas.as_object_mut()?.remove(name)) {
             let tag = command["allOf"][1]["properties"]["type"].take();
-            *command = settings.clone();
-            (command["properties"]["type"], command["required"]) = (tag, json!(["type"]));
+            let required =
+                fields["required"].as_array().into_iter().flatten().cloned().chain(["type".into()]).collect();
+            *command = fields;
+            (command["properties"]["type"], command["required"]) = (tag, required);
         }
         command["title"] = command["properties"]["type"]["enum"][0].clone();
         command["additionalProperties"] = false.into();
@@ -86,6 +90,7 @@ fn spell_out_commands(schemas: &mut Value) {
             (cell["minItems"], cell["maxItems"]) = (2.into(), 2.into());
         }
     }
+    schemas["Command"]["oneOf"] = commands;
     schemas["Id"] = json!({
         "description": "Echoed in the answer: an integer, or a string of up to 256 bytes.",
         "type": ["integer", "string"],

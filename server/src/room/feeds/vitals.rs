@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use lifejar_engine::analysis::{self, Effort};
-use lifejar_protocol::{DEFAULT_RATIO, MAX_SEED, OnStale, Refusal, ServerMessage, Vitals};
+use lifejar_protocol::{OnStale, Refusal, Reseed, ServerMessage, Vitals};
 
 use crate::jar::{Order, Sender};
 use crate::room::{Room, Summary};
@@ -99,8 +99,7 @@ async fn examine(room: &Room) -> Result<(Vitals, Duration), Refusal> {
 }
 
 async fn reseed(room: &Room, is_running: bool) -> Result<(), Refusal> {
-    let reseed = Order::Reseed { size: None, ratio: DEFAULT_RATIO, seed: rand::random_range(0..=MAX_SEED) };
-    for order in [reseed].into_iter().chain((!is_running).then_some(Order::Start)) {
+    for order in [Order::reseed(Reseed::default())].into_iter().chain((!is_running).then_some(Order::Start)) {
         room.submit(order, Sender::SERVER).await?.get().await?;
     }
     Ok(())
