@@ -17,6 +17,7 @@ mod checksum;
 pub mod format;
 mod geometry;
 mod kernel;
+mod kind;
 pub mod library;
 mod plane;
 mod rule;

@@ -9,7 +9,7 @@ mod frame;
 mod message;
 pub mod view;
 
-pub use frame::{FrameError, Picture, Replica, Stamp, Update, encode_delta, encode_snapshot, pack_cells, unpack_cells};
+pub use frame::{FrameError, Picture, Replica, Update, encode_delta, encode_snapshot, pack_cells, unpack_cells};
 pub use message::{client::*, feeds::*, refusal::*, server::*, words::*};
 
 /// The version of the protocol, as in `/ws?protocol=1`.

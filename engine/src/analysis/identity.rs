@@ -63,7 +63,7 @@ pub fn identify(pattern: &Pattern, rule: Rule, effort: &Effort) -> Identity {
     found.generations = generations;
     match fate {
         Fate::Repeats { period, shift } => {
-            found.set_cycle(Kind::of_cycle(period, shift), period, shift);
+            found.set_cycle(Kind::of_cycle(period, shift != Cell::ZERO), period, shift);
             let recordable = meter.can_list(period.saturating_mul(found.population) / 2);
             let orbit = recordable.then(|| Orbit::find(&start, rule, period, meter).ok()?.ok()).flatten();
             let code = orbit.map_or_else(|| oversized(found.kind, period, start.len()), |it| it.apgcode().to_owned());

@@ -18,13 +18,15 @@ mod census;
 mod effort;
 mod fate;
 mod identity;
-mod kind;
 mod objects;
 mod rhythm;
+mod velocity;
 mod vitals;
 
 pub use census::{Census, Sighting, Species, census};
 pub use effort::Effort;
 pub use identity::{Identity, identify};
-pub use kind::{Kind, Velocity};
+pub use velocity::Velocity;
 pub use vitals::{Mood, Vitals, vitals};
+
+pub use crate::kind::Kind;

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::analysis::Kind;
 use crate::format::{self, Limits};
+use crate::kind::Kind;
 use crate::{Bitmap, Rule};
 
 const SHELVES: [&str; 6] = [

@@ -8,26 +8,12 @@ mod predict;
 mod replica;
 
 use lifejar_engine::{Bitmap, Rect, Shape};
-use serde::{Deserialize, Serialize};
 
 pub use self::{
     cells::{pack_cells, unpack_cells},
     replica::{Replica, Update},
 };
-use crate::{Encoding, Moment};
-
-/// What every frame says about itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp {
-    /// In a delta, one more than in the frame before.
-    pub frame: u64,
-    /// The last command that the frame includes.
-    pub seq: u64,
-    /// The jar's generation.
-    pub generation: u64,
-    /// The live cells of the whole jar.
-    pub population: u64,
-}
+use crate::{Encoding, Stamp};
 
 /// One view of a jar at one moment: what a snapshot holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,11 +58,6 @@ impl Stamp {
             [binary::SNAPSHOT | binary::DELTA, rest @ ..] => binary::Header::read(rest).ok().map(|header| header.stamp),
             _ => serde_json::from_slice(message).ok(),
         }
-    }
-
-    /// The moment that the frame shows.
-    pub fn moment(self) -> Moment {
-        Moment { seq: self.seq, generation: self.generation }
     }
 }
 

@@ -3,7 +3,7 @@
 use lifejar_engine::{Edge, Rect, Rule, Shape};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hands, Id, Log, OnStale, OnStill, PROTOCOL, Policy, Presence, Refusal, Role, Stamp, StopReason, Vitals};
+use crate::{Hands, Id, Log, OnStale, OnStill, PROTOCOL, Policy, Presence, Refusal, Role, StopReason, Vitals};
 
 /// A text message from a server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,6 +77,19 @@ pub struct Status {
     pub title: Option<String>,
     /// False while commands cannot be stored, and so are refused.
     pub available: bool,
+}
+
+/// What every frame says about itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stamp {
+    /// In a delta, one more than in the frame before.
+    pub frame: u64,
+    /// The last command that the frame includes.
+    pub seq: u64,
+    /// The jar's generation.
+    pub generation: u64,
+    /// The live cells of the whole jar.
+    pub population: u64,
 }
 
 /// A JSON frame that replaces all that a client knew.
@@ -186,6 +199,13 @@ impl Status {
     /// The jar's size, edge and rule.
     pub fn shape(&self) -> Shape {
         Shape { width: self.width, height: self.height, edge: self.edge, rule: self.rule }
+    }
+}
+
+impl Stamp {
+    /// The moment that the frame shows.
+    pub fn moment(self) -> Moment {
+        Moment { seq: self.seq, generation: self.generation }
     }
 }
 

@@ -5,19 +5,23 @@
 mod address;
 mod bucket;
 mod budget;
+mod gate;
 mod keyring;
 mod keys;
 mod limiter;
 mod origin;
+mod rights;
 
 use lifejar_engine::MAX_SIDE;
 
 pub use self::address::{Address, Proxies};
 pub use self::budget::{Budget, Cost};
+pub use self::gate::{Connection, Gate};
 pub use self::keyring::{ApiKey, Keyring};
 pub use self::keys::{KeyHash, generate as generate_key};
 pub use self::limiter::{Limiter, Pass, Payer, Tab};
 pub use self::origin::{Origin, Origins};
+pub use self::rights::{Rights, wrong_key};
 
 /// The limits that the operator sets.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -58,15 +62,6 @@ pub struct Limits {
     /// The most connections from one address or IPv6 /64
     #[arg(long, env = "LIFEJAR_MAX_CONNECTIONS_PER_ADDRESS", value_name = "N", default_value_t = 2000)]
     pub max_connections_per_address: usize,
-}
-
-/// What the keys that someone has shown are good for, in one jar.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Rights {
-    pub operator: bool,
-    /// Of the upper tier: the operator, the holder of an API key, or the keeper of a jar that one of them made.
-    pub member: bool,
-    pub keeper: bool,
 }
 
 impl Limits {

@@ -8,9 +8,8 @@ use axum::http::request::Parts;
 use lifejar_protocol::{ErrorCode, Refusal};
 
 use super::error::{ApiError, ApiResult};
-use super::listener::Connection;
 use crate::app::App;
-use crate::guard::{Address, Cost, KeyHash, Payer, Rights, Tab};
+use crate::guard::{Address, Connection, Cost, KeyHash, Payer, Rights, Tab, wrong_key};
 use crate::shelf::{Slot, Visit};
 
 pub struct Caller {
@@ -79,14 +78,6 @@ impl Caller {
     pub async fn kept(&self, app: &App, name: &str) -> Result<Arc<Slot>, Refusal> {
         self.charge(app, Cost::work(1.0))?;
         let slot = app.shelf.slot(name).await?;
-        keepers_only(self.rights_in(app, &slot)?).map(|()| slot)
+        self.rights_in(app, &slot)?.keepers_only().map(|()| slot)
     }
-}
-
-pub fn keepers_only(rights: Rights) -> Result<(), Refusal> {
-    if rights.keeper { Ok(()) } else { Err(Refusal::new(ErrorCode::Forbidden, "only the jar's keeper may do that")) }
-}
-
-pub fn wrong_key() -> Refusal {
-    Refusal::new(ErrorCode::Forbidden, "that key does not fit this jar")
 }

@@ -1,7 +1,7 @@
 //! Accepts connections and speaks HTTP/1.1 on them.
 
 use std::io;
-use std::net::{IpAddr, SocketAddr};
+use std::net::SocketAddr;
 use std::pin::Pin;
 use std::sync::Arc;
 use std::time::Duration;
@@ -13,10 +13,9 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use lifejar_protocol::{ErrorCode, Refusal};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use crate::app::App;
-use crate::guard::Pass;
+use crate::guard::{Connection, Gate};
 use crate::metrics::METRICS;
 
 /// For a request's headers, a handshake, and the wait between two requests.
@@ -26,16 +25,6 @@ const LONGEST_HEADERS: usize = 64 << 10;
 /// How long the rest of a refused upload is read and thrown away. Closing on unread input resets the connection, and a
 /// client that sends all before it reads would see that in place of the refusal.
 const LINGER: Duration = Duration::from_secs(5);
-
-/// Descriptors that connections leave for the store, the broker and the process itself.
-const SPARE_DESCRIPTORS: u64 = 24;
-
-/// One TCP connection's claims on the limits. A WebSocket keeps them after the upgrade.
-pub struct Connection {
-    pub peer: IpAddr,
-    _place: OwnedSemaphorePermit,
-    _pass: Option<Pass>,
-}
 
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
@@ -47,11 +36,7 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 
 /// Serves until shutdown.
 pub async fn serve(listener: TcpListener, app: Arc<App>) {
-    let descriptors = rlimit::increase_nofile_limit(1 << 20).unwrap_or(u64::MAX).saturating_sub(SPARE_DESCRIPTORS);
-    let wanted = if app.limits.no_rate_limits { usize::MAX } else { app.limits.max_connections };
-    let most = wanted.min(descriptors.clamp(1, 1 << 24) as usize);
-    tracing::debug!(most, "accepting connections");
-    let (places, router) = (Arc::new(Semaphore::new(most)), super::router(app.clone()));
+    let (gate, router) = (Gate::new(&app.limits), super::router(app.clone()));
     while let Some(accepted) = app.shutdown.run_until_cancelled(listener.accept()).await {
         let (socket, peer) = match accepted {
             Ok((socket, peer)) => (socket, peer.ip()),
@@ -61,18 +46,11 @@ pub async fn serve(listener: TcpListener, app: Arc<App>) {
                 continue;
             }
         };
-        match admit(&app, &places, peer) {
+        match gate.admit(peer, &app.limiter, &app.proxies) {
             Ok(connection) => drop(app.connections.spawn(converse(socket, connection, router.clone(), app.clone()))),
             Err(refusal) => turn_away(&socket, &refusal),
         }
     }
-}
-
-fn admit(app: &App, places: &Arc<Semaphore>, peer: IpAddr) -> Result<Connection, Refusal> {
-    let full = |_| Refusal::new(ErrorCode::Unavailable, "the server has as many connections as it can take");
-    let place = places.clone().try_acquire_owned().map_err(full)?;
-    let pass = (!app.proxies.contains(peer)).then(|| app.limiter.admit(peer.into())).transpose()?;
-    Ok(Connection { peer, _place: place, _pass: pass })
 }
 
 /// Answers without waiting for the request, since waiting would take the very descriptor that is lacking.

@@ -3,6 +3,7 @@
 mod body;
 mod caller;
 mod error;
+mod handshake;
 mod listener;
 mod page;
 mod routes;
@@ -20,12 +21,10 @@ use tower_http::compression::CompressionLayer;
 use tower_http::compression::predicate::{DefaultPredicate, Predicate};
 use tower_http::cors::CorsLayer;
 
-pub use self::caller::{Caller, keepers_only, wrong_key};
-use self::error::ApiError;
-pub use self::error::{ApiResult, Params};
+use self::caller::Caller;
+use self::error::{ApiError, ApiResult, Params};
 pub use self::listener::{bind, serve};
 use crate::app::App;
-use crate::socket;
 
 const SAFETY_HEADERS: [(HeaderName, &str); 3] = [
     (
@@ -51,7 +50,7 @@ fn router(app: Arc<App>) -> Router {
         .route("/", get(page::main))
         .route("/j/{jar}", get(page::jar))
         .route("/assets/{*path}", get(page::asset))
-        .route("/ws", get(socket::upgrade))
+        .route("/ws", get(handshake::upgrade))
         .fallback(move || refuse(StatusCode::NOT_FOUND, ErrorCode::NotFound, "there is no such route"))
         .method_not_allowed_fallback(move || {
             refuse(StatusCode::METHOD_NOT_ALLOWED, ErrorCode::BadMessage, "this route does not take that method")

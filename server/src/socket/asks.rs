@@ -3,10 +3,9 @@
 use lifejar_engine::Rect;
 use lifejar_protocol::{Ack, Ask, Command, ErrorCode, MAX_NAME_CHARS, Refusal, Request};
 
-use super::session::{Owed, Session, role};
+use super::session::{Owed, Session};
 use crate::audience::Seat;
-use crate::guard::{Cost, KeyHash, Payer, Rights};
-use crate::http::{keepers_only, wrong_key};
+use crate::guard::{Cost, KeyHash, Payer, Rights, wrong_key};
 use crate::intake::Intake;
 use crate::metrics::METRICS;
 use crate::room::Answer;
@@ -41,7 +40,7 @@ impl Session {
                 METRICS.resync(if mismatch { "mismatch" } else { "asked" });
                 return Ok(Owed::Snapshot(None));
             }
-            Ask::Auth { key } => ack.role = Some(role(self.authenticate(KeyHash::of(&key))?)),
+            Ask::Auth { key } => ack.role = Some(self.authenticate(KeyHash::of(&key))?.role()),
             Ask::Cursor { x, y } => self.jar.feeds.company.point(self.id, x.zip(y)),
             Ask::Rename { name } => self.rename(&name)?,
             Ask::Mute { visitor, muted } => {
@@ -55,12 +54,12 @@ impl Session {
 
     /// Worked out afresh each time, so that replacing or revoking a key takes effect at once.
     fn rights(&self) -> Rights {
-        self.app.rights(&self.jar.slot, &self.caller.keys)
+        self.app.rights(&self.jar.slot, &self.keys)
     }
 
     pub(super) fn charge(&mut self, cost: Cost) -> Result<(), Refusal> {
         let rights = self.rights();
-        self.app.limiter.charge(self.caller.address, Payer::Connection(&mut self.budget), rights, cost)
+        self.app.limiter.charge(self.address, Payer::Connection(&mut self.budget), rights, cost)
     }
 
     /// The visitor's name, unless a keeper has muted them.
@@ -77,7 +76,7 @@ impl Session {
             _ => None,
         };
         let poke = poke.and_then(|(x, y)| x.try_into().ok().zip(y.try_into().ok()));
-        let (name, rights, address) = (self.voice()?, self.rights(), self.caller.address);
+        let (name, rights, address) = (self.voice()?, self.rights(), self.address);
         let intake = Intake { app: &self.app, jar: &self.jar, address, budget: Some(&mut self.budget), rights, name };
         let answer = intake.command(command).await?;
         self.viewing.expect_own_frame();
@@ -96,11 +95,11 @@ impl Session {
         if self.app.rights(&self.jar.slot, &[key]) == Rights::default() {
             return Err(wrong_key());
         }
-        self.caller.keys.retain(|shown| *shown != key);
-        self.caller.keys.insert(0, key);
-        self.caller.keys.truncate(MOST_KEYS);
+        self.keys.retain(|shown| *shown != key);
+        self.keys.insert(0, key);
+        self.keys.truncate(MOST_KEYS);
         let rights = self.rights();
-        self.jar.feeds.company.with(self.id, |me| me.role = role(rights));
+        self.jar.feeds.company.with(self.id, |me| me.role = rights.role());
         Ok(rights)
     }
 
@@ -115,7 +114,7 @@ impl Session {
     }
 
     async fn sanction(&mut self, visitor: u64, sanction: Sanction) -> Result<(), Refusal> {
-        keepers_only(self.rights())?;
+        self.rights().keepers_only()?;
         let found = self.app.shelf.host.sanction(&self.jar, visitor, sanction).await;
         if found { Ok(()) } else { Err(Refusal::new(ErrorCode::NotFound, "that visitor is not here")) }
     }

@@ -1,4 +1,4 @@
-//! The WebSocket door: the handshake here, a connection's life in `session`, and what it may ask in `asks`.
+//! The WebSocket door, from the end of the handshake on: a connection's life in `session`, what it may ask in `asks`.
 
 mod asks;
 #[cfg(test)]
@@ -10,79 +10,18 @@ mod viewing;
 
 use std::sync::Arc;
 
-use axum::body::Body;
-use axum::extract::{Request, State};
-use axum::response::Response;
-use hyper_util::rt::TokioIo;
-use lifejar_protocol::{Encoding, ErrorCode, Feed, MAX_MESSAGE_BYTES, MAX_NAME_CHARS, PROTOCOL, Refusal, view};
-use serde::Deserialize;
+use lifejar_protocol::MAX_MESSAGE_BYTES;
 use tokio::net::TcpStream;
-use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
-use utoipa::IntoParams;
 
+pub use self::asks::snapshot_cost;
 use self::link::Link;
-use self::session::{Arrival, Session};
+pub use self::session::Arrival;
+use self::session::Session;
 use crate::app::App;
-use crate::http::{ApiResult, Caller, Params};
-use crate::shelf::MAIN;
-use crate::text;
 
-#[derive(Deserialize, IntoParams)]
-#[into_params(parameter_in = Query)]
-pub struct Wishes {
-    /// 1, which is the default.
-    protocol: Option<u32>,
-    /// `main` by default.
-    jar: Option<String>,
-    /// What other visitors see.
-    name: Option<String>,
-    #[param(inline)]
-    frames: Option<Encoding>,
-    /// `X,Y,W,H`.
-    view: Option<String>,
-    /// Any of `presence`, `hands`, `log` and `vitals`, with commas between.
-    feeds: Option<String>,
-    /// A random token that the client keeps. A mute or a removal sticks to it.
-    device: Option<String>,
-}
-
-/// Opens a WebSocket, on which frames come and commands go. `docs/protocol.md` gives its messages.
-#[utoipa::path(get, path = "/ws", tag = "cells", operation_id = "watch", params(Wishes),
-    responses((status = 101, description = "`welcome`, `status` and a snapshot follow.")))]
-pub async fn upgrade(
-    State(app): State<Arc<App>>,
-    caller: Caller,
-    Params(wishes): Params<Wishes>,
-    mut request: Request,
-) -> ApiResult<Response> {
-    if wishes.protocol.is_some_and(|protocol| protocol != PROTOCOL) {
-        return Err(Refusal::new(ErrorCode::BadMessage, format!("this server speaks protocol {PROTOCOL}")).into());
-    }
-    let not_a_handshake =
-        |error| Refusal::new(ErrorCode::BadMessage, format!("expected a WebSocket handshake: {error}"));
-    let response = create_response_with_body(&request, Body::empty).map_err(not_a_handshake)?;
-    let (asked, encoding) = (wishes.view.as_deref().map(view::parse).transpose()?, wishes.frames.unwrap_or_default());
-
-    // Behind a proxy every connection comes from one peer, so only now is it known whose this is.
-    let pass = app.proxies.contains(caller.connection.peer).then(|| app.limiter.admit(caller.address)).transpose()?;
-    let jar = caller.visit(&app, wishes.jar.as_deref().unwrap_or(MAIN)).await?;
-    let seat = jar.audience.seat(asked, encoding)?;
-    caller.charge(&app, asks::snapshot_cost(&seat))?;
-
-    // A feed that this server does not have is passed over, so that newer clients can still join.
-    let mut feeds: Vec<Feed> = Vec::new();
-    for feed in wishes.feeds.iter().flat_map(|feeds| feeds.split(',')).filter_map(|feed| feed.trim().parse().ok()) {
-        feeds.extend((!feeds.contains(&feed)).then_some(feed));
-    }
-    let name = wishes.name.map(|name| text::tidy(&name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
-    let device = wishes.device.map(|device| text::tidy(&device, 64)).filter(|device| !device.is_empty());
-    let arrival = Box::new(Arrival { caller, pass, jar, seat, asked, feeds, name, device });
-    let upgrading = hyper::upgrade::on(&mut request);
-    app.connections.clone().spawn(async move {
-        let Ok(Ok(parts)) = upgrading.await.map(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>()) else { return };
-        let link = Link::new(parts.io.into_inner(), parts.read_buf.to_vec(), MAX_MESSAGE_BYTES).await;
-        // A task of its own keeps none of the handshake's memory.
-        app.connections.spawn(Session::new(app.clone(), link, *arrival).run());
-    });
-    Ok(response)
+/// Takes a socket over. `read_ahead` is what had arrived behind its handshake.
+pub async fn welcome(app: Arc<App>, socket: TcpStream, read_ahead: Vec<u8>, arrival: Arrival) {
+    let link = Link::new(socket, read_ahead, MAX_MESSAGE_BYTES).await;
+    // A task of its own keeps none of the handshake's memory.
+    app.connections.spawn(Session::new(app.clone(), link, arrival).run());
 }

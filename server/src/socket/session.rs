@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use futures_util::FutureExt;
 use lifejar_engine::Rect;
-use lifejar_protocol::{Feed, Id, Role, ServerMessage, Visitor, Welcome, close};
+use lifejar_protocol::{Feed, Id, ServerMessage, Visitor, Welcome, close};
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::Message;
 
@@ -17,8 +17,7 @@ use super::link::{Link, Parting};
 use super::viewing::Viewing;
 use crate::app::App;
 use crate::audience::{Seat, framing};
-use crate::guard::{Budget, Pass, Rights};
-use crate::http::Caller;
+use crate::guard::{Address, Budget, Connection, Cost, KeyHash, Pass};
 use crate::metrics::METRICS;
 use crate::room::feeds::Guest;
 use crate::room::{Answer, PendingAnswer};
@@ -32,7 +31,10 @@ static NEXT_ID: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(rand::rand
 
 /// What the handshake has settled.
 pub struct Arrival {
-    pub caller: Caller,
+    pub address: Address,
+    pub keys: Vec<KeyHash>,
+    pub connection: Arc<Connection>,
+    /// Behind a proxy: the claim on the true address's connections.
     pub pass: Option<Pass>,
     pub jar: Visit,
     pub seat: Seat,
@@ -46,7 +48,9 @@ pub struct Session {
     pub(super) app: Arc<App>,
     pub(super) jar: Visit,
     pub(super) id: u64,
-    pub(super) caller: Caller,
+    pub(super) address: Address,
+    /// Those that it has shown, newest first.
+    pub(super) keys: Vec<KeyHash>,
     pub(super) budget: Budget,
     pub(super) viewing: Viewing,
     /// Answers go out in the order of their requests.
@@ -56,7 +60,7 @@ pub struct Session {
     /// Until the first snapshot is out: the feeds to follow after it.
     opening_feeds: Option<Vec<Feed>>,
     refusals: u32,
-    _pass: Option<Pass>,
+    _claims: (Arc<Connection>, Option<Pass>),
 }
 
 pub(super) enum Owed {
@@ -69,10 +73,10 @@ pub(super) enum Owed {
 
 impl Session {
     pub fn new(app: Arc<App>, link: Link, arrival: Arrival) -> Session {
-        let Arrival { caller, pass, jar, seat, asked, feeds, name, device } = arrival;
+        let Arrival { address, keys, connection, pass, jar, seat, asked, feeds, name, device } = arrival;
         let (id, outlet) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), link.outlet.clone());
-        let rights = app.rights(&jar.slot, &caller.keys);
-        let visitor = Visitor::new(id, name.unwrap_or_else(|| format!("Visitor {}", id % 1000)), role(rights));
+        let rights = app.rights(&jar.slot, &keys);
+        let visitor = Visitor::new(id, name.unwrap_or_else(|| format!("Visitor {}", id % 1000)), rights.role());
         let you = jar.feeds.company.join(Guest { visitor, device, outlet: outlet.clone() }, rights.keeper);
         outlet.queue(framing::message(&ServerMessage::Welcome(Welcome::new(&jar.name, jar.epoch(), you))));
         jar.audience.enter(id, outlet.clone());
@@ -84,7 +88,8 @@ impl Session {
             app,
             jar,
             id,
-            caller,
+            address,
+            keys,
             budget,
             viewing,
             owed,
@@ -92,7 +97,7 @@ impl Session {
             heartbeat,
             opening_feeds,
             refusals: 0,
-            _pass: pass,
+            _claims: (connection, pass),
         }
     }
 
@@ -160,7 +165,7 @@ impl Session {
                         self.resynchronise()?;
                     }
                 }
-                self.charge(crate::guard::Cost::MESSAGE).is_err()
+                self.charge(Cost::MESSAGE).is_err()
             }
         };
         // Refusing costs little, but a flood of it adds up: read a flood slowly.
@@ -224,8 +229,4 @@ async fn next_answer(owed: &mut VecDeque<(Option<Id>, Owed)>) -> (Option<Id>, Du
         Some((_, Owed::Snapshot(view))) => Due::Snapshot(*view),
     };
     (owed.pop_front().and_then(|(id, _)| id), due)
-}
-
-pub(super) fn role(rights: Rights) -> Role {
-    if rights.keeper { Role::Keeper } else { Role::Visitor }
 }

@@ -75,7 +75,7 @@ impl Orbit {
     }
 
     pub fn kind(&self) -> Kind {
-        Kind::of_cycle(self.period(), self.shift)
+        Kind::of_cycle(self.period(), self.shift != Cell::ZERO)
     }
 
     pub fn apgcode(&self) -> &str {

@@ -8,7 +8,7 @@ use utoipa::OpenApi;
 #[openapi(
     info(title = "lifejar", description = "One Game of Life universe that many people watch and poke together. \
         Write integers without a fraction: `3`, not `3.0`."),
-    paths(crate::socket::upgrade),
+    paths(crate::http::handshake::upgrade),
     components(schemas(Refusal)),
     security((), ("key" = []))
 )]

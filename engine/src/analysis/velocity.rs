@@ -1,55 +1,6 @@
-//! The words for what a pattern does.
+//! Speeds and directions in words.
 
-use std::fmt;
-
-use serde::{Deserialize, Serialize};
-
-use super::cells::Cell;
 use super::rhythm::gcd;
-
-/// What a pattern does on the unbounded plane.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Kind {
-    /// Never changes.
-    #[serde(rename = "still life")]
-    StillLife,
-    /// Comes back in the same place.
-    Oscillator,
-    /// Comes back in another place.
-    Spaceship,
-    /// Stays in place and sends out spaceships for ever.
-    Gun,
-    /// Moves and leaves something behind for ever. Rakes and wickstretchers count.
-    Puffer,
-    /// Ends as still lifes, oscillators and escaping spaceships.
-    Settles,
-    /// Ends as nothing.
-    Dies,
-    /// None of these, as far as it was followed.
-    #[default]
-    #[serde(other)]
-    Unknown,
-}
-
-impl Kind {
-    /// The kind of what comes back whole after `period`, moved by `shift`.
-    pub(super) fn of_cycle(period: u64, shift: Cell) -> Kind {
-        match (period, shift) {
-            (1, Cell::ZERO) => Kind::StillLife,
-            (_, Cell::ZERO) => Kind::Oscillator,
-            _ => Kind::Spaceship,
-        }
-    }
-}
-
-impl fmt::Display for Kind {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.serialize(f)
-    }
-}
 
 /// How fast something travels, and where to.
 #[derive(Clone, Debug, PartialEq, Eq)]

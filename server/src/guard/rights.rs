@@ -1,0 +1,26 @@
+//! What keys are good for.
+
+use lifejar_protocol::{ErrorCode, Refusal, Role};
+
+/// What the keys that someone has shown are good for, in one jar.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rights {
+    pub operator: bool,
+    /// Of the upper tier: the operator, the holder of an API key, or the keeper of a jar that one of them made.
+    pub member: bool,
+    pub keeper: bool,
+}
+
+impl Rights {
+    pub fn role(self) -> Role {
+        if self.keeper { Role::Keeper } else { Role::Visitor }
+    }
+
+    pub fn keepers_only(self) -> Result<(), Refusal> {
+        if self.keeper { Ok(()) } else { Err(Refusal::new(ErrorCode::Forbidden, "only the jar's keeper may do that")) }
+    }
+}
+
+pub fn wrong_key() -> Refusal {
+    Refusal::new(ErrorCode::Forbidden, "that key does not fit this jar")
+}
