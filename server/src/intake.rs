@@ -2,14 +2,14 @@
 
 use bytes::Bytes;
 use lifejar_engine::format::{Limits, ReadError};
-use lifejar_protocol::{Action, Command, ErrorCode, Moment, PatternSource, Refusal};
+use lifejar_protocol::{Action, Command, ErrorCode, Moment, PatternSource, Refusal, Request};
 
 use crate::app::App;
 use crate::guard::{Address, Budget, Cost, Payer, Rights};
 use crate::jar::{self, Cells, Figure, Load, Order, Sender};
 use crate::room::PendingAnswer;
 use crate::shelf::Visit;
-use crate::workers::{FILES, SNIPPETS};
+use crate::workers::{FILES, SNIPPETS, in_place};
 
 /// The largest pattern file, once unpacked.
 pub const LARGEST_FILE: u64 = 64 << 20;
@@ -156,6 +156,10 @@ fn cost(order: &Order, area: u64) -> Cost {
         Order::Clear | Order::Reseed { .. } => Cost { upheavals: 1.0, ..Cost::scanning(area) },
         Order::Load(_) | Order::Restore { .. } => Cost { upheavals: 1.0, ..Cost::default() },
     }
+}
+
+pub fn read_request(text: &str) -> Result<Request, Refusal> {
+    in_place(text.len() > 64 << 10, || Request::parse(text))
 }
 
 pub fn unreadable(error: ReadError) -> Refusal {

@@ -50,9 +50,7 @@ fn round_trip_the_largest_world(file: &Path) -> Result<()> {
         Ok(pattern.place(MAX_SIDE, MAX_SIDE, None, true)? == cells)
     })?;
     ensure!(same, "the export did not read back as the same world");
-    let status = fs::read_to_string("/proc/self/status")?;
-    let peak = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.split_whitespace().next());
-    let peak = peak.context("no peak of memory in /proc/self/status")?.parse::<f64>()? * 1024.0 / 1e6;
+    let peak = lifejar_tests::usage::peak_kib(std::process::id()) * 1024.0 / 1e6;
     println!(
         "{MAX_SIDE}² soup, {:.0} MB of RLE: written in {writing:.2} s, read back in {reading:.2} s; \
          peak memory {peak:.0} MB with the file and the original",

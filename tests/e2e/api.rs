@@ -1,18 +1,8 @@
 //! The HTTP routes that read, write and explain patterns.
 
-use std::io::Write;
-
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use lifejar_protocol::Replica;
-use lifejar_tests::{Cells, GLIDER, KEY, Launch, Server, pick};
+use lifejar_tests::{Cells, GLIDER, KEY, Launch, Server, gzip, pick};
 use serde_json::json;
-
-pub fn gzip(bytes: &[u8]) -> Vec<u8> {
-    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
-    packer.write_all(bytes).unwrap();
-    packer.finish().unwrap()
-}
 
 #[tokio::test]
 async fn a_jar_describes_itself_and_takes_commands() {

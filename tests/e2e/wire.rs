@@ -14,7 +14,7 @@ fn within_view(viewer: &Viewer, cells: &Cells) -> Cells {
 
 /// Stops the jar, and checks each viewer against the server's export.
 async fn assert_all_agree(server: &Server, viewers: &mut [Viewer]) {
-    let stop = server.call("POST /api/jars/main/commands", None, json!({"type": "stop"})).await.expect(200);
+    let stop = server.order("main", json!({"type": "stop"})).await;
     let truth = server.cells("main", None).await.unwrap();
     assert!(!truth.is_empty());
     for viewer in viewers {

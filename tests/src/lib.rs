@@ -8,8 +8,11 @@ mod server;
 pub mod usage;
 mod viewer;
 
+use std::io::Write;
 use std::time::Duration;
 
+use flate2::Compression;
+use flate2::write::GzEncoder;
 pub use nats::Nats;
 pub use programs::{command, program, signal};
 pub use sections::run_sections;
@@ -31,6 +34,12 @@ pub fn moment(message: &Value) -> (u64, u64) {
 /// Some fields of an object, as an array.
 pub fn pick(object: &Value, fields: &[&str]) -> Value {
     fields.iter().map(|&field| object[field].clone()).collect()
+}
+
+pub fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut packer = GzEncoder::new(Vec::new(), Compression::fast());
+    packer.write_all(bytes).unwrap();
+    packer.finish().unwrap()
 }
 
 /// Asks again and again until there is an answer.

@@ -1,5 +1,7 @@
 //! A world's vital signs, measured by running a copy ahead.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 
 use super::census::part_of;
@@ -40,6 +42,12 @@ pub enum Mood {
     Dozing,
     /// No live cell.
     Extinct,
+}
+
+impl fmt::Display for Mood {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
 }
 
 /// The vital signs of a world.

@@ -9,6 +9,7 @@ use crate::{Edge, MAX_SIDE, Rule};
 
 /// The bounded grid that a file names.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 pub struct Grid {
     /// The number of columns, from 1 to [`MAX_SIDE`].
     pub width: u32,

@@ -14,7 +14,7 @@ use super::{Cluster, PAUSE, forwarding};
 use crate::jar::{Jar, Misfit, Record};
 use crate::journal::Journal;
 use crate::metrics::METRICS;
-use crate::room::Stage;
+use crate::room::{Stage, Work};
 use crate::workers::in_place;
 
 /// The most orders in one parcel, which keeps their answers within one message.
@@ -55,12 +55,12 @@ impl Cluster {
                     Some(Some(News::Farewell)) | None => break false,
                 },
                 next = stage.next(taking) => match next {
-                    Ok(first) if stage.is_available() => {
+                    Work::Request(first) if stage.is_available() => {
                         let waiting = iter::once(first).chain(iter::from_fn(|| stage.requests.try_recv().ok()));
                         forwarding.spawn(forwarding::send(self.broker.clone(), owner.orders(), waiting.take(PARCEL).collect()));
                     }
-                    Ok(request) => request.refuse(),
-                    Err(chore) => stage.attend(chore),
+                    Work::Request(request) => request.refuse(),
+                    Work::Chore(chore) => stage.attend(chore),
                 },
             }
         };

@@ -65,8 +65,8 @@ pub async fn upgrade(
     for feed in wishes.feeds.iter().flat_map(|feeds| feeds.split(',')).filter_map(|feed| feed.trim().parse().ok()) {
         feeds.extend((!feeds.contains(&feed)).then_some(feed));
     }
-    let name = wishes.name.map(|name| text::tidy(&name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
-    let device = wishes.device.map(|device| text::tidy(&device, 64)).filter(|device| !device.is_empty());
+    let name = wishes.name.and_then(|name| text::tidy(&name, MAX_NAME_CHARS));
+    let device = wishes.device.and_then(|device| text::tidy(&device, 64));
     let Caller { address, keys, connection } = caller;
     let arrival = Box::new(Arrival { address, keys, connection, pass, jar, seat, asked, feeds, name, device });
     let upgrading = hyper::upgrade::on(&mut request);

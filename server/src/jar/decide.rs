@@ -154,7 +154,7 @@ fn load(old: Shape, order: Load, most_cells: u64) -> Result<Change, Refusal> {
 }
 
 fn name(pattern: &Pattern) -> Option<String> {
-    pattern.name().map(|name| text::tidy(name, 40))
+    text::tidy(pattern.name()?, 40)
 }
 
 fn does_not_fit(shape: Shape, width: u64, height: u64) -> Refusal {

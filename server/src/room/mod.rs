@@ -27,7 +27,7 @@ pub use self::host::{Host, Solo};
 pub use self::pace::Pace;
 use self::readings::Readings;
 pub use self::readings::{CancelOnDrop, Overview};
-pub use self::stage::{Relay, Stage};
+pub use self::stage::{Relay, Stage, Work};
 use crate::audience::Audience;
 use crate::clock;
 use crate::jar::{Jar, Order, Sender};

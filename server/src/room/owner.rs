@@ -10,7 +10,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::pace::Pace;
 use super::throttle::THROTTLE;
-use super::{Answer, Request, Stage, not_taking_orders, outcome_unknown};
+use super::{Answer, Request, Stage, Work, not_taking_orders, outcome_unknown};
 use crate::clock;
 use crate::journal::{Commit, Recorder, Recovered};
 use crate::metrics::METRICS;
@@ -92,8 +92,8 @@ impl Owner<'_> {
                     return Ended::Fenced;
                 },
                 next = self.stage.next(taking) => match next {
-                    Ok(request) => self.take_orders(Some(request)),
-                    Err(chore) => self.stage.attend(chore),
+                    Work::Request(request) => self.take_orders(Some(request)),
+                    Work::Chore(chore) => self.stage.attend(chore),
                 },
                 Some(_) = self.checkpointing.join_next() => {}
                 () = sleep_until(wake) => {}

@@ -40,6 +40,12 @@ pub struct Stage {
     progress: VecDeque<(Instant, u64)>,
 }
 
+/// What the jar's task has to do next.
+pub enum Work {
+    Request(Request),
+    Chore(Chore),
+}
+
 /// Something for the jar's task that is not a command.
 pub enum Chore {
     Errand(Errand),
@@ -180,12 +186,12 @@ impl Stage {
     }
 
     /// Waits for the next request, if `taking`, or else for a chore to hand to [`Stage::attend`]. Cancel safe.
-    pub async fn next(&mut self, taking: bool) -> Result<Request, Chore> {
+    pub async fn next(&mut self, taking: bool) -> Work {
         tokio::select! {
-            Some(request) = self.requests.recv(), if taking => Ok(request),
-            Some(errand) = self.errands.recv() => Err(Chore::Errand(errand)),
-            () = self.room.audience.hungry(), if !self.frame_owed => Err(Chore::Frame),
-            () = tokio::time::sleep_until((self.last_frame + FRAME_GAP).into()), if self.frame_owed => Err(Chore::Frame),
+            Some(request) = self.requests.recv(), if taking => Work::Request(request),
+            Some(errand) = self.errands.recv() => Work::Chore(Chore::Errand(errand)),
+            () = self.room.audience.hungry(), if !self.frame_owed => Work::Chore(Chore::Frame),
+            () = tokio::time::sleep_until((self.last_frame + FRAME_GAP).into()), if self.frame_owed => Work::Chore(Chore::Frame),
         }
     }
 
@@ -212,8 +218,8 @@ impl Stage {
             tokio::select! {
                 done = &mut work => return done,
                 next = self.next(refusing) => match next {
-                    Ok(request) => request.refuse(),
-                    Err(chore) => self.attend(chore),
+                    Work::Request(request) => request.refuse(),
+                    Work::Chore(chore) => self.attend(chore),
                 },
             }
         }

@@ -1,17 +1,16 @@
 //! What a connection's messages ask for.
 
 use lifejar_engine::Rect;
-use lifejar_protocol::{Ack, Ask, Command, ErrorCode, MAX_NAME_CHARS, Refusal, Request};
+use lifejar_protocol::{Ack, Ask, Command, ErrorCode, MAX_NAME_CHARS, Refusal};
 
 use super::session::{Owed, Session};
 use crate::audience::Seat;
 use crate::guard::{Cost, KeyHash, Payer, Rights, wrong_key};
-use crate::intake::Intake;
+use crate::intake::{Intake, read_request};
 use crate::metrics::METRICS;
 use crate::room::Answer;
 use crate::room::feeds::Sanction;
 use crate::text;
-use crate::workers::in_place;
 
 /// A jar's key and an API key, and one of each to spare.
 const MOST_KEYS: usize = 4;
@@ -19,7 +18,7 @@ const MOST_KEYS: usize = 4;
 impl Session {
     /// Takes a message, and owes it an answer. False if it is refused out of hand.
     pub(super) async fn ask(&mut self, text: &str) -> bool {
-        let parsed = in_place(text.len() > 64 << 10, || Request::parse(text));
+        let parsed = read_request(text);
         let id = parsed.as_ref().map_or_else(|refusal| refusal.id.clone(), |request| request.id.clone());
         let cost = Cost { work: (text.len() >> 16) as f64 / 16.0, ..Cost::MESSAGE };
         let owed = match self.charge(cost).and(parsed) {
@@ -105,10 +104,8 @@ impl Session {
 
     fn rename(&mut self, name: &str) -> Result<(), Refusal> {
         self.voice()?;
-        let name = text::tidy(name, MAX_NAME_CHARS);
-        if name.is_empty() {
-            return Err(Refusal::new(ErrorCode::BadMessage, "a name needs a character that can be seen"));
-        }
+        let blank = || Refusal::new(ErrorCode::BadMessage, "a name needs a character that can be seen");
+        let name = text::tidy(name, MAX_NAME_CHARS).ok_or_else(blank)?;
         self.jar.feeds.company.with(self.id, |me| me.name = name);
         Ok(())
     }

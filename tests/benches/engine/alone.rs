@@ -1,9 +1,11 @@
 //! Figures that need no peer.
 
 use std::hint::black_box;
+use std::process;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use lifejar_engine::{Bitmap, Edge, Kernel, MAX_SIDE, Plane, Rect, Rule, World, soup};
+use lifejar_tests::usage::{peak_kib, resident_kib};
 
 use crate::{ROUNDS, seconds, square};
 
@@ -14,24 +16,18 @@ fn full_torus(side: u32, ratio: f64, rule: Rule) -> Result<World> {
 }
 
 pub fn memory() -> Result<()> {
-    let before = resident_bytes("VmRSS:")?;
+    let before = resident_kib(process::id());
     let mut world = full_torus(MAX_SIDE, 0.35, Rule::LIFE)?;
     for _ in 0..4 {
         black_box((world.step_until_still(1), world.population(), world.checksum()));
     }
-    let bits = |field| anyhow::Ok((resident_bytes(field)? - before) * 8.0 / world.shape().area() as f64);
+    let bits = |kib: f64| (kib - before) * 8192.0 / world.shape().area() as f64;
     println!(
         "A full {MAX_SIDE}² soup takes {:.2} bits a cell, and {:.2} while it is seeded.",
-        bits("VmRSS:")?,
-        bits("VmHWM:")?
+        bits(resident_kib(process::id())),
+        bits(peak_kib(process::id()))
     );
     Ok(())
-}
-
-fn resident_bytes(field: &str) -> Result<f64> {
-    let status = std::fs::read_to_string("/proc/self/status").context("measuring memory needs Linux")?;
-    let line = status.lines().find_map(|line| line.strip_prefix(field)).context("the kernel reports no memory")?;
-    Ok(line.trim_end_matches("kB").trim().parse::<f64>()? * 1024.0)
 }
 
 /// Soups so young that every tile is awake, so each rule computes the same number of cells.

@@ -40,7 +40,6 @@ pub async fn measure() {
             cpu * 1e6 / waits.len() as f64,
         );
     }
-    println!();
 }
 
 /// Toggles cells, and returns the milliseconds until each `ack`. On a timetable they count from when the command was

@@ -48,7 +48,6 @@ pub async fn measure() {
             peak / 1000.0,
         );
     }
-    println!();
 }
 
 /// Does one writer's rounds of stepping and poking, and returns each command's moment. Every tenth has a new soup.

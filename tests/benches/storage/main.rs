@@ -10,21 +10,20 @@ mod jars;
 
 use std::time::Instant;
 
-#[tokio::main(flavor = "current_thread")]
-async fn main() {
-    let named: Vec<String> = std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
-    let wants = |part: &str| named.is_empty() || named.iter().any(|name| name == part);
-    assert!(["commands", "history", "jars"].into_iter().any(wants), "there is no such part: {named:?}");
-    rlimit::increase_nofile_limit(4096).unwrap();
-    if wants("commands") {
-        commands::measure().await;
-    }
-    if wants("history") {
-        history::measure().await;
-    }
-    if wants("jars") {
-        jars::measure().await;
-    }
+use anyhow::Result;
+
+fn main() -> Result<()> {
+    rlimit::increase_nofile_limit(4096)?;
+    lifejar_tests::run_sections(&[
+        ("commands", || run(commands::measure())),
+        ("history", || run(history::measure())),
+        ("jars", || run(jars::measure())),
+    ])
+}
+
+fn run(section: impl Future<Output = ()>) -> Result<()> {
+    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(section);
+    Ok(())
 }
 
 /// What some work gives, and the milliseconds that it took.

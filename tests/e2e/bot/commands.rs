@@ -1,7 +1,6 @@
-use std::{fs, io::Write, net::TcpListener};
+use std::{fs, net::TcpListener};
 
-use flate2::{Compression, write::GzEncoder};
-use lifejar_tests::{Cells, GLIDER, KEY, Server, eventually, program};
+use lifejar_tests::{Cells, GLIDER, KEY, Server, eventually, gzip, program};
 use serde_json::json;
 use tokio::process::Command;
 
@@ -27,10 +26,10 @@ async fn each_command_does_what_it_says() {
     assert_eq!(run(&server, "reseed --size 1 --ratio 1 --seed 7").await["seed"], 7);
     assert!(dump("cells").await.ends_with(".....\n..O..\n.....\n"));
     assert!(dump("life106").await.ends_with("\n2 1\n"));
-    server.call("POST /api/jars/main/commands", None, json!({"type": "configure", "rate": 0.1})).await.expect(200);
+    server.order("main", json!({"type": "configure", "rate": 0.1})).await;
     for (words, running) in [("start", true), ("stop", false)] {
         run(&server, words).await;
-        assert_eq!(server.get("/api/jars/main").await.expect(200)["running"], running);
+        assert_eq!(server.describe("main").await["running"], running);
     }
 }
 
@@ -39,8 +38,7 @@ async fn a_pattern_is_a_file_a_pipe_or_a_name() {
     let server = Server::start("--width 40 --height 40 --rule B36/S23 --paused").await;
     let (file, zipped) = (server.launch.folder().join("g.rle"), server.launch.folder().join("g.gz"));
     fs::write(&file, GLIDER).unwrap();
-    let mut gzip = GzEncoder::new(fs::File::create(&zipped).unwrap(), Compression::fast());
-    gzip.write_all(format!("${GLIDER}").as_bytes()).and_then(|()| gzip.try_finish()).unwrap();
+    fs::write(&zipped, gzip(format!("${GLIDER}").as_bytes())).unwrap();
 
     run(&server, "clear").await;
     run(&server, &format!("stamp {} 0 0", file.display())).await;

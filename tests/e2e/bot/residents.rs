@@ -72,7 +72,7 @@ async fn the_gardener_revives_a_jar_also_after_a_restart() {
         run(server, &format!("--key {KEY} start")).await;
     };
     let revived = async |server: &Server| {
-        let jar = async || server.get("/api/jars/main").await.expect(200);
+        let jar = async || server.describe("main").await;
         eventually("life", async || Some(jar().await).filter(|jar| jar["running"] == true && jar["population"] != 0))
             .await
     };
@@ -100,7 +100,7 @@ async fn the_gardener_leaves_alone_what_is_not_its_to_touch() {
         let mut garden = bot(&server.url(), "garden").spawn().unwrap();
         let said = Said::new(&mut garden.stderr).line_with("").await;
         assert!(said.contains(excuse), "{flags}: {said}");
-        assert_eq!(server.get("/api/jars/main").await.expect(200)["seq"], 0);
+        assert_eq!(server.describe("main").await["seq"], 0);
     }
 }
 

@@ -11,7 +11,7 @@ use serde_json::Value;
 const SMALL: &str = "--width 64 --height 64 --paused";
 
 async fn owner_of(node: &Server, jar: &str) -> Value {
-    node.get(&format!("/api/jars/{jar}")).await.expect(200)["owner"].clone()
+    node.describe(jar).await["owner"].clone()
 }
 
 /// Sends a command that does no harm twice, until it is accepted.

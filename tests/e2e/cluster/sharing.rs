@@ -33,19 +33,16 @@ async fn a_pattern_past_the_payload_limit_is_loaded_and_undone_through_a_mirror(
     let nodes = nats.nodes(2, "--width 3000 --height 3000 --paused --seed 1").await;
     let soup = nodes[0].get("/api/jars/main/pattern").await.body;
     assert!(soup.len() > 4 << 20);
-    let cleared = nodes[1].call("POST /api/jars/main/commands", None, json!({"type": "clear"})).await.expect(200);
+    let cleared = nodes[1].order("main", json!({"type": "clear"})).await;
     nodes[1].http("PUT /api/jars/main/pattern", &[], soup.clone()).await.expect(200);
-    let loaded = nodes[0].get("/api/jars/main").await.expect(200);
+    let loaded = nodes[0].describe("main").await;
     let mirrored = async |seq: &Value| {
-        eventually("the mirror", async || {
-            (nodes[1].get("/api/jars/main").await.expect(200)["seq"] == *seq).then_some(())
-        })
-        .await;
+        eventually("the mirror", async || (nodes[1].describe("main").await["seq"] == *seq).then_some(())).await;
         assert!(nodes[1].get("/api/jars/main/pattern").await.body == soup);
     };
     mirrored(&loaded["seq"]).await;
     let restore = json!({"type": "restore", "seq": cleared["undo"]["seq"], "generation": 0});
-    mirrored(&nodes[1].call("POST /api/jars/main/commands", None, restore).await.expect(200)["seq"]).await;
+    mirrored(&nodes[1].order("main", restore).await["seq"]).await;
 }
 
 #[tokio::test]

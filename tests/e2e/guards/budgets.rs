@@ -3,10 +3,8 @@
 use std::time::Duration;
 
 use futures_util::future::join_all;
-use lifejar_tests::{GLIDER, KEY, Launch, Server, Viewer, eventually};
+use lifejar_tests::{GLIDER, KEY, Launch, Server, Viewer, eventually, gzip};
 use serde_json::{Value, json};
-
-use crate::api::gzip;
 
 /// Sends a command many times without waiting, and returns the answers.
 async fn burst(viewer: &mut Viewer, times: usize, command: Value) -> Vec<Value> {

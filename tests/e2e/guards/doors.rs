@@ -1,11 +1,9 @@
 //! What is checked before a request is heard, and what is done about those who send too much or too slowly.
 
-use lifejar_tests::{Launch, Server, Viewer, within};
+use lifejar_tests::{Launch, Server, Viewer, gzip, within};
 use serde_json::json;
 use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::TcpStream;
-
-use crate::api::gzip;
 
 /// Sends bytes, and only then reads, until the server hangs up.
 async fn send_raw(server: &Server, bytes: &[u8]) -> String {

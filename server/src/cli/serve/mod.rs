@@ -158,7 +158,8 @@ fn stand_alone(folder: &Folder, ephemeral: bool) -> anyhow::Result<(SharedStore,
 }
 
 async fn join_cluster(options: &broker::Options, node: Option<String>) -> anyhow::Result<(SharedStore, Arc<dyn Host>)> {
-    let node = node.map_or_else(|| format!("node-{:06x}", rand::random::<u32>() >> 8), |name| text::tidy(&name, 64));
+    let node = node.and_then(|name| text::tidy(&name, 64));
+    let node = node.unwrap_or_else(|| format!("node-{:06x}", rand::random::<u32>() >> 8));
     let broker = Broker::connect(options, &node).await?;
     let store = Arc::new(JetStreamStore::open(&broker, options.nats_replicas).await?);
     tracing::info!(node, "joined the cluster");

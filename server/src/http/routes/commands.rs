@@ -12,10 +12,9 @@ use crate::app::App;
 use crate::guard::Cost;
 use crate::http::error::{Named, bad_request};
 use crate::http::{ApiResult, Caller, Params, body};
-use crate::intake::Intake;
+use crate::intake::{Intake, read_request};
 use crate::shelf::Visit;
 use crate::text;
-use crate::workers::in_place;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -32,7 +31,7 @@ pub struct Growth {
 }
 
 fn intake<'a>(app: &'a App, caller: &Caller, jar: &'a Visit, signature: Signature) -> Result<Intake<'a>, Refusal> {
-    let name = signature.name.map(|name| text::tidy(&name, MAX_NAME_CHARS)).filter(|name| !name.is_empty());
+    let name = signature.name.and_then(|name| text::tidy(&name, MAX_NAME_CHARS));
     let (name, rights) = (name.unwrap_or_else(|| "A program".into()), caller.rights_in(app, &jar.slot)?);
     let mut intake = Intake { app, jar, address: caller.address, budget: None, rights, name };
     intake.charge(Cost::MESSAGE).map(|()| intake)
@@ -51,8 +50,7 @@ pub async fn command(
     let jar = caller.visit(&app, &name).await?;
     let intake = intake(&app, &caller, &jar, signature)?;
     let bytes = body::read(body, MAX_MESSAGE_BYTES as u64, app.limiter.share(caller.address, intake.rights)).await?;
-    let text = body::text(&bytes)?;
-    let Request { id, ask } = in_place(text.len() > 64 << 10, || Request::parse(text))?;
+    let Request { id, ask } = read_request(body::text(&bytes)?)?;
     let answer = async {
         let Ask::Command(command) = ask else { return Err(bad_request("that message is for a WebSocket")) };
         intake.command(command).await?.get().await

@@ -137,7 +137,7 @@ fn tidy_title(title: &str) -> Result<Option<String>, Refusal> {
     if title.chars().count() > LONGEST_TITLE {
         return Err(Refusal::new(ErrorCode::BadMessage, format!("a title may have up to {LONGEST_TITLE} characters")));
     }
-    Ok(Some(text::tidy(title, LONGEST_TITLE)).filter(|title| !title.is_empty()))
+    Ok(text::tidy(title, LONGEST_TITLE))
 }
 
 #[derive(Serialize, ToSchema)]

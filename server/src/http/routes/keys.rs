@@ -65,7 +65,7 @@ pub async fn list(State(app): AppState, caller: Caller) -> ApiResult<Json<Keys>>
 pub async fn issue(State(app): AppState, caller: Caller, body: Body) -> ApiResult<(StatusCode, Json<IssuedKey>)> {
     operator_only(&app, &caller)?;
     let NewKey { label } = body::json(body).await?;
-    let (id, key) = app.keyring.issue(text::tidy(&label, 80)).await?;
+    let (id, key) = app.keyring.issue(text::tidy(&label, 80).unwrap_or_default()).await?;
     Ok((StatusCode::CREATED, Json(IssuedKey { id, key })))
 }
 

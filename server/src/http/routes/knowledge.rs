@@ -7,8 +7,8 @@ use axum::http::header;
 use axum::response::IntoResponse;
 use bytes::Bytes;
 use lifejar_engine::analysis::{self, Census, Effort, Identity};
-use lifejar_engine::format::{self, About, Limits};
-use lifejar_engine::{Edge, MAX_SIDE, Rule, library};
+use lifejar_engine::format::{self, About, Grid, Limits};
+use lifejar_engine::{MAX_SIDE, Rule, library};
 use lifejar_protocol::{Moment, Refusal};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
@@ -94,14 +94,6 @@ pub struct Converted {
     text: String,
 }
 
-/// The bounded grid that a file names.
-#[derive(Serialize, ToSchema)]
-struct Grid {
-    width: u32,
-    height: u32,
-    edge: Edge,
-}
-
 /// Reads a pattern file in any format, says what it holds, and writes it in another.
 #[utoipa::path(post, path = "/api/convert", tag = "knowledge", params(Writing),
     request_body(content = File, content_type = "application/octet-stream"),
@@ -122,7 +114,7 @@ pub async fn convert(
         let mut text = Vec::new();
         format::write_pattern(&mut text, writing.format(), &pattern, &About::new(rule.unwrap_or_default()))
             .map_err(bad_request)?;
-        let grid = pattern.grid().map(|grid| Grid { width: grid.width, height: grid.height, edge: grid.edge });
+        let grid = pattern.grid();
         let (name, warnings) = (pattern.name().map(str::to_owned), pattern.warnings().to_vec());
         let text = String::from_utf8(text).map_err(bad_request)?;
         let json = serde_json::to_vec(&Converted { width, height, population, rule, grid, name, warnings, text });
