@@ -67,10 +67,6 @@ impl Journal {
             kept => self.store.forget(self.jar, marks[kept].position).await,
         }
     }
-
-    pub async fn erase(&self) -> StoreResult<()> {
-        self.store.erase(self.jar).await
-    }
 }
 
 async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> StoreResult<T> + Send + 'static) -> StoreResult<T> {

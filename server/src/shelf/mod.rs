@@ -1,6 +1,7 @@
 //! All the jars: finding, waking, making and deleting them.
 
 mod label;
+mod leftovers;
 mod slot;
 mod space;
 mod upkeep;
@@ -91,8 +92,8 @@ impl Shelf {
         };
         if let Some(gone) = gone {
             gone.close(close::JAR_DELETED).await;
-            if let Err(error) = gone.journal.erase().await.and(self.host.forget(gone.id).await) {
-                tracing::warn!(jar = name, %error, "a deleted jar's history was not erased");
+            if let Err(error) = self.erase(gone.id).await {
+                tracing::warn!(jar = name, %error, "a deleted jar's history was not erased yet");
             }
         }
         let slot = slot?;
@@ -142,15 +143,17 @@ impl Shelf {
         self.check_vacant(name)?;
         let (journal, now) = (self.journal(&label), clock::unix_ms());
         let glimpse = Glimpse::new(&jar.status(), jar.moment().generation, jar.population(), 0);
+        self.mark_pending(label.id, name).await?;
         journal.begin(jar, now).await?;
         let revision = match self.store.put(name, Expect::Absent, &label).await {
             Err(StoreError::Conflict) => {
-                return Err(journal.erase().await.map_or_else(Refusal::from, |()| taken(name)));
+                return Err(self.erase(label.id).await.map_or_else(Refusal::from, |()| taken(name)));
             }
             stored => stored?,
         };
         let card = Card { glimpse, last_used: now, awake_until: 0 };
-        self.store_card(name, &card).await;
+        // A mark that stays is cleared by the next sweep.
+        let _ = tokio::join!(self.store_card(name, &card), self.unmark_pending(label.id));
         self.adopt(name, Some(Revised { revision, value: label }), Some(card)).await;
         Ok(())
     }
@@ -173,6 +176,7 @@ impl Shelf {
         if name == MAIN {
             return Err(Refusal::new(ErrorCode::Forbidden, "the jar main cannot be deleted; clear it instead"));
         }
+        self.mark_pending(self.slot(name).await?.id, name).await?;
         self.store.delete::<Label>(name).await?;
         // The jar is gone whatever becomes of its card, which goes before the name is free for another jar.
         let _ = self.store.delete::<Card>(name).await;

@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
 use lifejar_protocol::close;
+use tokio_util::sync::CancellationToken;
 
 use super::{Card, MAIN, Shelf, Slot};
 use crate::clock;
@@ -41,9 +42,14 @@ impl Upkeep {
 }
 
 impl Shelf {
+    /// Tends and prunes until `stop`.
+    pub async fn keep_up(&self, stop: &CancellationToken) {
+        tokio::join!(self.keep_tending(stop), stop.run_until_cancelled(self.keep_pruning()));
+    }
+
     /// Does a round every second. It must not be dropped in the middle of one, so it takes `stop`.
-    pub async fn keep_up(&self, stop: &tokio_util::sync::CancellationToken) {
-        let (mut carded, mut pruned) = (Instant::now(), None::<Instant>);
+    async fn keep_tending(&self, stop: &CancellationToken) {
+        let mut carded = Instant::now();
         while stop.run_until_cancelled(tokio::time::sleep(ROUND)).await.is_some() {
             let (slots, cards_due) = (self.slots(), carded.elapsed() >= CARD_INTERVAL);
             if cards_due {
@@ -51,16 +57,22 @@ impl Shelf {
             }
             let needy = slots.iter().filter(|slot| slot.room().is_some() || self.has_expired(slot));
             join_all(needy.map(|slot| self.tend(slot, cards_due))).await;
-            if pruned.is_none_or(|at| at.elapsed() >= PRUNE_INTERVAL.min(self.upkeep.history_age)) {
-                pruned = Some(Instant::now());
-                tokio::spawn(stop.clone().run_until_cancelled_owned(async move {
-                    for slot in slots {
-                        if let Err(error) = slot.journal.prune(clock::unix_ms()).await {
-                            return tracing::warn!(jar = slot.name, %error, "old history was not pruned");
-                        }
-                    }
-                }));
+        }
+    }
+
+    async fn keep_pruning(&self) {
+        tokio::time::sleep(ROUND).await;
+        loop {
+            for slot in self.slots() {
+                if let Err(error) = slot.journal.prune(clock::unix_ms()).await {
+                    tracing::warn!(jar = slot.name, %error, "old history was not pruned");
+                    break;
+                }
             }
+            if let Err(error) = self.sweep_leftovers().await {
+                tracing::warn!(%error, "the histories of jars that are gone were not erased");
+            }
+            tokio::time::sleep(self.upkeep.history_age.clamp(ROUND, PRUNE_INTERVAL)).await;
         }
     }
 
@@ -71,7 +83,7 @@ impl Shelf {
                 Err(refusal) => tracing::warn!(jar = slot.name, %refusal, "could not delete an abandoned jar"),
             }
         } else if slot.name != MAIN
-            && let Some(room) = slot.sleep_if_unused(ago(self.upkeep.sleep_after)).await
+            && let Some(room) = slot.sleep_if_unused(clock::ago(self.upkeep.sleep_after)).await
         {
             self.write_card(slot, &room, room.last_used(), 0).await;
         } else if let Some(room) = slot.room() {
@@ -87,7 +99,7 @@ impl Shelf {
 
     fn has_expired(&self, slot: &Slot) -> bool {
         let last_used = slot.card.lock().last_used;
-        let is_old = self.upkeep.expire_after.is_some_and(|after| (1..ago(after)).contains(&last_used));
+        let is_old = self.upkeep.expire_after.is_some_and(|after| (1..clock::ago(after)).contains(&last_used));
         is_old && slot.name != MAIN && slot.is_asleep()
     }
 
@@ -108,8 +120,4 @@ impl Shelf {
         };
         join_all(self.slots().iter().map(|slot| close(slot))).await;
     }
-}
-
-fn ago(time: Duration) -> u64 {
-    clock::unix_ms().saturating_sub(time.as_millis().try_into().unwrap_or(u64::MAX))
 }

@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
-use lifejar_tests::{GLIDER, Launch, command, pick};
+use lifejar_tests::{GLIDER, KEY, Launch, command, eventually, pick};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
@@ -90,6 +90,45 @@ async fn a_backup_of_a_live_server_has_every_jar_key_and_moment() {
         assert_eq!(restored.cells(jar, moment).await.unwrap(), server.cells(jar, moment).await.unwrap());
     }
     restored.call("DELETE /api/jars/attic", Some(&key), Value::Null).await.expect(204);
+}
+
+/// Triggers stand in for a crash between two writes.
+#[tokio::test]
+async fn what_is_left_of_a_jar_half_made_or_half_deleted_is_erased_and_a_whole_one_is_spared() {
+    let launch = Launch::unlimited();
+    let database = || Connection::open(launch.folder().join("lifejar.db")).unwrap();
+    let count = |what: &str| database().query_row(&format!("SELECT {what}"), [], |row| row.get::<_, u32>(0)).unwrap();
+    let left =
+        || [count("count(DISTINCT jar) FROM checkpoints"), count("count(*) FROM documents WHERE key GLOB 'pending.*'")];
+    let server = launch.start("--paused").await;
+    for name in ["deleted", "spared", "cleanly-deleted"] {
+        server.create(json!({"name": name})).await;
+    }
+    server.order("spared", json!({"type": "toggle", "x": 1, "y": 2})).await;
+    server.call("DELETE /api/jars/cleanly-deleted", Some(KEY), Value::Null).await.expect(204);
+    server.stop().await;
+    assert_eq!(left(), [3, 0]);
+
+    let failures = [
+        "erasing BEFORE DELETE ON checkpoints",
+        "labelling BEFORE INSERT ON documents WHEN new.key = 'jar.unborn'",
+        "unlabelling BEFORE DELETE ON documents WHEN old.key = 'jar.spared'",
+    ];
+    let triggers = failures.map(|when| format!("CREATE TRIGGER {when} BEGIN SELECT raise(ABORT, 'cut short'); END;"));
+    database().execute_batch(&triggers.concat()).unwrap();
+    let server = launch.start("").await;
+    server.call("POST /api/jars", None, json!({"name": "unborn"})).await.expect(503);
+    server.call("DELETE /api/jars/deleted", Some(KEY), Value::Null).await.expect(204);
+    server.call("DELETE /api/jars/spared", Some(KEY), Value::Null).await.expect(503);
+    server.stop().await;
+    assert_eq!(left(), [4, 3]);
+
+    let an_hour_passes = "DROP TRIGGER erasing; DROP TRIGGER labelling; DROP TRIGGER unlabelling;
+        UPDATE documents SET bytes = CAST(json_set(CAST(bytes AS TEXT), '$.since', 0) AS BLOB) WHERE key GLOB 'pending.*'";
+    database().execute_batch(an_hour_passes).unwrap();
+    let server = launch.start("").await;
+    eventually("the sweep", async || (left() == [2, 0]).then_some(())).await;
+    assert_eq!(server.cells("spared", None).await, Some([(1, 2)].into()));
 }
 
 /// `format-1.db` holds every kind of record and document, and `format-1.json` what the server that wrote it showed.
