@@ -2,6 +2,7 @@
 
 #![cfg(test)]
 
+mod completions;
 mod identify;
 mod run;
 

@@ -9,7 +9,6 @@ mod patterns;
 mod run;
 mod serve;
 
-use std::io;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -61,8 +60,10 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Identify(args) => identify::execute(args),
         Command::Patterns(args) => patterns::execute(args),
         Command::Completions { shell } => {
-            clap_complete::generate(shell, &mut Cli::command(), "lifejar", &mut io::stdout());
-            Ok(())
+            // The generator panics if a write fails.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "lifejar", &mut script);
+            output::print(|out| out.write_all(&script))
         }
     }
 }
