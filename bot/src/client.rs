@@ -47,13 +47,12 @@ impl Client {
         let (welcome, status) = opening.ok_or(FrameError::Damaged("it came before the welcome and the status"))?;
         let mut client = Client { options, link, replica, welcome, status, vitals: None, last_id: 0, faults: 0 };
         if let Some(key) = client.options.key.clone() {
-            let role = client.send(Ask::Auth { key }).await?.role;
-            client.welcome.you.role = role.unwrap_or(client.welcome.you.role);
+            client.send(Ask::Auth { key }).await?;
         }
         Ok(client)
     }
 
-    /// Connects again, as the same name and with the same view, for as long as failures are
+    /// Connects again, with the name, key and view that it last had, for as long as failures are
     /// [transient](Error::is_transient). Commands are never sent again: the old connection may have applied them.
     pub async fn reconnect(&mut self) -> Result<(), Error> {
         let mut backoff = FIRST_BACKOFF;
@@ -134,17 +133,30 @@ impl Client {
     /// Sends a request and waits for its answer. The mirror may not show the effect yet: see [`reach`](Self::reach).
     pub async fn send(&mut self, ask: impl Into<Ask>) -> Result<Ack, Error> {
         let ask = ask.into();
-        let view = if let Ask::View(view) = ask { Some(view) } else { None };
+        let lasting = matches!(ask, Ask::View(_) | Ask::Rename { .. } | Ask::Auth { .. }).then(|| ask.clone());
         let id = Some(self.post(ask).await?);
         loop {
             match self.next().await? {
                 Update::Message(ServerMessage::Ack(ack)) if ack.id == id => {
-                    self.options.view = view.or(self.options.view);
+                    lasting.into_iter().for_each(|ask| self.remember(ask, &ack));
                     return Ok(ack);
                 }
                 Update::Message(ServerMessage::Error(refusal)) if refusal.id == id => return Err(refusal.into()),
                 _ => {}
             }
+        }
+    }
+
+    /// Keeps what an accepted request has changed about this client, also for the next connection.
+    fn remember(&mut self, ask: Ask, ack: &Ack) {
+        match ask {
+            Ask::View(view) => self.options.view = Some(view),
+            Ask::Rename { name } => (self.welcome.you.name, self.options.name) = (name.clone(), Some(name)),
+            Ask::Auth { key } => {
+                self.welcome.you.role = ack.role.unwrap_or(self.welcome.you.role);
+                self.options.key = Some(key);
+            }
+            _ => {}
         }
     }
 

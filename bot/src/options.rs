@@ -12,9 +12,9 @@ pub struct Options {
     /// The server's root, with the scheme `http` or `https`.
     server: Url,
     jar: String,
-    name: Option<String>,
     frames: Encoding,
     feeds: Vec<Feed>,
+    pub(crate) name: Option<String>,
     pub(crate) key: Option<String>,
     pub(crate) view: Option<Rect>,
 }

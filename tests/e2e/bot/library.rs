@@ -18,7 +18,9 @@ async fn connect(server: &Server, options: impl FnOnce(Options) -> Options) -> C
 #[tokio::test]
 async fn a_client_comes_back_as_it_was_unless_it_is_removed() {
     let server = Server::start("--width 300 --paused").await;
-    let mut client = connect(&server, |options| options.name("Ada").key(KEY)).await;
+    let mut client = connect(&server, |options| options.name("Bo")).await;
+    client.send(Ask::Rename { name: "Ada".into() }).await.unwrap();
+    client.send(Ask::Auth { key: KEY.into() }).await.unwrap();
     client.send(Ask::View(Rect::new(256, 0, 9, 9))).await.unwrap();
     client.send(Command::Clear).await.unwrap();
     client.send(Command::Toggle { x: 299, y: 1 }).await.unwrap();
