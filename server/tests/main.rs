@@ -1,9 +1,10 @@
-//! The commands that need no server, tested by running the real program.
+//! The commands that need no server, tested by running the real program, and the order of the modules.
 
 #![cfg(test)]
 
 mod completions;
 mod identify;
+mod layers;
 mod run;
 
 use std::io::Write;
