@@ -87,11 +87,14 @@ impl Intake<'_> {
 
     async fn read(&mut self, action: Action, file: Bytes) -> Result<Figure, Refusal> {
         self.permit(action)?;
-        self.charge(Cost::reading(&file))?;
+        let estimate = Cost::reading(&file);
+        self.charge(estimate)?;
+        // Millions of tiny lines take ten times as long as a soup of the same size.
+        let tab = self.app.limiter.command_tab(self.address, self.rights, estimate);
         let limits = Limits::new(self.largest_file());
         // Stamps have their own lane, so that a glider never waits behind an upload.
         let pool = if file.len() <= 4096 { &SNIPPETS } else { &FILES };
-        let figure = pool.run(move || Figure::read(file, &limits)).await?.map_err(unreadable)?;
+        let figure = pool.run(move || tab.run(|| Figure::read(file, &limits))).await?.map_err(unreadable)?;
         // A short file can describe a vast pattern. Refuse that here, so that it never waits in a queue.
         let (live, shape) = (figure.pattern.live_box().unwrap_or_default(), self.jar.summary().status.shape());
         if live.area() > shape.area() {

@@ -44,6 +44,7 @@ impl Account {
         match payer {
             Payer::Connection(own) => (&mut purse.messages, Some(own)),
             Payer::HttpCommands => (&mut purse.messages, Some(&mut purse.http_commands)),
+            Payer::AddressCommands => (&mut purse.messages, None),
             Payer::AddressOnly => (&mut purse.requests, None),
         }
     }
@@ -61,6 +62,8 @@ impl Account {
 pub enum Payer<'a> {
     Connection(&'a mut Budget),
     HttpCommands,
+    /// For what a command runs up after its connection may have gone.
+    AddressCommands,
     AddressOnly,
 }
 
@@ -80,6 +83,8 @@ pub struct Tab {
     limiter: Arc<Limiter>,
     address: Address,
     rights: Rights,
+    payer: Payer<'static>,
+    prepaid: Cost,
     _lane: Option<OwnedMutexGuard<()>>,
 }
 
@@ -114,7 +119,12 @@ impl Limiter {
 
     /// A tab for work that is quick or shared.
     pub fn tab(self: &Arc<Self>, address: Address, rights: Rights) -> Tab {
-        Tab { limiter: self.clone(), address, rights, _lane: None }
+        Tab { limiter: self.clone(), address, rights, payer: Payer::AddressOnly, prepaid: Cost::default(), _lane: None }
+    }
+
+    /// A tab for a command's work, should that come to more than the estimate that was charged.
+    pub fn command_tab(self: &Arc<Self>, address: Address, rights: Rights, prepaid: Cost) -> Tab {
+        Tab { payer: Payer::AddressCommands, prepaid, ..self.tab(address, rights) }
     }
 
     /// A tab for work that may be slow. An address has one at a time, so the pools serve addresses in turn, and what
@@ -167,8 +177,8 @@ impl Tab {
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         let began = Instant::now();
         let done = work();
-        let cost = Cost::work(began.elapsed().as_secs_f64() * 100.0);
-        self.limiter.owe(self.address, Payer::AddressOnly, self.rights, cost);
+        let cost = Cost::work((began.elapsed().as_secs_f64() * 100.0 - self.prepaid.work).max(0.0));
+        self.limiter.owe(self.address, self.payer, self.rights, cost);
         done
     }
 }
@@ -222,6 +232,18 @@ mod tests {
         assert!(charge(1, Payer::HttpCommands, 1.0).is_ok() && charge(2, Payer::AddressOnly, 1.0).is_ok());
         let member = Rights { member: true, ..Rights::default() };
         assert!(limiter.charge(address(1), Payer::AddressOnly, member, Cost::work(1.0)).is_ok());
+    }
+
+    #[test]
+    fn work_past_its_estimate_holds_up_the_next_command() {
+        let limiter = Arc::new(Limiter::new(Limits { budget: 1e-4, ..limiter().limits }));
+        let charge = |last| limiter.charge(address(last), Payer::HttpCommands, Rights::default(), Cost::work(1e-3));
+        for (last, prepaid) in [(1, 0.0), (2, 1e6)] {
+            charge(last).unwrap();
+            let tab = limiter.command_tab(address(last), Rights::default(), Cost::work(prepaid));
+            tab.run(|| std::thread::sleep(Duration::from_millis(2)));
+        }
+        assert!(charge(1).is_err() && charge(2).is_ok());
     }
 
     #[test]
