@@ -13,18 +13,22 @@ use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use lifejar_protocol::{ErrorCode, Refusal};
 use tokio::net::{TcpListener, TcpSocket, TcpStream};
+use tokio::sync::Semaphore;
 
 use crate::app::App;
 use crate::guard::{Connection, Gate};
 use crate::metrics::METRICS;
 
-/// For a request's headers, a handshake, and the wait between two requests.
+/// For a connection's first byte, a request's headers, and the wait between two requests.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
 const LONGEST_HEADERS: usize = 64 << 10;
 
 /// How long the rest of a refused upload is read and thrown away. Closing on unread input resets the connection, and a
 /// client that sends all before it reads would see that in place of the refusal.
 const LINGER: Duration = Duration::from_secs(5);
+
+/// How many new connections are served in one round of the scheduler.
+static NEWCOMERS: Semaphore = Semaphore::const_new(32);
 
 pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
     let socket = if address.is_ipv4() { TcpSocket::new_v4()? } else { TcpSocket::new_v6()? };
@@ -47,7 +51,7 @@ pub async fn serve(listener: TcpListener, app: Arc<App>) {
             }
         };
         match gate.admit(peer, &app.limiter, &app.proxies) {
-            Ok(connection) => drop(app.connections.spawn(converse(socket, connection, router.clone(), app.clone()))),
+            Ok(connection) => drop(app.connections.spawn(receive(socket, connection, router.clone(), app.clone()))),
             Err(refusal) => turn_away(&socket, &refusal),
         }
     }
@@ -64,6 +68,18 @@ fn turn_away(socket: &TcpStream, refusal: &Refusal) {
     let _ = socket.send(format!("HTTP/1.1 {status}\r\n{headers}\r\n\r\n{body}").as_bytes());
     // Unread input would turn the close into a reset, which can overtake the answer.
     let _ = io::Read::read(&mut &*socket, &mut [0; 4096]);
+}
+
+/// Lets newcomers in a few at a time, once they have spoken. A stampede would else hold up every other task, and its
+/// handshakes' buffers, 16 KiB each, would leave holes in the heap between the sessions.
+async fn receive(socket: TcpStream, connection: Connection, router: Router, app: Arc<App>) {
+    let spoken = tokio::time::timeout(HEADER_TIMEOUT, socket.readable());
+    let Some(Ok(Ok(()))) = app.shutdown.run_until_cancelled(spoken).await else { return };
+    let turn = NEWCOMERS.acquire().await;
+    tokio::task::yield_now().await;
+    // The turn ends before anything is read, so no client can hold it.
+    drop(turn);
+    Box::pin(converse(socket, connection, router, app)).await;
 }
 
 async fn converse(socket: TcpStream, connection: Connection, router: Router, app: Arc<App>) {

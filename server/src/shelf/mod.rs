@@ -126,7 +126,10 @@ impl Shelf {
     }
 
     pub async fn visit(&self, name: &str) -> Result<Visit, Refusal> {
-        Ok(self.visit_with(name, Vec::new()).await?.0)
+        match self.slot(name).await?.visit_if_awake() {
+            Some(visit) => Ok(visit),
+            None => Ok(self.visit_with(name, Vec::new()).await?.0),
+        }
     }
 
     /// Visits a jar with orders from the server itself, which it obeys before it runs on.

@@ -29,8 +29,8 @@ pub struct Slot {
     /// As it was last stored.
     pub(super) card: Mutex<Card>,
     room: Mutex<Option<Arc<Room>>>,
-    /// Held while the jar wakes or is put away.
-    life: tokio::sync::Mutex<Life>,
+    /// Held for writing while the jar wakes or is put away.
+    life: tokio::sync::RwLock<Life>,
     visits: AtomicUsize,
 }
 
@@ -84,13 +84,20 @@ impl Slot {
         self.room().is_none() && self.card.lock().awake_until < clock::unix_ms()
     }
 
+    /// The usual case, without a wait: a crowd's handshakes then end one by one, and do not pile up.
+    pub(super) fn visit_if_awake(self: Arc<Self>) -> Option<Visit> {
+        let life = self.life.try_read().ok()?;
+        let Life::Awake(room, _) = &*life else { return None };
+        (room.summary().revision > 0).then(|| Visit::new(self.clone(), room.clone()))
+    }
+
     /// Wakes the jar if need be. The server's `orders` are queued before it runs a generation.
     pub(super) async fn visit(
         self: Arc<Self>,
         host: Arc<dyn Host>,
         orders: Vec<Order>,
     ) -> Result<(Visit, Vec<PendingAnswer>), Refusal> {
-        let mut life = self.life.lock().await;
+        let mut life = self.life.write().await;
         let (room, asleep) = match &*life {
             Life::Closed(close::JAR_DELETED) => return Err(no_such_jar(&self.name)),
             Life::Closed(_) => return Err(not_taking_orders()),
@@ -110,16 +117,15 @@ impl Slot {
             *life = Life::Awake(room.clone(), tokio::spawn(async move { host.run(stage, recovered).await }));
             *self.room.lock() = Some(room.clone());
         }
-        self.visits.fetch_add(1, Ordering::SeqCst);
+        let visit = Visit::new(self.clone(), room);
         drop(life);
-        let visit = Visit { slot: self, room };
         let started = visit.room.until(STARTING, |summary| summary.revision > 0).await;
         if started { Ok((visit, answers)) } else { Err(not_taking_orders()) }
     }
 
     /// Puts the jar to sleep if nobody has used it since `since`, and returns the room that it had.
     pub(super) async fn sleep_if_unused(&self, since: u64) -> Option<Arc<Room>> {
-        let mut life = self.life.try_lock().ok()?;
+        let mut life = self.life.try_write().ok()?;
         let Life::Awake(room, _) = &*life else { return None };
         if self.visits.load(Ordering::SeqCst) > 0 || room.last_used() > since {
             return None;
@@ -129,7 +135,7 @@ impl Slot {
 
     /// Puts the jar away for good, and closes its viewers' connections with `code`.
     pub(super) async fn close(&self, code: u16) -> Option<Arc<Room>> {
-        let room = self.put_away(&mut *self.life.lock().await, Life::Closed(code)).await?;
+        let room = self.put_away(&mut *self.life.write().await, Life::Closed(code)).await?;
         room.audience.dismiss_all(code);
         Some(room)
     }
@@ -146,6 +152,14 @@ impl Slot {
 fn glimpse(room: &Room) -> Glimpse {
     let summary = room.summary();
     Glimpse::new(&summary.status, summary.moment.generation, summary.population, room.feeds.company.count())
+}
+
+impl Visit {
+    /// The caller holds the slot's `life`, so the jar cannot fall asleep meanwhile.
+    fn new(slot: Arc<Slot>, room: Arc<Room>) -> Visit {
+        slot.visits.fetch_add(1, Ordering::SeqCst);
+        Visit { slot, room }
+    }
 }
 
 impl Deref for Visit {
