@@ -10,8 +10,9 @@ import { mountCreature } from "./machine/creature.js";
 import { mountPaperLog } from "./machine/paper-log.js";
 import { mountReadouts } from "./machine/readouts.js";
 import { mountStatusLine } from "./machine/status-line.js";
+import { mountClipboard } from "./tools/clipboard.js";
 import { mountGestures } from "./tools/gestures.js";
-import { mountIntake } from "./tools/intake.js";
+import { mountFileDrop } from "./tools/intake.js";
 import { mountKeys } from "./tools/keys.js";
 import { mountLabels } from "./tools/labels.js";
 import { mountMarks } from "./tools/marks.js";
@@ -24,6 +25,6 @@ export const app = new App(location.pathname.match(/^\/j\/([^/]+)/)?.[1] ?? "mai
 
 const machine = [mountReadouts, mountStatusLine, mountControls, mountCreature, mountPaperLog];
 const glass = [mountMinimap, mountCompany];
-const tools = [mountGestures, mountKeys, mountMarks, mountToolbar, mountIntake, mountLabels];
+const tools = [mountGestures, mountKeys, mountMarks, mountToolbar, mountClipboard, mountFileDrop, mountLabels];
 for (const mount of [...machine, ...glass, ...tools, followLink]) mount(app);
 app.jar.connect();

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { covers } from "../page/base/geometry.js";
-import { momentAfter, momentBefore } from "../page/drawers/travel.js";
+import { momentAfter, momentBefore } from "../page/glass/travel.js";
 import { Pacer } from "../page/link/pacer.js";
 import { permits } from "../page/link/policy.js";
 import { Strain } from "../page/link/strain.js";

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
 import { test } from "node:test";
 import en from "../page/lang/en.js";
 
@@ -21,6 +22,23 @@ test("nothing in the page turns a string into markup", () => {
   const risky = sources.filter(({ text }) => /innerHTML|outerHTML|insertAdjacentHTML|document\.write/.test(text));
   assert.deepEqual(
     risky.map(({ path }) => path),
+    [],
+  );
+});
+
+test("a folder imports only from those beneath it", () => {
+  const order = "lang wire base link patterns glass machine tools export lessons stack drawers".split(" ");
+  const rank = (path) => (path.includes("/") ? order.indexOf(path.split("/")[0]) : order.length);
+  const imports = sources.flatMap(({ path, text }) =>
+    // Types are named in comments, which load nothing.
+    [...text.replace(/\/\*.*?\*\//gs, "").matchAll(/(?:from |import\()"(\.[^"]+)"/g)].map(([, target]) => [
+      path,
+      posix.join(posix.dirname(path), target),
+    ]),
+  );
+  assert.ok(imports.length > 100);
+  assert.deepEqual(
+    imports.filter(([from, to]) => rank(to) > rank(from) || rank(to) < 0),
     [],
   );
 });

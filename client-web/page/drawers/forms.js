@@ -4,9 +4,8 @@ import { field, h, hint, key, row, useStyle } from "../base/dom.js";
 import { t } from "../lang/index.js";
 import { jarPath } from "../link/identity.js";
 import { keeperPath } from "../link/jars.js";
-import { publicAddress } from "../link/share.js";
-import { loopbackHint, shareLink } from "../machine/ask.js";
 import { attempt } from "../machine/notices.js";
+import { loopbackHint, publicAddress, shareLink } from "./share.js";
 
 /** @import { Child } from "../base/dom.js" */
 

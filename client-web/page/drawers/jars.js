@@ -6,9 +6,9 @@ import { language, t } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
 import { jarPath, keyFor } from "../link/identity.js";
 import { listJars } from "../link/jars.js";
+import { takeSample } from "../link/sample.js";
 import { attempt, explain } from "../machine/notices.js";
 import { showNewJar } from "./new-jar.js";
-import { takeSample } from "./sample.js";
 import { jarOnShelf, shelf } from "./shelf.js";
 
 /** @import { JarSummary } from "../link/jars.js" */

@@ -4,12 +4,13 @@ import { field, fill, h, hint, key, row, section, useStyle } from "../base/dom.j
 import { thumbnail } from "../glass/thumbnail.js";
 import { language, t } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
-import { ask, shareLink } from "../machine/ask.js";
+import { ask } from "../machine/ask.js";
 import { attempt } from "../machine/notices.js";
 import { describe } from "../patterns/identify.js";
 import { forgetPattern, keptPatterns, patternPath } from "../patterns/kept.js";
 import { readRle } from "../patterns/rle.js";
 import { offer, takeFile } from "../tools/intake.js";
+import { shareLink } from "./share.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Identity } from "../patterns/identify.js" */

@@ -7,12 +7,13 @@ import { t } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
 import { jarPath } from "../link/identity.js";
 import { Refusal } from "../link/messages.js";
-import { ask, shareLink } from "../machine/ask.js";
+import { ask } from "../machine/ask.js";
 import { attempt, notify } from "../machine/notices.js";
 import { keepPattern, keptPatterns, patternPath } from "../patterns/kept.js";
 import { crop } from "../patterns/pattern.js";
 import { writeRle } from "../patterns/rle.js";
 import { parseRule } from "../wire/stepper.js";
+import { shareLink } from "./share.js";
 
 /** @import { App } from "../app.js" */
 

@@ -2,16 +2,16 @@
 
 import { context2d, field, fill, h, hint, key, row, section, setText, useStyle } from "../base/dom.js";
 import { palette } from "../glass/palette.js";
+import { compareMoments, stepBack, stepForward } from "../glass/travel.js";
 import { language, t } from "../lang/index.js";
+import { takeSample } from "../link/sample.js";
 import { markForbidden } from "../machine/controls.js";
 import { attempt, notify, refuse } from "../machine/notices.js";
 import { folded, tell } from "../machine/paper-log.js";
-import { takeSample } from "./sample.js";
-import { compareMoments, stepBack, stepForward } from "./travel.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Moment } from "../link/messages.js" */
-/** @import { Timeline } from "./travel.js" */
+/** @import { Timeline } from "../glass/travel.js" */
 
 const REFRESH_MS = 2000;
 const EVENTS = 60;

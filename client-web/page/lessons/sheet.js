@@ -3,8 +3,8 @@
 import { h, key } from "../base/dom.js";
 import { safeInterval } from "../base/flash.js";
 import { wantsCalm } from "../base/screen.js";
-import { ruleSwitches } from "../drawers/rule-switches.js";
 import { t } from "../lang/index.js";
+import { ruleSwitches } from "../machine/rule-switches.js";
 import { Board } from "./board.js";
 import { judge } from "./course.js";
 

@@ -13,7 +13,7 @@ import { attempt } from "./notices.js";
 /** @param {App} app */
 export function mountStatusLine(app) {
   const { jar, scene, editor, coverage, glass } = app;
-  const takeSample = async () => (await import("../drawers/sample.js")).takeSample(app);
+  const takeSample = async () => (await import("../link/sample.js")).takeSample(app);
 
   /** @returns {Line} */
   function line() {

@@ -1,14 +1,12 @@
-/** How patterns come in and go out: the clipboard, dropped files, and the questions to ask before loading one. */
+/** How a pattern comes in: read from a file, and put in hand or loaded after the questions that it raises. */
 
 import { byId } from "../base/dom.js";
-import { copyText } from "../base/transfer.js";
 import { t } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
 import { Refusal } from "../link/messages.js";
 import { ask } from "../machine/ask.js";
-import { attempt, notify, refuse } from "../machine/notices.js";
+import { attempt } from "../machine/notices.js";
 import { readRle, writeRle } from "../patterns/rle.js";
-import { isTyping } from "./keys.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Pattern } from "../patterns/pattern.js" */
@@ -18,22 +16,7 @@ export const LONGEST_SIDE = 16_384;
 const LARGEST_FILE = 64 * 1024 * 1024;
 
 /** @param {App} app */
-export function mountIntake(app) {
-  document.addEventListener("paste", (event) => {
-    const content = event.clipboardData?.files[0] ?? event.clipboardData?.getData("text/plain");
-    if (content && !isTyping(event)) attempt(takeFile(app, content));
-  });
-  for (const type of /** @type {const} */ (["copy", "cut"])) {
-    document.addEventListener(type, (event) => {
-      const text = app.editor.selection && !isTyping(event) && !getSelection()?.toString() && selectionAsRle(app);
-      if (!text) return;
-      event.preventDefault();
-      event.clipboardData?.setData("text/plain", text);
-      if (type === "cut") app.editor.erase();
-      notify(t("selection.copied"));
-    });
-  }
-
+export function mountFileDrop(app) {
   const invitation = byId("drop-here");
   document.addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
@@ -50,29 +33,6 @@ export function mountIntake(app) {
     event.preventDefault();
     attempt(takeFile(app, file));
   });
-}
-
-/** @param {App} app */
-function selectionAsRle({ editor, scene }) {
-  const grid = editor.selected();
-  return grid && writeRle(grid, scene.picture?.shape.rule);
-}
-
-/**
- * Copies the selection, and hands it over as a ghost too, since a phone has no key for pasting.
- * @param {App} app
- * @param {boolean} cut
- */
-export async function copySelection(app, cut) {
-  const text = selectionAsRle(app);
-  if (!text) return;
-  const { editor } = app;
-  const { x, y, width, height } = /** @type {import("../base/geometry.js").Rect} */ (editor.selection);
-  const grid = readRle(text);
-  if (grid.population() === 0) return refuse(t("pattern.empty"));
-  if (cut) editor.erase();
-  editor.pickUp({ grid }, { x: x + (width >> 1), y: y + (height >> 1) });
-  if (await copyText(text)) notify(t("selection.copied"));
 }
 
 /**

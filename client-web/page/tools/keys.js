@@ -48,7 +48,7 @@ export function mountKeys(app) {
     ">": () => editor.turn("right"),
     x: () => editor.turn("flipX"),
     y: () => editor.turn("flipY"),
-    b: () => attempt(import("../drawers/travel.js").then(({ stepBack }) => stepBack(app))),
+    b: () => attempt(import("../glass/travel.js").then(({ stepBack }) => stepBack(app))),
     l: () => scene.goLive(),
     d: () => draw(),
     Delete: () => editor.erase(),

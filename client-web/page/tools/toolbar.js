@@ -6,7 +6,8 @@ import { t } from "../lang/index.js";
 import { attempt, notify } from "../machine/notices.js";
 import { describe, identify } from "../patterns/identify.js";
 import { writeRle } from "../patterns/rle.js";
-import { copySelection, load } from "./intake.js";
+import { copySelection } from "./clipboard.js";
+import { load } from "./intake.js";
 
 /** @import { App } from "../app.js" */
 

@@ -4,8 +4,8 @@ import { field, h, hint, row, section, setText } from "../../base/dom.js";
 import { t } from "../../lang/index.js";
 import { markForbidden } from "../../machine/controls.js";
 import { attempt } from "../../machine/notices.js";
+import { ruleSwitches } from "../../machine/rule-switches.js";
 import { choices, form } from "../forms.js";
-import { ruleSwitches } from "../rule-switches.js";
 
 /** Rules with names, which Life's literature uses in every language. */
 const KNOWN_RULES = {

@@ -1,7 +1,7 @@
 /** Taking a sample: the moment on the glass, copied into an unlisted jar that the visitor keeps. */
 
 import { t } from "../lang/index.js";
-import { copyOf, createJar, keeperPath, LONGEST_TITLE, unguessableName } from "../link/jars.js";
+import { copyOf, createJar, keeperPath, LONGEST_TITLE, unguessableName } from "./jars.js";
 
 let taking = false;
 
