@@ -105,5 +105,4 @@ test("what cannot be made is refused with its cause", async () => {
   await assert.rejects(refusal(new Grid(8, 8), { generations: 0 }), /1 to 1,000 generations/);
   await assert.rejects(refusal(new Grid(4096, 4096), { generations: 33 }), /1 to 32 generations/);
   await assert.rejects(refusal(new Grid(4096, 4096), { scale: 2 }), /8,192 × 8,192 pixels is too large/);
-  await assert.rejects(refusal(new Grid(8, 8), { scale: 1.5 }), /whole number/);
 });

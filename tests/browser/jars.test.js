@@ -100,7 +100,7 @@ test("the shelf shows each jar's cells, keeps titles as text, and can be searche
   const server = await startWith(t, GLIDER);
   await server.request("/api/jars", { json: { name: "a-trap", title: HOSTILE } });
   for (let index = 0; index < 25; index++) {
-    await server.request("/api/jars", { json: { name: `jar-${index}`, width: 8, height: 8 } });
+    await server.request("/api/jars", { json: { name: `jar-${index}`, title: `Sınıf ${index}`, width: 8, height: 8 } });
   }
   const page = await visit(t, server, { colorScheme: "dark" });
   const drawer = await openDrawer(page, "jars");
@@ -114,7 +114,7 @@ test("the shelf shows each jar's cells, keeps titles as text, and can be searche
   await drawer.getByText("And 3 more").waitFor();
   await assertAccessible(page, "a full shelf");
 
-  await drawer.getByLabel("Search the shelf").fill("JAR-9");
+  await drawer.getByLabel("Search the shelf").fill("JAR-9 SINIF");
   await drawer.getByRole("link").click();
   await arrive(page, "**/j/jar-9");
 });

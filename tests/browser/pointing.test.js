@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually, openDrawer, PHONE, pointOf, press, shape, startWith, visit } from "./support/index.js";
 
-/** Where the glass has ink, found from its pixels alone: in the window's CSS pixels, with the count of blurred ones. */
+/** Where the glass has ink, found from its pixels alone: in the window's CSS pixels, and whether it is a crisp square. */
 function inkOn(page) {
   return page.evaluate(() => {
     const { canvas } = app.glass;

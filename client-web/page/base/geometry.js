@@ -96,3 +96,15 @@ export function line(from, to) {
     return { x: Math.round(from.x + (to.x - from.x) * part), y: Math.round(from.y + (to.y - from.y) * part) };
   });
 }
+
+/** The step that each arrow key takes. @type {Record<string, Cell>} */
+export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
+
+/**
+ * The remainder that is never negative, as a torus needs it.
+ * @param {number} value
+ * @param {number} size
+ */
+export function modulo(value, size) {
+  return ((value % size) + size) % size;
+}

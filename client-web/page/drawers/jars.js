@@ -1,6 +1,7 @@
 /** The shelf of this server's jars, and the ways to get one of one's own. */
 
 import { field, fill, h, hint, key, row, section, setText } from "../base/dom.js";
+import { matches } from "../base/text.js";
 import { overviewThumbnail } from "../glass/thumbnail.js";
 import { language, t } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
@@ -38,8 +39,7 @@ export async function mount(body, app, closed) {
   }
 
   function render() {
-    const fold = (/** @type {string} */ text) => text.toLocaleLowerCase(language());
-    const found = jars.filter(({ name, title }) => fold(`${name} ${title ?? ""}`).includes(fold(search.value.trim())));
+    const found = jars.filter(({ name, title }) => matches(`${name} ${title ?? ""}`, search.value));
     const shown = found.slice(0, MOST_SHOWN);
     const groups = { yours: shown.filter(isKept), others: shown.filter((jar) => !isKept(jar)) };
     const sections = Object.entries(groups).map(

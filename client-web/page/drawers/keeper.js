@@ -2,7 +2,7 @@
 
 import { fill, h, section } from "../base/dom.js";
 import { t } from "../lang/index.js";
-import { visitorLink } from "./forms.js";
+import { visitorLink } from "./jar-fields.js";
 import { keeperSections, keySection } from "./keeper/keeping.js";
 import { lawsSection } from "./keeper/laws.js";
 import { visitorsSection } from "./keeper/visitors.js";

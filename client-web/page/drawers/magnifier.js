@@ -4,7 +4,7 @@ import { h, hint, key, setText, useStyle } from "../base/dom.js";
 import { CALM_INTERVAL_MS } from "../base/flash.js";
 import { contains, whole } from "../base/geometry.js";
 import { wantsCalm } from "../base/screen.js";
-import { language, t } from "../lang/index.js";
+import { formatEither, t } from "../lang/index.js";
 import { fateOf, wrapped } from "../patterns/fate.js";
 
 /** @import { Fate } from "../patterns/fate.js" */
@@ -97,7 +97,7 @@ export function mount(body, { jar, scene, editor, camera }, closed) {
  * @param {string} rule
  */
 function explainFate({ alive, neighbours, needs }, rule) {
-  const counts = new Intl.ListFormat(language(), { type: "disjunction" }).format(needs.map(String));
+  const counts = formatEither(needs.map(String));
   const law = `magnifier.${alive ? "survival" : "birth"}${needs.length > 0 ? "" : ".never"}`;
   return `${t(`magnifier.now.${alive ? "alive" : "empty"}`, { count: neighbours })} ${t(law, { rule, counts })}`;
 }

@@ -5,7 +5,8 @@ import { t } from "../lang/index.js";
 import { request } from "../link/http.js";
 import { copyOf, createJar, keeperPath, LONGEST_NAME, LONGEST_TITLE, nameFrom, unguessableName } from "../link/jars.js";
 import { attempt } from "../machine/notices.js";
-import { choices, form, keeperLink, listedSwitch, policyCards, visitorLink } from "./forms.js";
+import { form } from "./form.js";
+import { choices, keeperLink, listedSwitch, policyCards, visitorLink } from "./jar-fields.js";
 
 const SIDES = [32, 64, 128, 256, 512];
 const USUAL_SIDE = 128;

@@ -1,6 +1,7 @@
 /** The drawer of patterns: the library, those kept in this browser, and a file from disk. */
 
 import { field, fill, h, hint, key, row, section, useStyle } from "../base/dom.js";
+import { matches } from "../base/text.js";
 import { thumbnail } from "../glass/thumbnail.js";
 import { language, t } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
@@ -57,7 +58,7 @@ export async function mount(body, app) {
       h("button", { type: "button", class: "pick", onclick }, thumbnail(grid), text),
       ...keys,
     );
-    return { element, words: plain([name, ...lines].join(" ")) };
+    return { element, words: [name, ...lines].join(" ") };
   }
 
   /** @param {Entry} entry */
@@ -101,11 +102,8 @@ export async function mount(body, app) {
   let only = null;
 
   function render() {
-    const wanted = plain(search.value).split(/\s+/);
     const found = [{ shelf: "mine", cards: keptPatterns().map(keptCard) }, ...shelved].flatMap(({ shelf, cards }) => {
-      const items = cards
-        .filter(({ words }) => wanted.every((word) => words.includes(word)))
-        .map(({ element }) => element);
+      const items = cards.filter(({ words }) => matches(words, search.value)).map(({ element }) => element);
       if (items.length === 0 || (only ?? shelf) !== shelf) return [];
       return section(t(`patterns.shelf.${shelf}`), h("ul", { class: "column" }, ...items));
     });
@@ -132,12 +130,4 @@ export async function mount(body, app) {
 async function fetchLibrary() {
   library ??= /** @type {Entry[]} */ ((await requestJson("/api/patterns")).patterns);
   return library;
-}
-
-/**
- * Text as a search compares it: without case or accents, and with Turkish's dotless i as an i.
- * @param {string} text
- */
-function plain(text) {
-  return text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("ı", "i");
 }

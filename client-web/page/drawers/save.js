@@ -3,16 +3,18 @@
 import { field, h, hint, key, row, section, setText } from "../base/dom.js";
 import { covers, intersect, whole } from "../base/geometry.js";
 import { download } from "../base/transfer.js";
+import { palette } from "../glass/palette.js";
 import { t } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
 import { jarPath } from "../link/identity.js";
-import { Refusal } from "../link/messages.js";
+import { blocked, Refusal } from "../link/messages.js";
 import { ask } from "../machine/ask.js";
 import { attempt, notify } from "../machine/notices.js";
 import { keepPattern, keptPatterns, patternPath } from "../patterns/kept.js";
 import { crop } from "../patterns/pattern.js";
 import { writeRle } from "../patterns/rle.js";
 import { parseRule } from "../wire/stepper.js";
+import { form } from "./form.js";
 import { shareLink } from "./share.js";
 
 /** @import { App } from "../app.js" */
@@ -43,8 +45,7 @@ export function mount(body, app, closed) {
     if (!picture) throw new Refusal({ code: "offline" });
     const all = whole(picture.shape);
     const part = editor.selection ?? (covers(picture.view, all) ? all : intersect(camera.visible, picture.view));
-    if (coverage.far || !covers(picture.view, part))
-      throw new Refusal({ code: "blocked", message: t("selection.outOfView") });
+    if (coverage.far || !covers(picture.view, part)) throw blocked(t("selection.outOfView"));
     const { rule, edge } = picture.shape;
     const wraps = edge === "torus" && covers(part, all);
     return { grid: crop(picture, part), rule, wrap: { wrapX: wraps, wrapY: wraps } };
@@ -52,7 +53,7 @@ export function mount(body, app, closed) {
 
   function rle() {
     const { grid, rule } = cells();
-    if (grid.population() === 0) throw new Refusal({ code: "blocked", message: t("pattern.empty") });
+    if (grid.population() === 0) throw blocked(t("pattern.empty"));
     return writeRle(grid, rule);
   }
 
@@ -90,14 +91,8 @@ export function mount(body, app, closed) {
     if (kind === "gif" && !generations.reportValidity()) return;
     const { grid, rule, wrap } = cells();
     const { exportGif, exportPng } = await import("../export/index.js");
-    const picture =
-      kind === "png"
-        ? exportPng(grid)
-        : exportGif(grid, parseRule(rule), wrap, { generations: generations.valueAsNumber });
-    const content = await picture.catch((error) => {
-      throw error instanceof RangeError ? new Refusal({ code: "blocked", message: error.message }) : error;
-    });
-    save(content, kind);
+    const film = { generations: generations.valueAsNumber, colours: palette() };
+    save(await (kind === "png" ? exportPng(grid, palette()) : exportGif(grid, parseRule(rule), wrap, film)), kind);
   }
 
   /**
@@ -117,14 +112,10 @@ export function mount(body, app, closed) {
   }
 
   const keepKey = h("button", { class: "key" }, t("save.keep"));
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    attempt(keep());
-  };
   body.append(
     subject,
     section(t("save.file"), row(field(t("save.format"), format), task("save.download", downloadFile))),
-    section(t("save.browser"), h("form", { class: "row", onsubmit }, field(t("save.name"), name), keepKey)),
+    section(t("save.browser"), form("row", keep, field(t("save.name"), name), keepKey)),
     section(
       t("save.links"),
       row(

@@ -4,6 +4,7 @@ import { field, h, hint, section } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
 import { t } from "../lang/index.js";
 import { attempt, notify } from "../machine/notices.js";
+import { form } from "./form.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Setting } from "../base/preferences.js" */
@@ -18,21 +19,15 @@ const LANGUAGES = { en: "English", tr: "Türkçe" };
 export function mount(body, { jar }) {
   const name = h("input", { required: true, maxlength: 24, value: jar.you.name, autocomplete: "nickname" });
 
-  /** @param {Event} event */
-  async function onsubmit(event) {
-    event.preventDefault();
-    if ((await attempt(jar.rename(name.value.trim()))) !== null) notify(t("settings.renamed", { name: jar.you.name }));
+  async function rename() {
+    await jar.rename(name.value.trim());
+    notify(t("settings.renamed", { name: jar.you.name }));
   }
 
   body.append(
     section(
       t("settings.you"),
-      h(
-        "form",
-        { class: "row", onsubmit },
-        field(t("settings.name"), name),
-        h("button", { class: "key" }, t("settings.rename")),
-      ),
+      form("row", rename, field(t("settings.name"), name), h("button", { class: "key" }, t("settings.rename"))),
       hint(t("settings.nameHint")),
     ),
     section(

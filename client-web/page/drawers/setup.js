@@ -5,9 +5,9 @@ import { intersect, whole, widen } from "../base/geometry.js";
 import { t } from "../lang/index.js";
 import { ask } from "../machine/ask.js";
 import { markForbidden } from "../machine/controls.js";
-import { attempt } from "../machine/notices.js";
 import { readMatrix } from "../patterns/matrix.js";
 import { askToGrow, LONGEST_SIDE, load } from "../tools/intake.js";
+import { form } from "./form.js";
 
 /** @import { App } from "../app.js" */
 
@@ -58,25 +58,16 @@ export function mount(body, app, closed) {
     camera.show(intersect(widen(whole(needs), MARGIN), whole(size)));
   }
 
-  /** @type {(work: () => Promise<void>, kind: string, ...children: Node[]) => HTMLElement} */
-  const form = (work, kind, ...children) => {
-    const onsubmit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      attempt(work());
-    };
-    return h("form", { class: kind, onsubmit }, ...children);
-  };
-
   body.append(
     forbidden,
     section(
       t("setup.size"),
-      form(resize, "row", field(t("setup.width"), width), field(t("setup.height"), height), resizeKey),
+      form("row", resize, field(t("setup.width"), width), field(t("setup.height"), height), resizeKey),
       hint(t("setup.sizeHint")),
     ),
     section(
       t("setup.start"),
-      form(initialize, "column", field(t("setup.matrix"), matrix), initializeKey),
+      form("column", initialize, field(t("setup.matrix"), matrix), initializeKey),
       hint(t("setup.matrixHint")),
     ),
   );

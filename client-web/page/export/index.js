@@ -2,6 +2,7 @@
 
 import { countChanges, safeInterval } from "../base/flash.js";
 import { t } from "../lang/index.js";
+import { blocked } from "../link/messages.js";
 import { step } from "../wire/stepper.js";
 import { GifWriter } from "./gif.js";
 import { colourTable, rasterize } from "./raster.js";
@@ -23,17 +24,18 @@ const MAX_FITTED_SCALE = 24;
 
 /**
  * @param {Grid} grid
- * @param {{scale?: number}} [options] `scale` is pixels a cell
- * @returns {Promise<Blob>} rejected with a message for the user where the picture would be too large
+ * @param {Colours} colours
+ * @returns {Promise<Blob>} rejected with a `Refusal` where the picture would be too large
  */
-export async function exportPng(grid, { scale = fittedScale(grid, PNG_SIDE) } = {}) {
+export async function exportPng(grid, colours) {
+  const scale = fittedScale(grid, PNG_SIDE);
   const { width, height } = pictureSize(grid, scale);
-  const opaque = Uint8Array.from(colourTable(await screenColours()).flatMap((colour) => [...colour, 255]));
-  const colours = new Uint32Array(opaque.buffer);
+  const opaque = Uint8Array.from(colourTable(colours).flatMap((colour) => [...colour, 255]));
+  const words = new Uint32Array(opaque.buffer);
   const image = new ImageData(width, height);
   const output = new Uint32Array(image.data.buffer);
   const pixels = rasterize(grid, grid, scale);
-  for (let at = 0; at < pixels.length; at++) output[at] = colours[pixels[at]];
+  for (let at = 0; at < pixels.length; at++) output[at] = words[pixels[at]];
 
   const canvas = new OffscreenCanvas(width, height);
   canvas.getContext("2d")?.putImageData(image, 0, 0);
@@ -46,15 +48,15 @@ export async function exportPng(grid, { scale = fittedScale(grid, PNG_SIDE) } = 
  * @param {Grid} grid
  * @param {Parameters<typeof step>[1]} rule
  * @param {Parameters<typeof step>[2]} wrap
- * @param {{generations: number, scale?: number, delayMs?: number, colours?: Colours}} options
- * @returns {Promise<Blob>} rejected with a message for the user where the film would be too large
+ * @param {{generations: number, scale?: number, delayMs?: number, colours: Colours}} options `scale` is pixels a cell
+ * @returns {Promise<Blob>} rejected with a `Refusal` where the film would be too large
  */
 export async function exportGif(grid, rule, wrap, options) {
-  const { generations, scale = fittedScale(grid, GIF_SIDE), delayMs = 100, colours = await screenColours() } = options;
+  const { generations, scale = fittedScale(grid, GIF_SIDE), delayMs = 100, colours } = options;
   const { width, height } = pictureSize(grid, scale);
   const most = Math.min(MAX_GENERATIONS, Math.floor(MAX_GIF_PIXELS / (width * height)));
   if (!Number.isInteger(generations) || generations < 1 || generations > most) {
-    throw new RangeError(t("export.generations", { most }));
+    throw blocked(t("export.generations", { most }));
   }
 
   const first = grid.clone();
@@ -95,17 +97,11 @@ function fittedScale(grid, side) {
  * @param {number} scale
  */
 function pictureSize(grid, scale) {
-  if (!Number.isInteger(scale) || scale < 1) throw new RangeError(t("export.scale"));
   const [width, height] = [grid.width * scale, grid.height * scale];
   if (width * height > MAX_PIXELS || Math.max(width, height) > MAX_SIDE) {
-    throw new RangeError(t("export.tooLarge", { width, height }));
+    throw blocked(t("export.tooLarge", { width, height }));
   }
   return { width, height };
-}
-
-/** Loaded only when no colours are given, since the theme needs a document. */
-async function screenColours() {
-  return (await import("../glass/palette.js")).palette();
 }
 
 /** Ends the task. A timer would do, but hidden tabs run only one a second. */

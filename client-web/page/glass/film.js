@@ -1,5 +1,7 @@
 /** The last three pictures shown. Newborn cells and afterglow are their differences, so both survive any pan or zoom. */
 
+import { clamp } from "../base/geometry.js";
+
 /** @import { Picture } from "./scene.js" */
 
 const GLOW_HOLD_MS = 160;
@@ -38,6 +40,6 @@ export class Film {
    * @param {number} now
    */
   fade(now) {
-    return Math.max(0, Math.min(1, (now - this.shownAt - GLOW_HOLD_MS) / GLOW_FADE_MS));
+    return clamp((now - this.shownAt - GLOW_HOLD_MS) / GLOW_FADE_MS, 0, 1);
   }
 }

@@ -1,5 +1,6 @@
 /** The screen's colours, read from the theme, in the forms that a canvas takes. */
 
+import { channels } from "../base/colour.js";
 import { preferences } from "../base/preferences.js";
 
 /** @typedef {Record<"paper" | "ink" | "born" | "glow" | "grid" | "void" | "mark", string>} Palette */
@@ -27,12 +28,10 @@ export function palette() {
  * @param {string} [towards] a colour to mix in
  * @param {number} [share] how much of it
  */
-export function pixel(colour, opacity = 1, towards = colour, share = 0) {
-  const channel = (/** @type {number} */ at) => {
-    const [from, to] = [colour, towards].map((hex) => Number.parseInt(hex.slice(at, at + 2), 16));
-    return Math.round(from + (to - from) * share);
-  };
-  return (channel(1) | (channel(3) << 8) | (channel(5) << 16) | (Math.round(opacity * 255) << 24)) >>> 0;
+function pixel(colour, opacity = 1, towards = colour, share = 0) {
+  const other = channels(towards);
+  const [red, green, blue] = channels(colour).map((own, at) => Math.round(own + (other[at] - own) * share));
+  return (red | (green << 8) | (blue << 16) | (Math.round(opacity * 255) << 24)) >>> 0;
 }
 
 /**

@@ -2,22 +2,12 @@
 
 import { Emitter } from "../base/emitter.js";
 import { whole } from "../base/geometry.js";
-import { decodeSnapshot } from "../wire/replica.js";
+import { decodeSnapshot } from "../wire/frames.js";
 
 /** @import { Point, Rect } from "../base/geometry.js" */
 /** @import { Jar } from "../link/jar.js" */
 /** @import { Moment } from "../link/messages.js" */
-/** @import { Grid } from "../wire/grid.js" */
-
-/**
- * @typedef {object} Picture
- * @property {Rect} view the part of the jar that `grid` holds
- * @property {Grid} grid
- * @property {{width: number, height: number, edge: string, rule: string}} shape
- * @property {number} seq
- * @property {number} generation
- * @property {number} population
- */
+/** @typedef {Omit<import("../wire/frames.js").Picture, "frame">} Picture whose `grid` holds the cells of its `view` */
 
 /**
  * @param {Picture} picture

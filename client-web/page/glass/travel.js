@@ -1,7 +1,7 @@
 /** Moving through a jar's past one generation at a time, which only this visitor sees. */
 
 import { t } from "../lang/index.js";
-import { Refusal } from "../link/messages.js";
+import { blocked } from "../link/messages.js";
 
 /** @import { App } from "../app.js" */
 /** @import { LogEntry, Moment } from "../link/messages.js" */
@@ -86,7 +86,7 @@ export function stepBack(app) {
   return fromHere(app, async (from) => {
     const query = { before: from.seq + 1, limit: EVENTS_PER_PAGE };
     const earlier = momentBefore(from, await app.jar.requestJson("/timeline", { query }));
-    if (!earlier) throw new Refusal({ code: "blocked", message: t("time.noEarlier") });
+    if (!earlier) throw blocked(t("time.noEarlier"));
     await app.scene.visit(earlier);
   });
 }

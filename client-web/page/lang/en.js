@@ -328,7 +328,6 @@ export default {
   "stack.unavailable":
     "The stack view needs WebGL2, which this browser lacks or has switched off. Everything else works without it.",
 
-  "export.scale": "A cell must be a whole number of pixels wide, at least one.",
   "export.tooLarge": "A picture of {width} × {height} pixels is too large. Select a smaller area.",
   "export.generations": "At this size a GIF can hold 1 to {most} generations.",
 

@@ -43,6 +43,14 @@ export function formatNumber(value) {
 }
 
 /**
+ * Alternatives as the language lists them, such as "2 or 3".
+ * @param {string[]} items
+ */
+export function formatEither(items) {
+  return new Intl.ListFormat(current, { type: "disjunction" }).format(items);
+}
+
+/**
  * Whether the table has a text for a key that came from an open set, such as an error code.
  * @param {string} key
  */

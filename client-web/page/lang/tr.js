@@ -328,7 +328,6 @@ export default {
   "stack.unavailable":
     "Yığın görünümü için WebGL2 gerekiyor; bu tarayıcıda ya yok ya da kapalı. Geri kalan her şey onsuz da çalışır.",
 
-  "export.scale": "Bir hücrenin genişliği en az bir piksel ve tam sayı olmalı.",
   "export.tooLarge": "{width} × {height} piksellik bir resim fazla büyük. Daha küçük bir alan seç.",
   "export.generations": "Bu boyutta bir GIF en az 1, en çok {most} nesil alabilir.",
 

@@ -1,7 +1,7 @@
 /** A lesson's board, to draw on with a mouse, a finger or the keys. */
 
 import { context2d, h } from "../base/dom.js";
-import { line } from "../base/geometry.js";
+import { ARROWS, line } from "../base/geometry.js";
 import { keepSharp } from "../base/screen.js";
 import { t } from "../lang/index.js";
 import { mayDraw } from "./course.js";
@@ -10,9 +10,6 @@ import { paintBoard } from "./paint.js";
 
 /** @import { Attempt } from "./attempt.js" */
 /** @import { Cell } from "../base/geometry.js" */
-
-/** @type {Record<string, Cell>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Board {
   #canvas = h("canvas", { tabindex: 0, role: "application", "aria-label": t("lessons.board") });

@@ -7,7 +7,7 @@ import { t } from "../lang/index.js";
 import { Replica } from "../wire/replica.js";
 import { request } from "./http.js";
 import { deviceToken, keepKey, keyFor, visitorName } from "./identity.js";
-import { Refusal } from "./messages.js";
+import { blocked, Refusal } from "./messages.js";
 import { Pacer } from "./pacer.js";
 import { permits } from "./policy.js";
 import { Socket } from "./socket.js";
@@ -103,7 +103,7 @@ export class Jar extends Emitter {
    */
   async command(command) {
     const message = this.forbids(command.type);
-    if (message) throw new Refusal({ code: "blocked", message });
+    if (message) throw blocked(message);
     return this.reached(await this.send(command));
   }
 

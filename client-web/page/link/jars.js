@@ -1,5 +1,6 @@
 /** The server's jars: listing them, and making new ones. */
 
+import { plain } from "../base/text.js";
 import { requestJson } from "./http.js";
 import { jarPath, keepKey, keptJars } from "./identity.js";
 
@@ -58,12 +59,8 @@ export function keeperPath({ name, key }) {
  * @param {string} title
  */
 export function nameFrom(title) {
-  const plain = title
-    .toLowerCase()
-    .normalize("NFKD")
-    .replace(/[\p{M}'’]/gu, "")
-    .replaceAll("ı", "i");
-  return (plain.match(/[a-z0-9]+/g) ?? []).join("-").slice(0, LONGEST_NAME).replace(/-$/, "");
+  const words = plain(title.replace(/['’]/g, "")).match(/[a-z0-9]+/g) ?? [];
+  return words.join("-").slice(0, LONGEST_NAME).replace(/-$/, "");
 }
 
 /** @param {string} stem followed by letters that nobody can guess */

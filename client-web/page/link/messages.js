@@ -37,3 +37,11 @@ export class Refusal extends Error {
     this.needs = why.needs;
   }
 }
+
+/**
+ * The page's own refusal, made without asking the server.
+ * @param {string} message in the visitor's language
+ */
+export function blocked(message) {
+  return new Refusal({ code: "blocked", message });
+}

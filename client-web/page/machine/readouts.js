@@ -4,7 +4,7 @@ import { animate, throttled } from "../base/animation.js";
 import { byId, fill, h, setText } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
 import { isAlive } from "../glass/scene.js";
-import { formatNumber, language, t } from "../lang/index.js";
+import { formatEither, formatNumber, t } from "../lang/index.js";
 import { visitorColour } from "../link/identity.js";
 
 /** @import { App } from "../app.js" */
@@ -84,5 +84,5 @@ export function face({ id }) {
 function counts(part) {
   const digits = [...part.slice(1)];
   if (digits.length > 3) return digits.join(" ");
-  return new Intl.ListFormat(language(), { type: "disjunction" }).format(digits) || "–";
+  return formatEither(digits) || "–";
 }

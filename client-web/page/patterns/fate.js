@@ -1,6 +1,6 @@
 /** What will become of one cell in the next generation, and why. */
 
-import { contains, whole } from "../base/geometry.js";
+import { contains, modulo, whole } from "../base/geometry.js";
 import { parseRule } from "../wire/stepper.js";
 
 /** @import { Point } from "../base/geometry.js" */
@@ -23,8 +23,7 @@ import { parseRule } from "../wire/stepper.js";
  */
 export function wrapped(shape, { x, y }) {
   if (shape.edge !== "torus") return contains(whole(shape), { x, y }) ? { x, y } : null;
-  const { width, height } = shape;
-  return { x: x - width * Math.floor(x / width), y: y - height * Math.floor(y / height) };
+  return { x: modulo(x, shape.width), y: modulo(y, shape.height) };
 }
 
 /**

@@ -27,7 +27,7 @@ export function identify(grid, rule, key) {
 }
 
 /** @param {string} kind from an open set */
-export function kindName(kind) {
+function kindName(kind) {
   return hasText(`kind.${kind}`) ? t(`kind.${kind}`) : kind;
 }
 

@@ -3,7 +3,7 @@
 import { recall, remember } from "../base/storage.js";
 import { t } from "../lang/index.js";
 import { jarPath } from "../link/identity.js";
-import { Refusal } from "../link/messages.js";
+import { blocked } from "../link/messages.js";
 
 /** @typedef {{name: string, rule: string, rle: string}} Kept */
 
@@ -20,7 +20,7 @@ export function keptPatterns() {
 /** @param {Kept} pattern takes the place of one with the same name */
 export function keepPattern(pattern) {
   const others = keptPatterns().filter(({ name }) => name !== pattern.name);
-  if (!remember("patterns", [pattern, ...others])) throw new Refusal({ code: "blocked", message: t("save.noRoom") });
+  if (!remember("patterns", [pattern, ...others])) throw blocked(t("save.noRoom"));
 }
 
 /** @param {string} name */
@@ -38,6 +38,6 @@ export function forgetPattern(name) {
  */
 export function patternPath(jar, rle) {
   const path = `${jarPath(jar)}#pattern=${encodeURIComponent(rle).replaceAll("!", "%21")}`;
-  if (path.length > LONGEST_LINK) throw new Refusal({ code: "blocked", message: t("save.linkTooLong") });
+  if (path.length > LONGEST_LINK) throw blocked(t("save.linkTooLong"));
   return path;
 }

@@ -1,7 +1,7 @@
 /** The JSON matrix that the Setup drawer takes. */
 
 import { t } from "../lang/index.js";
-import { Refusal } from "../link/messages.js";
+import { blocked } from "../link/messages.js";
 
 /**
  * Checks a matrix before the jar is stopped for it, so that a typing mistake costs nobody anything.
@@ -13,18 +13,15 @@ export function readMatrix(text) {
   try {
     rows = JSON.parse(text);
   } catch (error) {
-    throw problem(t("matrix.notJson", { cause: /** @type {Error} */ (error).message }));
+    throw blocked(t("matrix.notJson", { cause: /** @type {Error} */ (error).message }));
   }
-  if (!Array.isArray(rows) || !rows.every(Array.isArray)) throw problem(t("matrix.notRows"));
+  if (!Array.isArray(rows) || !rows.every(Array.isArray)) throw blocked(t("matrix.notRows"));
   let [width, height] = [0, 0];
   for (const [y, row] of rows.entries()) {
     const bad = row.findIndex((value) => ![0, 1, false, true].includes(value));
-    if (bad >= 0) throw problem(t("matrix.badValue", { row: y + 1, column: bad + 1 }));
+    if (bad >= 0) throw blocked(t("matrix.badValue", { row: y + 1, column: bad + 1 }));
     width = Math.max(width, row.findLastIndex(Boolean) + 1);
     if (row.some(Boolean)) height = y + 1;
   }
   return { rows, width, height };
 }
-
-/** @param {string} message */
-const problem = (message) => new Refusal({ code: "blocked", message });

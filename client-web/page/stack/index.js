@@ -1,6 +1,7 @@
 /** The stack view: recent generations piled up in 3D, where still lifes are pillars and gliders slanting trails. */
 
 import { h, useStyle } from "../base/dom.js";
+import { clamp } from "../base/geometry.js";
 import { keepSharp, wantsCalm } from "../base/screen.js";
 import { formatNumber, t } from "../lang/index.js";
 import { Camera } from "./camera.js";
@@ -53,7 +54,7 @@ export function createStackView(container) {
     },
     paint(pen, now) {
       if (swoopEnd !== null) {
-        camera.swoop(Math.max(0, Math.min(1, 1 - (swoopEnd - now) / SWOOP_MS)));
+        camera.swoop(clamp(1 - (swoopEnd - now) / SWOOP_MS, 0, 1));
         if (now < swoopEnd) projector.viewChanged();
         else swoopEnd = null;
       }

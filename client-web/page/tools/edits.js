@@ -1,10 +1,10 @@
 /** This visitor's changes to cells: those that the jar has yet to confirm, and the way back from those that it has. */
 
 import { Emitter } from "../base/emitter.js";
-import { covers, whole } from "../base/geometry.js";
+import { covers, modulo, whole } from "../base/geometry.js";
 import { isAlive } from "../glass/scene.js";
 import { t } from "../lang/index.js";
-import { Refusal } from "../link/messages.js";
+import { blocked } from "../link/messages.js";
 import { cellsAt } from "../patterns/pattern.js";
 import { writeRle } from "../patterns/rle.js";
 
@@ -70,9 +70,9 @@ export class Edits extends Emitter {
    */
   async stamp(grid, origin) {
     const shape = this.#jar.status;
-    if (grid.population() > MOST_CELLS) throw new Refusal({ code: "blocked", message: t("ghost.tooLarge") });
+    if (grid.population() > MOST_CELLS) throw blocked(t("ghost.tooLarge"));
     if (!shape || (shape.edge !== "torus" && !covers(whole(shape), { ...whole(grid), ...origin }))) {
-      throw new Refusal({ code: "blocked", message: this.obstacle ?? t("ghost.overEdge") });
+      throw blocked(this.obstacle ?? t("ghost.overEdge"));
     }
     /** @type {(cell: Cell) => Cell} */
     const wrap = ([x, y]) => [modulo(x, shape.width), modulo(y, shape.height)];
@@ -85,7 +85,7 @@ export class Edits extends Emitter {
     // Taken off at once, so that a second press undoes the edit before it.
     const undos = this.#undos;
     const changes = undos.pop();
-    if (!changes) throw new Refusal({ code: "blocked", message: t("undo.nothing") });
+    if (!changes) throw blocked(t("undo.nothing"));
     await this.#send(changes).catch((refusal) => {
       undos.push(changes);
       this.emit("change");
@@ -117,7 +117,7 @@ export class Edits extends Emitter {
    */
   async #send(changes, command) {
     const message = this.obstacle ?? (changes.some(({ cells }) => cells.length > MOST_CELLS) && t("edit.tooMany"));
-    if (message) throw new Refusal({ code: "blocked", message });
+    if (message) throw blocked(message);
     for (const change of changes) this.pending.add(change);
     this.emit("change");
     try {
@@ -140,6 +140,3 @@ export class Edits extends Emitter {
     if (had) this.emit("change");
   }
 }
-
-/** @type {(value: number, size: number) => number} */
-const modulo = (value, size) => ((value % size) + size) % size;

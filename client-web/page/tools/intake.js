@@ -3,7 +3,7 @@
 import { byId } from "../base/dom.js";
 import { t } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
-import { Refusal } from "../link/messages.js";
+import { blocked, Refusal } from "../link/messages.js";
 import { ask } from "../machine/ask.js";
 import { attempt } from "../machine/notices.js";
 import { readRle, writeRle } from "../patterns/rle.js";
@@ -41,17 +41,14 @@ export function mountFileDrop(app) {
  * @param {File | string} content
  */
 export async function takeFile(app, content) {
-  if (content instanceof File && content.size > LARGEST_FILE) throw tooLarge(t("pattern.fileTooLarge"));
+  if (content instanceof File && content.size > LARGEST_FILE) throw blocked(t("pattern.fileTooLarge"));
   const file = await requestJson("/api/convert", { body: content, query: { format: "rle" }, key: app.jar.key });
   if (Math.max(file.width, file.height) > LONGEST_SIDE) {
-    throw tooLarge(t("pattern.beyondAnyJar", { width: file.width, height: file.height }));
+    throw blocked(t("pattern.beyondAnyJar", { width: file.width, height: file.height }));
   }
   const name = file.name ?? (content instanceof File ? content.name : null);
   await offer(app, { grid: readRle(file.text), name, rule: file.rule }, { content, world: file.grid });
 }
-
-/** @param {string} message */
-const tooLarge = (message) => new Refusal({ code: "blocked", message });
 
 /**
  * Puts a pattern in the visitor's hand, after asking about anything that would change the jar for everyone.
@@ -77,7 +74,7 @@ export async function offer(app, pattern, file) {
     if (answer === "load") await load(app, file?.content ?? writeRle(grid, rule));
     if (answer !== "place") return;
   }
-  if (grid.population() === 0) throw new Refusal({ code: "blocked", message: t("pattern.empty") });
+  if (grid.population() === 0) throw blocked(t("pattern.empty"));
   if (grid.width > status.width || grid.height > status.height) {
     if (!(await askToGrow(app, grid))) return;
     await jar.command({
@@ -101,7 +98,7 @@ export async function offer(app, pattern, file) {
 export async function askToGrow({ jar }, { width, height }) {
   const problem = t("pattern.doesNotFit", { width, height });
   const forbidden = jar.forbids("configure");
-  if (forbidden) throw tooLarge(`${problem} ${forbidden}`);
+  if (forbidden) throw blocked(`${problem} ${forbidden}`);
   return (await ask(`${problem} ${t("pattern.growQuestion")}`, { grow: t("pattern.grow") })) === "grow";
 }
 
@@ -113,7 +110,7 @@ export async function askToGrow({ jar }, { width, height }) {
 export async function load(app, body) {
   const { jar, camera, editor, scene } = app;
   const message = jar.forbids("load");
-  if (message) throw new Refusal({ code: "blocked", message });
+  if (message) throw blocked(message);
   const put = (/** @type {boolean} */ grow) => jar.requestJson("/pattern", { method: "PUT", body, query: { grow } });
   const ack = await put(false).catch(async (refusal) => {
     if (!refusal.needs) throw refusal;

@@ -1,14 +1,11 @@
 /** The keyboard: Golly's keys, and a cell cursor so that drawing needs no mouse. */
 
 import { byId } from "../base/dom.js";
-import { clamp, contains, whole } from "../base/geometry.js";
+import { ARROWS, clamp, contains, whole } from "../base/geometry.js";
 import { turnDial } from "../machine/dial.js";
 import { attempt } from "../machine/notices.js";
 
 /** @import { App } from "../app.js" */
-
-/** @type {Record<string, [number, number]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 /** Keys that press a control of the machine, by the control's id. @type {Record<string, string>} */
 const CONTROLS = {

@@ -47,10 +47,6 @@ export class Grid {
     return copy;
   }
 
-  clear() {
-    this.words.fill(0);
-  }
-
   /**
    * The live cells, in row-major order.
    * @returns {Generator<[number, number]>}
@@ -82,7 +78,7 @@ export function lowestBit(word) {
 }
 
 /** @param {number} word */
-export function countBits(word) {
+function countBits(word) {
   const pairs = (word | 0) - ((word >>> 1) & 0x55555555);
   const nibbles = (pairs & 0x33333333) + ((pairs >>> 2) & 0x33333333);
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;

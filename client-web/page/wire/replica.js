@@ -1,8 +1,6 @@
 import { applyDelta, DELTA, decodeSnapshot, demand, FrameError, gridFor, SNAPSHOT } from "./frames.js";
 import { Grid } from "./grid.js";
 
-export { decodeSnapshot };
-
 /** @import { Shape, Stamp, View } from "./frames.js" */
 
 /**

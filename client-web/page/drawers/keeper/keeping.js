@@ -4,10 +4,11 @@ import { field, h, hint, key, row, section } from "../../base/dom.js";
 import { t } from "../../lang/index.js";
 import { keepKey } from "../../link/identity.js";
 import { LONGEST_TITLE } from "../../link/jars.js";
-import { Refusal } from "../../link/messages.js";
+import { blocked } from "../../link/messages.js";
 import { ask } from "../../machine/ask.js";
 import { attempt, notify } from "../../machine/notices.js";
-import { form, keeperLink, listedSwitch, policyCards } from "../forms.js";
+import { form } from "../form.js";
+import { keeperLink, listedSwitch, policyCards } from "../jar-fields.js";
 
 /** @import { Jar } from "../../link/jar.js" */
 
@@ -18,7 +19,7 @@ export function keySection(jar) {
     // A whole keeper link is as likely to be pasted as the key in it.
     const text = secret.value.trim();
     await jar.authenticate(new URLSearchParams(text.split("#")[1]).get("key") ?? text).catch((refusal) => {
-      throw refusal.code === "forbidden" ? new Refusal({ code: "blocked", message: t("keeper.wrongKey") }) : refusal;
+      throw refusal.code === "forbidden" ? blocked(t("keeper.wrongKey")) : refusal;
     });
   }
   const fields = form("row", unlock, field(t("keeper.key"), secret), h("button", { class: "key" }, t("keeper.unlock")));

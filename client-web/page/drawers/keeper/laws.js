@@ -5,7 +5,8 @@ import { t } from "../../lang/index.js";
 import { markForbidden } from "../../machine/controls.js";
 import { attempt } from "../../machine/notices.js";
 import { ruleSwitches } from "../../machine/rule-switches.js";
-import { choices, form } from "../forms.js";
+import { form } from "../form.js";
+import { choices } from "../jar-fields.js";
 
 /** Rules with names, which Life's literature uses in every language. */
 const KNOWN_RULES = {

@@ -7,27 +7,7 @@ import { keeperPath } from "../link/jars.js";
 import { attempt } from "../machine/notices.js";
 import { loopbackHint, publicAddress, shareLink } from "./share.js";
 
-/** @import { Child } from "../base/dom.js" */
-
-await useStyle("drawers/forms.css");
-
-/**
- * A form that cannot be sent again while its work is under way, and that explains a refusal.
- * @param {"row" | "column"} layout
- * @param {() => Promise<unknown>} work
- * @param {...Child} children
- */
-export function form(layout, work, ...children) {
-  const element = h("form", { class: layout }, ...children);
-  element.onsubmit = async (event) => {
-    event.preventDefault();
-    if (element.ariaBusy) return;
-    element.ariaBusy = "true";
-    await attempt(work());
-    element.ariaBusy = null;
-  };
-  return element;
-}
+await useStyle("drawers/jar-fields.css");
 
 /**
  * A list to choose from, whose texts are under `{prefix}.{value}`.
