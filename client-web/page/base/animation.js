@@ -7,7 +7,8 @@ const jobs = new Set();
 let requested = false;
 
 /**
- * Runs a job at the next refresh, once however often it is asked for. A job asked for by another joins the same refresh.
+ * Runs a job at the next refresh, once however often it is asked for. A job asked for by another joins the same refresh,
+ * or the next if it has had its turn.
  * @param {Job} job
  */
 export function animate(job) {
@@ -19,15 +20,18 @@ export function animate(job) {
 
 /** @param {number} now */
 function refresh(now) {
-  const again = [];
+  const done = new Set();
+  /** @type {Set<Job>} */
+  const again = new Set();
   for (const job of jobs) {
+    jobs.delete(job);
     try {
-      if (job(now)) again.push(job);
+      if (done.has(job) || job(now)) again.add(job);
     } catch (error) {
       reportError(error);
     }
+    done.add(job);
   }
-  jobs.clear();
   requested = false;
   again.forEach(animate);
 }
