@@ -70,6 +70,14 @@ test("a block is a pillar and a glider a slanting trail, which can be turned, zo
   await shows(page, ".stack-caption", "Generations 36 to 65");
 });
 
+test("the stack opens with the generations that the page has already shown", async (t) => {
+  const server = await startWith(t, shape("ooo", 4, 4));
+  const page = await visit(t, server, SMALL_AND_CALM);
+  await stepThrough(server, page, 0, 5);
+  await openDrawer(page, "stack");
+  await shows(page, ".stack-caption", "Generations 0 to 5");
+});
+
 test("stripes that swap places 14 times a second do not make the stack flash", async (t) => {
   const server = await startWith(t, shape("oooo//oooo"), "--width 4 --height 4 --rule B6/S");
   const page = await visit(t, server, {

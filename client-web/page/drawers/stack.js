@@ -6,7 +6,7 @@ import { createStackView } from "../stack/index.js";
 import { MAX_SIDE } from "../stack/layers.js";
 
 /** @type {import("./index.js").Mount} */
-export function mount(body, { scene, camera, coverage }, closed) {
+export function mount(body, { scene, reel, camera, coverage }, closed) {
   // From too far away there are no cells to stack.
   if (coverage.far) camera.goTo(camera.centre, 4);
   const view = createStackView(body);
@@ -18,7 +18,10 @@ export function mount(body, { scene, camera, coverage }, closed) {
     const [x, y] = [camera.centre.x, camera.centre.y].map((middle) => Math.round(middle - MAX_SIDE / 2));
     const part = intersect(camera.visible, { x, y, width: MAX_SIDE, height: MAX_SIDE });
     const here = JSON.stringify([part, picture.view]);
-    if (here !== place) view.reset();
+    if (here !== place) {
+      view.reset();
+      for (const past of reel.pictures) view.push(crop(past, part), past.generation);
+    }
     place = here;
     view.push(crop(picture, part), picture.generation);
   }
