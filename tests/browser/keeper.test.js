@@ -71,6 +71,7 @@ test("a keeper mutes, pardons and removes a visitor, whose name stays text", asy
   await eventually(() => visitor.evaluate(() => app.jar.you.muted));
   await dragCells(visitor, [1, 1]);
   await shows(visitor, "#refusal", /muted/);
+  await shows(visitor, "#state", /muted/);
 
   await press(drawer, `Unmute: ${HOSTILE}`);
   await eventually(() => visitor.evaluate(() => app.jar.you.muted), false);
@@ -82,6 +83,8 @@ test("a keeper mutes, pardons and removes a visitor, whose name stays text", asy
   assert.equal(await keeper.locator("img").count(), 0);
   await press(keeper.getByRole("dialog"), "Remove");
   await shows(visitor, "#state", /removed/);
+  await press(visitor, "Step");
+  await shows(visitor, "#refusal", /removed/);
   await eventually(() => drawer.locator(".visitors bdi").allTextContents(), ["Grace"]);
 });
 
@@ -117,4 +120,32 @@ test("a replaced key is dead, its successor works, and deletion is asked about f
   await ready(keeper);
   await eventually(() => visitor.evaluate(() => app.jar.link), "gone");
   await assert.rejects(server.status("club"), /not_found/);
+});
+
+test("a keeper whose key is replaced elsewhere is told so, and goes on as a visitor", async (t) => {
+  const { server, keeper, drawer } = await club(t);
+  await server.request("/api/jars/club/key", { method: "POST" });
+  await drawer.getByLabel("Watch only").click();
+  await shows(keeper, "#notices", /here as a visitor/);
+  await drawer.getByLabel("Key or keeper link").waitFor();
+  assert.equal(await keeper.evaluate(() => app.jar.key), "");
+});
+
+test("a stale keeper link costs nothing where the browser holds the good key", async (t) => {
+  const { server, key, keeper } = await club(t);
+  await keeper.goto("about:blank");
+  await keeper.goto(`${server.url}/j/club#key=stale`);
+  await ready(keeper);
+  await eventually(() => keeper.evaluate(() => [app.jar.you.role, app.jar.key]), ["keeper", key]);
+  assert.equal(await keeper.textContent("#notices"), "");
+});
+
+test("the key lets a keeper draw from a browser that was muted", async (t) => {
+  const { server, key, visitor, drawer } = await club(t);
+  await press(drawer, `Mute: ${HOSTILE}`);
+  await eventually(() => visitor.evaluate(() => app.jar.you.muted));
+  await visitor.goto(`${server.url}/j/club#key=${key}`);
+  await eventually(() => visitor.evaluate(() => app.jar.you.role), "keeper");
+  await dragCells(visitor, [2, 2]);
+  await eventually(() => server.cells("club"), [[2, 2]]);
 });

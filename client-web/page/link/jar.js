@@ -31,7 +31,7 @@ const LOG_LENGTH = 60;
  * @property {{cursors: Hand[], pokes: Hand[]}} hands
  * @property {LogEntry[]} log what has just happened; empty where only the past was filled in
  * @property {void} vitals
- * @property {Refusal} keyRefused
+ * @property {void} keyRefused the browser is left with no key to this jar
  */
 
 /** @extends {Emitter<Events>} */
@@ -67,7 +67,7 @@ export class Jar extends Emitter {
   constructor(name, linkedKey) {
     super();
     this.name = name;
-    this.key = linkedKey ?? keyFor(name);
+    this.key = linkedKey || keyFor(name);
     this.#socket.on("message", (message) => this.#receive(message));
     this.#socket.on("state", (state) => this.#changeState(state));
     // A browser does not say why a WebSocket was refused, but HTTP does.
@@ -86,13 +86,19 @@ export class Jar extends Emitter {
     return state === "live" && !this.#synced ? "connecting" : state;
   }
 
+  /** A mute sticks to a browser, and does not bind a keeper who uses it. */
+  get muted() {
+    return this.you.muted === true && this.you.role !== "keeper";
+  }
+
   /**
    * Why a command would be refused now, in the visitor's language, or null.
    * @param {string} command its `type`
    */
   forbids(command) {
+    if (this.link === "removed" || this.link === "gone") return t(`state.${this.link}`);
     if (this.link !== "live" || !this.status) return t("error.offline");
-    if (this.you.muted) return t("forbidden.muted");
+    if (this.muted) return t("forbidden.muted");
     if (permits(this.status, this.you.role, command)) return null;
     return t(this.status.policy === "draw" ? "forbidden.draw" : "forbidden.watch");
   }
@@ -112,7 +118,7 @@ export class Jar extends Emitter {
    * @param {{type: string} & Record<string, unknown>} message
    */
   send(message) {
-    return this.#socket.send(message);
+    return this.#socket.send(message).catch((refusal) => this.#doubtKey(refusal));
   }
 
   /**
@@ -140,7 +146,9 @@ export class Jar extends Emitter {
    * @param {Options} [options]
    */
   request(path, options) {
-    return request(`/api/jars/${this.name}${path}`, { key: this.key, ...options });
+    return request(`/api/jars/${this.name}${path}`, { key: this.key, ...options }).catch((refusal) =>
+      this.#doubtKey(refusal),
+    );
   }
 
   /**
@@ -155,7 +163,7 @@ export class Jar extends Emitter {
 
   /** @param {string} key makes this visitor a keeper, now and on later visits */
   async authenticate(key) {
-    const { role } = await this.send({ type: "auth", key });
+    const { role } = await this.#socket.send({ type: "auth", key });
     this.key = key;
     keepKey(this.name, key);
     this.#become({ role });
@@ -190,18 +198,32 @@ export class Jar extends Emitter {
   #changeState(state) {
     this.#pacer.flush();
     this.#joinedAt = Infinity;
-    if (state === "live" && this.key) this.authenticate(this.key).catch((refusal) => this.#loseKey(refusal));
+    if (state === "live") this.#showKey();
     this.emit("link");
   }
 
-  /** @param {Refusal} refusal */
-  #loseKey(refusal) {
-    if (refusal.code !== "forbidden") return;
-    if (keyFor(this.name) === this.key) keepKey(this.name, "");
-    this.key = keyFor(this.name);
-    this.emit("keyRefused", refusal);
-    // A stale link must not cost a keeper the good key that the browser already had.
-    if (this.key) this.authenticate(this.key).catch((again) => this.#loseKey(again));
+  /** Shows the server the key in hand, and gives that key up if it is refused. */
+  async #showKey() {
+    const { key } = this;
+    if (!key) return;
+    const refusal = await this.authenticate(key).catch((error) => error);
+    if (refusal?.code !== "forbidden" || key !== this.key) return;
+    if (keyFor(this.name) === key) keepKey(this.name, "");
+    // The browser may hold a better one: from before a stale link, or from another tab that replaced it.
+    this.key = keyFor(this.name) === key ? "" : keyFor(this.name);
+    if (this.key) return void this.#showKey();
+    this.#become({ role: "visitor" });
+    this.emit("keyRefused");
+  }
+
+  /**
+   * The server does not announce that a key has been replaced: its holder finds out by being refused.
+   * @param {Refusal} refusal is thrown again
+   * @returns {never}
+   */
+  #doubtKey(refusal) {
+    if (refusal.code === "forbidden") this.#showKey();
+    throw refusal;
   }
 
   /** @param {Partial<Visitor>} change */
