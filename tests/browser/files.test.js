@@ -59,7 +59,7 @@ test("a dropped or opened file becomes a ghost, and one that cannot be read says
 
 test("a pattern asks before it changes everyone's rule or size, and one too large offers to grow the jar", async (t) => {
   const server = await startWith(t, BLOCK);
-  const page = await visit(t, server);
+  const page = await visit(t, server, { name: "Ada" });
   const world = "x = 3, y = 1, rule = B36/S23:P20,10\n3o!";
   const settings = async () => {
     const { width, height, edge, rule, population } = await server.status();
@@ -80,6 +80,7 @@ test("a pattern asks before it changes everyone's rule or size, and one too larg
   await press(page, "Load for everyone");
   await eventually(settings, [20, 10, "dead", "B36/S23", 3]);
   await shows(page, "#care-birth", "3 or 6");
+  await shows(page, "#log li:first-child", /Ada.? loaded a pattern/);
 });
 
 test("the jar and a selection download as files and pictures, and a kept pattern outlives a reload", async (t) => {

@@ -77,7 +77,7 @@ test("a sample of a held view is that moment, not the present", async (t) => {
 
 test("a taken or unfit name is explained, and the form keeps what was typed", async (t) => {
   const server = await startWith(t, []);
-  const page = await visit(t, server, PHONE);
+  const page = await visit(t, server, { ...PHONE, name: "Ada" });
   const drawer = await openDrawer(page, "jars");
   await press(drawer, "New jar");
   const name = drawer.getByLabel("Name in the link");
@@ -94,6 +94,8 @@ test("a taken or unfit name is explained, and the form keeps what was typed", as
   const { title, width, running, population } = await server.status("tea");
   assert.deepEqual({ title, width, running }, { title: "Main", width: 64, running: true });
   assert.ok(population > 0);
+  const { events } = await server.request("/api/jars/tea/timeline");
+  assert.equal(events.find(({ action }) => action === "reseed").actor, "Ada");
 });
 
 test("the shelf shows each jar's cells, keeps titles as text, and can be searched", async (t) => {

@@ -53,7 +53,7 @@ export function showNewJar(body, app) {
     });
     if (!jar) return;
     // The jar exists by now, so its links are shown even if it cannot be seeded.
-    if (start.value === "soup") await attempt(sow(jar));
+    if (start.value === "soup") await attempt(sow(jar, app.jar.you.name));
     showLinks(body, jar, title.value);
   }
 
@@ -67,9 +67,13 @@ export function showNewJar(body, app) {
   title.focus();
 }
 
-/** @param {{name: string, key: string}} jar */
-async function sow({ name, key }) {
-  for (const type of ["reseed", "start"]) await request(`/api/jars/${name}/commands`, { json: { type }, key });
+/**
+ * @param {{name: string, key: string}} jar
+ * @param {string} sower whom the log names
+ */
+async function sow({ name, key }, sower) {
+  const query = { name: sower };
+  for (const type of ["reseed", "start"]) await request(`/api/jars/${name}/commands`, { json: { type }, key, query });
 }
 
 /**

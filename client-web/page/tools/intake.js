@@ -111,7 +111,8 @@ export async function load(app, body) {
   const { jar, camera, editor, scene } = app;
   const message = jar.forbids("load");
   if (message) throw blocked(message);
-  const put = (/** @type {boolean} */ grow) => jar.requestJson("/pattern", { method: "PUT", body, query: { grow } });
+  const put = (/** @type {boolean} */ grow) =>
+    jar.requestJson("/pattern", { method: "PUT", body, query: { grow, name: jar.you.name } });
   const ack = await put(false).catch(async (refusal) => {
     if (!refusal.needs) throw refusal;
     return (await askToGrow(app, refusal.needs)) ? put(true) : null;
