@@ -12,6 +12,7 @@ import {
   shownCells,
   shows,
   startWith,
+  tap,
   visit,
 } from "./support/index.js";
 
@@ -163,4 +164,43 @@ test("pointing at an object names it, with its period and speed", async (t) => {
   await shows(page, "#label", /^blinkeroscillator · period 2$/i);
   await hoverCell(page, [12, 28]);
   await page.locator("#label").waitFor({ state: "hidden" });
+});
+
+test("two clicks on one cell, both made before either is confirmed, are undone one by one", async (t) => {
+  const server = await startWith(t, []);
+  let confirm;
+  const confirmed = new Promise((resolve) => {
+    confirm = resolve;
+  });
+  const page = await visit(t, server, { prepare: tap({ up: (message) => confirmed.then(() => message) }) });
+  await dragCells(page, [5, 5]);
+  await dragCells(page, [5, 5]);
+  confirm();
+  await eventually(() => page.evaluate(() => app.edits.pending.size), 0);
+  await type(page, "z");
+  await eventually(() => server.cells(), [[5, 5]]);
+  await type(page, "z");
+  await eventually(() => server.cells(), []);
+});
+
+test("a stroke made with Shift ends when Shift is let go, also if the mouse has moved", async (t) => {
+  const server = await startWith(t, []);
+  const page = await visit(t, server);
+  await type(page, "ArrowUp");
+  await page.keyboard.down("Shift");
+  await type(page, "ArrowRight");
+  await hoverCell(page, [18, 16]);
+  await page.keyboard.up("Shift");
+  await eventually(() => server.cells(), shape("ooo", 16, 16));
+});
+
+test("a switch keeps Space and the arrows, and leaves letters to the shortcuts", async (t) => {
+  const server = await startWith(t, []);
+  const page = await visit(t, server);
+  await page.getByLabel("Fill jar").focus();
+  await type(page, "ArrowUp Space e");
+  assert.equal(await page.getByLabel("Fill jar").isChecked(), false);
+  assert.deepEqual(await page.evaluate(() => [app.editor.tool, app.editor.aim]), ["eraser", null]);
+  // Autofill sends this, and the page must not throw.
+  await page.evaluate(() => document.activeElement.dispatchEvent(new Event("keydown", { bubbles: true })));
 });

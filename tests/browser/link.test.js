@@ -5,6 +5,7 @@ import { test } from "node:test";
 import {
   dragCells,
   eventually,
+  openDrawer,
   PHONE,
   press,
   shape,
@@ -12,22 +13,9 @@ import {
   shows,
   startServer,
   startWith,
+  tap,
   visit,
 } from "./support/index.js";
-
-/** Puts the test between the page and its server. `up` and `down` may change a message, or keep it by giving nothing. */
-function tap({ up = (message) => message, down = (message) => message }) {
-  return (page) =>
-    page.routeWebSocket(/\/ws/, (toPage) => {
-      const toServer = toPage.connectToServer();
-      const pass = (change, to) => async (message) => {
-        const changed = await change(message);
-        if (changed) to.send(changed);
-      };
-      toPage.onMessage(pass(up, toServer));
-      toServer.onMessage(pass(down, toPage));
-    });
-}
 
 async function mismatchesCounted(server) {
   const lines = (await server.request("/metrics")).split("\n").filter((line) => /^[^#].*mismatch/.test(line));
@@ -208,4 +196,15 @@ test("a jar that does not exist says so, and leads to the main one", async (t) =
   await shows(page, "#state", /no such jar/);
   await press(page, "Go to the main jar");
   await page.locator("body[data-link=live]").waitFor();
+});
+
+test("a drawer that was opened offline fills when the jar is back", async (t) => {
+  const server = await startWith(t, []);
+  const page = await visit(t, server);
+  await openDrawer(page, "time");
+  await server.stop();
+  await shows(page, "#lamp", /Reconnecting|Offline/);
+  await (await openDrawer(page, "time")).getByText("Not connected").waitFor();
+  await server.start();
+  await page.getByLabel("Population over time").waitFor();
 });

@@ -67,6 +67,6 @@ test("on a phone a tap aims the magnifier and changes nothing", async (t) => {
   await drawer.locator('[data-ring="1"]').nth(1).tap();
   await shows(page, ".reading", /hücre 11, 9.*Doğacak/);
   await press(page.locator("#drawer"), "Kapat");
-  assert.equal(await page.evaluate(() => app.editor.tool), "pen");
+  assert.deepEqual(await page.evaluate(() => [app.editor.tool, document.activeElement.id]), ["pen", "more"]);
   assert.deepEqual(await server.cells(), cells);
 });

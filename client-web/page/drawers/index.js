@@ -75,7 +75,9 @@ export class Drawers {
     this.#opened.abort();
     this.current = null;
     this.#mark();
-    if (hadFocus && this.#opener instanceof HTMLElement) this.#opener.focus();
+    // On a phone the drawer's front is out of sight again, behind its key.
+    const opener = this.#opener instanceof HTMLElement && this.#opener.offsetParent ? this.#opener : byId("more");
+    if (hadFocus) opener.focus();
   }
 
   /** Closes a drawer that hides the glass, or the tools, as it does on a phone. */
@@ -98,9 +100,10 @@ export class Drawers {
       const { mount } = await DRAWERS[name].load();
       if (!closed.aborted) await mount(body, this.#app, closed);
     } catch (error) {
-      body.append(
-        hint(error instanceof TypeError && this.#app.jar.link !== "live" ? t("error.offline") : explain(error)),
-      );
+      const { jar } = this.#app;
+      // A module that cannot be fetched fails with a TypeError.
+      body.append(hint(error instanceof TypeError && jar.link !== "live" ? t("error.offline") : explain(error)));
+      jar.on("link", () => jar.link === "live" && this.#fill(name), closed);
     }
     body.removeAttribute("aria-busy");
     if (focused && !closed.aborted) document.getElementById(focused)?.focus();

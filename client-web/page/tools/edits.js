@@ -54,8 +54,7 @@ export class Edits extends Emitter {
 
   /** @param {Point} cell */
   toggle({ x, y }) {
-    const earlier = [...this.pending].findLast(({ cells }) => cells.some((cell) => cell[0] === x && cell[1] === y));
-    const alive = !(earlier?.alive ?? this.#isAlive([x, y]));
+    const alive = !this.#expectation()([x, y]);
     return this.#apply([{ cells: [[x, y]], alive }], { type: "toggle", x, y });
   }
 
@@ -99,9 +98,10 @@ export class Edits extends Emitter {
    */
   async #apply(changes, command) {
     const touched = changes.flatMap(({ cells }) => cells);
+    const expected = this.#expectation();
     const before = [true, false].map((alive) => ({
       alive,
-      cells: touched.filter((cell) => this.#isAlive(cell) === alive),
+      cells: touched.filter((cell) => expected(cell) === alive),
     }));
     const { generation } = this.#jar.replica;
     await this.#send(changes, command);
@@ -128,10 +128,14 @@ export class Edits extends Emitter {
     }
   }
 
-  /** @param {Cell} cell */
-  #isAlive([x, y]) {
+  /**
+   * Tells whether a cell will be alive once the pending changes are in.
+   * @returns {(cell: Cell) => boolean}
+   */
+  #expectation() {
     const { picture } = this.#scene;
-    return picture !== null && isAlive(picture, { x, y });
+    const wished = new Map([...this.pending].flatMap(({ cells, alive }) => cells.map((cell) => [String(cell), alive])));
+    return ([x, y]) => wished.get(`${x},${y}`) ?? (picture !== null && isAlive(picture, { x, y }));
   }
 
   #forget() {

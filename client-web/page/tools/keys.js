@@ -22,6 +22,9 @@ const CONTROLS = {
   "?": "open-help",
 };
 
+/** Inputs that have no use for letters, and so leave them to the shortcuts. */
+const WORDLESS = "[type=checkbox], [type=radio], [type=range]";
+
 const WITHOUT_GLASS = ["Enter", " ", "+", "=", "-"];
 
 /**
@@ -29,12 +32,14 @@ const WITHOUT_GLASS = ["Enter", " ", "+", "=", "-"];
  * @param {Event} event
  */
 export function isTyping({ target }) {
-  return target instanceof Element && target.closest("input, textarea, select, dialog") !== null;
+  return target instanceof Element && target.closest(`input:not(${WORDLESS}), textarea, select, dialog`) !== null;
 }
 
 /** @param {App} app */
 export function mountKeys(app) {
   const { editor, camera, scene, drawers, glass } = app;
+
+  let shiftDragging = false;
 
   /** @type {Record<string, () => unknown>} */
   const actions = {
@@ -101,12 +106,15 @@ export function mountKeys(app) {
       return key === "z" ? () => byId("undo").click() : undefined;
     }
     const free = target === document.body || target === glass.canvas;
-    if (!free && (key === "Enter" || key === " " || (key in ARROWS && target.closest("#drawer")))) return;
+    if (!free && (key === "Enter" || key === " " || (key in ARROWS && target.closest("#drawer, input")))) return;
     if (key in ARROWS) {
       return () => {
         glass.canvas.focus();
         // Shift drags, as a held mouse button does.
-        if (event.shiftKey && !editor.pressed) editor.press();
+        if (event.shiftKey && !editor.pressed) {
+          editor.press();
+          shiftDragging = true;
+        }
         moveCursor(ARROWS[key]);
       };
     }
@@ -115,10 +123,17 @@ export function mountKeys(app) {
   }
 
   document.addEventListener("keydown", (event) => {
-    const action = event.defaultPrevented ? undefined : actionFor(event);
+    // A browser that fills in a field sends a keydown without a key.
+    const action = event.defaultPrevented || !event.key ? undefined : actionFor(event);
     if (!action) return;
     event.preventDefault();
     action();
   });
-  document.addEventListener("keyup", ({ key }) => key === "Shift" && editor.aimedByKeys && editor.release());
+
+  function endShiftDrag() {
+    if (shiftDragging && editor.pressed) editor.release();
+    shiftDragging = false;
+  }
+  document.addEventListener("keyup", ({ key }) => key === "Shift" && endShiftDrag());
+  addEventListener("blur", endShiftDrag);
 }

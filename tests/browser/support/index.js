@@ -119,3 +119,17 @@ export async function assertAccessible(page, what = "the page", within = "html")
   const found = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.target} ${node.failureSummary}`));
   assert.deepEqual(found, [], `axe-core on ${what}`);
 }
+
+/** Puts the test between the page and its server. `up` and `down` may change a message, or keep it by giving nothing. */
+export function tap({ up = (message) => message, down = (message) => message }) {
+  return (page) =>
+    page.routeWebSocket(/\/ws/, (toPage) => {
+      const toServer = toPage.connectToServer();
+      const pass = (change, to) => async (message) => {
+        const changed = await change(message);
+        if (changed) to.send(changed);
+      };
+      toPage.onMessage(pass(up, toServer));
+      toServer.onMessage(pass(down, toPage));
+    });
+}
