@@ -79,3 +79,15 @@ test("a link to a moment that the jar never had says so, and shows the living ja
   await shows(page, "#refusal", /cannot be found/);
   assert.deepEqual(await shownCells(page), shape(GLIDER, 3, 3));
 });
+
+test("going back to LIVE calls off a step back that is still on its way", async (t) => {
+  const server = await startWith(t, shape(GLIDER, 3, 3));
+  await server.command({ type: "step" });
+  const page = await visit(t, server);
+  await page.route(/\/timeline/, async (route) => {
+    await page.keyboard.press("l");
+    await route.continue();
+  });
+  await page.evaluate(async () => (await import("/assets/glass/travel.js")).stepBack(app));
+  assert.equal(await page.evaluate(() => app.scene.held), null);
+});

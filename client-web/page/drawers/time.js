@@ -36,8 +36,8 @@ export async function mount(body, app, closed) {
   const restoreKey = key(t("time.restore"), restore, { icon: "undo" });
   const sampleKey = key(t("time.sample"), () => attempt(takeSample(app)), { icon: "jar" });
 
-  /** The slider's last stop, past the samples, is the present. */
   let scrubbing = false;
+  /** The slider's last stop, past the samples, is the present. */
   async function scrub() {
     if (scrubbing) return;
     scrubbing = true;
@@ -129,8 +129,9 @@ export async function mount(body, app, closed) {
     section(t("time.thisMoment"), row(restoreKey, sampleKey)),
     section(t("time.events"), events),
   );
-  const timer = setInterval(refresh, REFRESH_MS);
-  closed.addEventListener("abort", () => clearInterval(timer));
+  // Each waits for the last, so that requests cannot pile up at a slow server.
+  const refreshLater = () => setTimeout(() => closed.aborted || refresh().finally(refreshLater), REFRESH_MS);
+  refreshLater();
   scene.on("held", render, closed);
   jar.on(["status", "link", "you"], render, closed);
   render();

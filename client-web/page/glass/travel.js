@@ -70,33 +70,37 @@ let travelling = false;
 
 /**
  * @param {App} app
- * @param {(from: Moment) => Promise<void>} travel
+ * @param {number} ahead how many commands past the held moment the timeline must reach
+ * @param {(from: Moment, timeline: Timeline) => unknown} travel
  */
-async function fromHere({ scene }, travel) {
+async function fromHere({ jar, scene }, ahead, travel) {
   scene.hold();
-  if (travelling || !scene.held) return;
+  const from = scene.held;
+  if (travelling || !from) return;
   travelling = true;
-  await travel(scene.held).finally(() => {
+  try {
+    const query = { before: from.seq + 1 + ahead, limit: EVENTS_PER_PAGE };
+    const timeline = await jar.requestJson("/timeline", { query });
+    // The visitor may have gone elsewhere meanwhile.
+    if (scene.held && compareMoments(scene.held, from) === 0) await travel(from, timeline);
+  } finally {
     travelling = false;
-  });
+  }
 }
 
 /** @param {App} app */
 export function stepBack(app) {
-  return fromHere(app, async (from) => {
-    const query = { before: from.seq + 1, limit: EVENTS_PER_PAGE };
-    const earlier = momentBefore(from, await app.jar.requestJson("/timeline", { query }));
+  return fromHere(app, 0, (from, timeline) => {
+    const earlier = momentBefore(from, timeline);
     if (!earlier) throw blocked(t("time.noEarlier"));
-    await app.scene.visit(earlier);
+    return app.scene.visit(earlier);
   });
 }
 
 /** @param {App} app */
 export function stepForward(app) {
-  return fromHere(app, async (from) => {
-    const query = { before: from.seq + 1 + EVENTS_PER_PAGE, limit: EVENTS_PER_PAGE };
-    const later = momentAfter(from, await app.jar.requestJson("/timeline", { query }));
-    if (later) await app.scene.visit(later);
-    else app.scene.goLive();
+  return fromHere(app, EVENTS_PER_PAGE, (from, timeline) => {
+    const later = momentAfter(from, timeline);
+    return later ? app.scene.visit(later) : app.scene.goLive();
   });
 }
