@@ -121,6 +121,12 @@ test("a zoomed-in field of blinkers at 30 generations a second keeps to three fl
   t.diagnostic(`flashes a second: ${light} light, ${dark} dark, ${calm} calm`);
   assert.ok(light > 0 && light <= 3 && dark > 0 && dark <= 3 && calm <= 1);
 
+  await page.emulateMedia({ reducedMotion: "no-preference" });
+  await shows(page, "#facts", /flash limit/);
+  await server.command({ type: "stop" });
+  await shows(page, "#facts", /^64×64/);
+  await server.command({ type: "start" });
+
   // Without the limit the same measurement does see flashing.
   await choose("motion", "full");
   await eventually(async () => (await measureFlashes(page)) > 3);

@@ -20,6 +20,7 @@ test("a wrong answer is explained, a right one is remembered, and the jar hears 
   let drawer = await openDrawer(page, "lessons");
   await press(drawer, "Check");
   await verdict(page, /left cell stays empty.*it has 1/);
+  await shows(page, ".lesson-counters", /tap to draw again$/);
   await press(drawer, "Rewind");
   await mark(drawer, "click", [13, 7], [...shape("oo.o.o.ooo", 2, 2), [10, 4]]);
   await press(drawer, "Check");

@@ -113,7 +113,8 @@ test("a knob turns by dragging, and a speed out of range goes nowhere", async (t
   const server = await startWith(t, []);
   const page = await visit(t, server);
   const { x, y } = await page.locator("#speed-knob").boundingBox();
-  await page.mouse.move(x + 20, y + 20);
+  await page.mouse.click(x + 20, y + 20, { button: "right" });
+  assert.equal(await page.getByLabel("Speed").inputValue(), "10");
   await page.mouse.down();
   await page.mouse.move(x + 20, y + 20 - 38, { steps: 3 });
   await page.mouse.up();
@@ -139,4 +140,12 @@ test("the creature's mood follows the jar, and an extinct jar invites a fresh se
   await page.locator("#heart[data-beat=quick]").waitFor();
   await shows(page, "#turnover", /^[1-9][\d,]* born, [1-9][\d,]* died$/);
   await eventually(async () => new Set((await page.getAttribute("#trace", "points")).match(/,\S+/g)).size > 2);
+});
+
+test("a notice that is repeated does not push Undo off the glass", async (t) => {
+  const page = await visit(t, await startWith(t, shape("oo/oo", 4, 4)));
+  await press(page, "Clear");
+  await shows(page, "#notices", /Undo/);
+  await page.dblclick("#creature");
+  assert.match(await page.textContent("#notices"), /Undo“/);
 });

@@ -112,7 +112,7 @@ export default {
   "error.wait.one": "Not so fast: try again in a second.",
   "error.unexpected": "Something went wrong: {cause}",
   "forbidden.watch":
-    "This jar is for watching: only its keeper may change it. You can take a sample from the Jars drawer.",
+    "This jar is for watching: only its keeper may change it. Take a sample to get a copy of your own.",
   "forbidden.draw": "In this jar visitors may draw, and the rest is up to its keeper.",
   "forbidden.muted": "The keeper has muted you, so you can only watch.",
   "forbidden.held": "Your view is held. Go back to LIVE to draw.",

@@ -111,8 +111,7 @@ export default {
   "error.wait": "Biraz yavaş: {count} saniye sonra yeniden dene.",
   "error.wait.one": "Biraz yavaş: bir saniye sonra yeniden dene.",
   "error.unexpected": "Bir şeyler ters gitti: {cause}",
-  "forbidden.watch":
-    "Bu kavanoz izlemek için: onu yalnızca bakıcısı değiştirebilir. Kavanozlar çekmecesinden bir örnek alabilirsin.",
+  "forbidden.watch": "Bu kavanoz izlemek için: onu yalnızca bakıcısı değiştirebilir. Kendi kopyan için bir örnek al.",
   "forbidden.draw": "Bu kavanozda ziyaretçiler çizebilir, gerisi bakıcının işi.",
   "forbidden.muted": "Bakıcı seni susturdu, yalnızca izleyebilirsin.",
   "forbidden.held": "Görüntün donduruldu. Çizmek için CANLI'ya dön.",

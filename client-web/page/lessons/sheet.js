@@ -44,7 +44,9 @@ export function createSheet(attempt, { onPass, onNext }) {
   function show() {
     const { generation } = attempt.now;
     const figures = t("lessons.counters", { generation, count: attempt.now.population() });
-    counters.textContent = lesson.choosesRule ? `${attempt.rule} · ${figures}` : figures;
+    // What a run leaves on the board looks as if the drawing were lost.
+    const wayBack = !timer && !attempt.isDrawing && t("lessons.drawAgain");
+    counters.textContent = [lesson.choosesRule && attempt.rule, figures, wayBack].filter(Boolean).join(" · ");
     run.textContent = t(timer ? "lessons.stop" : "lessons.run");
     board.paint();
   }

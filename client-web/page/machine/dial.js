@@ -34,7 +34,7 @@ export class Dial {
     dials.set(id, this);
     this.input.addEventListener("input", () => this.#point());
     this.input.addEventListener("change", () => this.input.reportValidity() && commit(this.value));
-    this.#knob.addEventListener("pointerdown", (event) => this.#grab(event));
+    this.#knob.addEventListener("pointerdown", (event) => event.button === 0 && this.#grab(event));
     this.#knob.addEventListener("wheel", (event) => this.turn(-Math.sign(event.deltaY)), { passive: true });
     this.#point();
   }

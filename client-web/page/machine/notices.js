@@ -24,9 +24,8 @@ export function notify(text, { lasting = false, topic = text, action } = {}) {
     };
     notice.append(key(action.label, run, { primary: true }));
   }
-  for (const old of [...board.children]) {
-    if (old.getAttribute("data-topic") === topic || board.children.length >= MOST_NOTICES) old.remove();
-  }
+  [...board.children].find((old) => old.getAttribute("data-topic") === topic)?.remove();
+  if (board.children.length >= MOST_NOTICES) board.firstElementChild?.remove();
   board.append(notice);
   setTimeout(() => notice.remove(), lasting || action ? LASTING_MS : BRIEF_MS);
 }

@@ -28,6 +28,7 @@ export function mountStatusLine(app) {
     if (!status.available) return { text: t("state.unavailable") };
     /** @type {Line["offer"]} */
     const sample = jar.forbids("toggle") ? [t("time.sample"), () => attempt(takeSample())] : undefined;
+    if (jar.muted) return { text: t("forbidden.muted"), offer: sample };
     /** @type {Line["offer"]} */
     const reseed = jar.forbids("reseed") ? sample : [t("state.freshSeed"), () => byId("regenerate").click()];
     if (!status.running) {
@@ -59,7 +60,8 @@ export function mountStatusLine(app) {
     const place = selection
       ? `${selection.width}×${selection.height}`
       : aim && contains(whole(shape), aim) && `${aim.x}, ${aim.y}`;
-    const facts = [glass.steadied && t("state.steadied"), place, `${shape.width}×${shape.height}`, shape.rule];
+    const steadied = glass.steadied && jar.status?.running && !scene.held;
+    const facts = [steadied && t("state.steadied"), place, `${shape.width}×${shape.height}`, shape.rule];
     setText(byId("facts"), facts.filter(Boolean).join("  ·  "));
   }
 

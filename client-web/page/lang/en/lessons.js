@@ -10,6 +10,7 @@ export default {
   "lessons.cell.empty": "Column {column}, row {row}: empty. Neighbours: {count}.",
   "lessons.cell.fixed": "This cell cannot be changed.",
   "lessons.counters": "generation {generation} · {count} alive",
+  "lessons.drawAgain": "tap to draw again",
   "lessons.task": "Your task:",
   "lessons.run": "Run",
   "lessons.stop": "Stop",

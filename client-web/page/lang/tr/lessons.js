@@ -10,6 +10,7 @@ export default {
   "lessons.cell.empty": "Sütun {column}, satır {row}: boş. Komşu sayısı: {count}.",
   "lessons.cell.fixed": "Bu hücre değiştirilemez.",
   "lessons.counters": "nesil {generation} · {count} canlı",
+  "lessons.drawAgain": "çizmek için dokun",
   "lessons.task": "Görevin:",
   "lessons.run": "Oynat",
   "lessons.stop": "Dur",
