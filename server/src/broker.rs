@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::Context;
 use async_nats::{Client, ConnectOptions, Event, ServerAddr};
+use percent_encoding::percent_decode_str;
 use tokio::sync::watch;
 
 /// The most bytes in one message. NATS allows 1 MiB by default, headers included.
@@ -102,10 +103,11 @@ impl Broker {
 
 impl Options {
     async fn secure(&self, mut connector: ConnectOptions) -> anyhow::Result<ConnectOptions> {
-        let in_url = self.nats.iter().find_map(|server| Some((server.username()?, server.password())));
-        match self.nats_user.as_deref().map(|user| (user, self.nats_password.as_deref())).or(in_url) {
-            Some((user, Some(password))) => connector = connector.user_and_password(user.into(), password.into()),
-            Some((token, None)) => connector = connector.token(token.into()),
+        let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+        let in_url = self.nats.iter().find_map(|url| Some((decode(url.username()?), url.password().map(decode))));
+        match self.nats_user.clone().map(|user| (user, self.nats_password.clone())).or(in_url) {
+            Some((user, Some(password))) => connector = connector.user_and_password(user, password),
+            Some((token, None)) => connector = connector.token(token),
             None => {}
         }
         if let Some(token) = &self.nats_token {

@@ -1,5 +1,6 @@
 //! Several nodes on real NATS servers.
 
+mod credentials;
 mod failures;
 mod setup;
 mod sharing;

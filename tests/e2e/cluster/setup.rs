@@ -1,39 +1,11 @@
 //! Getting into a cluster.
 
-use std::process::{Command, Output};
+use std::process::Output;
 
 use lifejar_tests::{GLIDER, KEY, Launch, Nats, command};
 use serde_json::{Value, json};
 
 use super::SMALL;
-
-#[tokio::test]
-#[ignore = "needs nats-server and openssl"]
-async fn credentials_and_tls_are_flags() {
-    let launch = Launch::unlimited();
-    let [certificate, key] = ["cert.pem", "key.pem"].map(|name| launch.folder().join(name).display().to_string());
-    let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=nats -days 2 \
-                   -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
-    let made =
-        Command::new("openssl").args(request.split_whitespace()).args(["-out", &certificate, "-keyout", &key]).output();
-    assert!(made.unwrap().status.success());
-    let nats = Nats::start(&format!(
-        "--user jar --pass hunter2 --tlsverify --tlscacert {certificate} --tlscert {certificate} --tlskey {key}"
-    ))
-    .await;
-    let tls = format!("--nats-ca {certificate} --nats-cert {certificate} --nats-cert-key {key}");
-
-    let with_password = |password: &str| nats.url().replace("//", &format!("//jar:{password}@"));
-    let said = launch.refusal(&format!("--nats {} {tls}", with_password("hunter3"))).await;
-    assert!(said.contains("authorization") && !said.contains("hunter3"), "{said}");
-    assert!(launch.refusal(&format!("--nats {}", with_password("hunter2"))).await.contains("cannot connect to NATS"));
-    for flags in [
-        format!("--nats {} --nats-user jar --nats-password hunter2", nats.url()),
-        format!("--nats {}", with_password("hunter2")),
-    ] {
-        launch.start(&format!("{flags} {tls}")).await.join("").await.tell(json!({"type": "clear"})).await;
-    }
-}
 
 #[tokio::test]
 #[ignore = "needs nats-server"]
