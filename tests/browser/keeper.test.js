@@ -133,7 +133,8 @@ test("a keeper whose key is replaced elsewhere is told so, and goes on as a visi
 
 test("a stale keeper link costs nothing where the browser holds the good key", async (t) => {
   const { server, key, keeper } = await club(t);
-  await keeper.goto("about:blank");
+  // Away first, since a change of the fragment alone does not load the page again.
+  await keeper.goto(`${server.url}/api/server`);
   await keeper.goto(`${server.url}/j/club#key=stale`);
   await ready(keeper);
   await eventually(() => keeper.evaluate(() => [app.jar.you.role, app.jar.key]), ["keeper", key]);
