@@ -73,8 +73,10 @@ fn turn_away(socket: &TcpStream, refusal: &Refusal) {
 /// Lets newcomers in a few at a time, once they have spoken. A stampede would else hold up every other task, and its
 /// handshakes' buffers, 16 KiB each, would leave holes in the heap between the sessions.
 async fn receive(socket: TcpStream, connection: Connection, router: Router, app: Arc<App>) {
-    let spoken = tokio::time::timeout(HEADER_TIMEOUT, socket.readable());
-    let Some(Ok(Ok(()))) = app.shutdown.run_until_cancelled(spoken).await else { return };
+    // Not `readable()`, which may be true of a socket that has nothing.
+    let mut first = [0];
+    let spoken = tokio::time::timeout(HEADER_TIMEOUT, socket.peek(&mut first));
+    let Some(Ok(Ok(1))) = app.shutdown.run_until_cancelled(spoken).await else { return };
     let turn = NEWCOMERS.acquire().await;
     tokio::task::yield_now().await;
     // The turn ends before anything is read, so no client can hold it.
