@@ -1,6 +1,7 @@
 //! Stamps a glider, and prints how many cells are alive once the frames show it.
 
-use lifejar_bot::{Client, Error, Options, protocol::Command};
+use lifejar_bot::protocol::Command;
+use lifejar_bot::{Client, Error, Options};
 
 #[tokio::main]
 async fn main() -> Result<(), Error> {

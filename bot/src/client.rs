@@ -8,7 +8,8 @@ use lifejar_protocol::{
 };
 use tokio::time::{sleep, timeout};
 
-use crate::{Error, Options, link::Link};
+use crate::link::Link;
+use crate::{Error, Options};
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(200);
 const LAST_BACKOFF: Duration = Duration::from_secs(5);

@@ -1,6 +1,7 @@
 //! Sizes, rectangles and what lies beyond the edge.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 

@@ -1,11 +1,9 @@
 //! An unbounded world.
 
-use crate::{
-    Bitmap, Kernel, Rule,
-    bitmap::set_bits,
-    kernel::Tile,
-    tiles::{Settings, Stop, Tiles, Topology},
-};
+use crate::bitmap::set_bits;
+use crate::kernel::Tile;
+use crate::tiles::{Settings, Stop, Tiles, Topology};
+use crate::{Bitmap, Kernel, Rule};
 
 /// An unbounded world of cells. Coordinates wrap round at the ends of `i64`.
 ///

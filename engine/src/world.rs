@@ -1,12 +1,11 @@
 //! A bounded world.
 
-use std::{iter, ops::Range};
+use std::iter;
+use std::ops::Range;
 
-use crate::{
-    Bitmap, Edge, Kernel, Rect, Shape, SizeError,
-    kernel::Tile,
-    tiles::{Settings, Stop, Tiles, Topology},
-};
+use crate::kernel::Tile;
+use crate::tiles::{Settings, Stop, Tiles, Topology};
+use crate::{Bitmap, Edge, Kernel, Rect, Shape, SizeError};
 
 /// A bounded world of cells that can be edited, stepped and read.
 ///

@@ -2,7 +2,8 @@
 
 #![no_main]
 
-use lifejar_engine::{Rule, format::Universe};
+use lifejar_engine::Rule;
+use lifejar_engine::format::Universe;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let universe = text.parse::<Universe>();

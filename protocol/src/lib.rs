@@ -10,7 +10,11 @@ mod message;
 pub mod view;
 
 pub use frame::{FrameError, Picture, Replica, Update, encode_delta, encode_snapshot, pack_cells, unpack_cells};
-pub use message::{client::*, feeds::*, refusal::*, server::*, words::*};
+pub use message::client::*;
+pub use message::feeds::*;
+pub use message::refusal::*;
+pub use message::server::*;
+pub use message::words::*;
 
 /// The version of the protocol, as in `/ws?protocol=1`.
 pub const PROTOCOL: u32 = 1;

@@ -2,7 +2,10 @@ use lifejar_engine::{Bitmap, Edge, Rect, Rule, Shape, soup};
 use lifejar_protocol::{
     Encoding, FrameError, Picture, Stamp, Update, encode_delta, encode_snapshot, pack_cells, unpack_cells,
 };
-use proptest::{collection::vec, prelude::*, sample::Index, test_runner::RngSeed};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::Index;
+use proptest::test_runner::RngSeed;
 
 use crate::stage::{ENCODINGS, Stage, feed, shape};
 

@@ -1,8 +1,6 @@
 use lifejar_engine::Rect;
-use lifejar_protocol::{
-    Encoding::{Json, Packed},
-    ErrorCode, view,
-};
+use lifejar_protocol::Encoding::{Json, Packed};
+use lifejar_protocol::{ErrorCode, view};
 
 #[test]
 fn the_default_is_the_jar_or_its_centre() {

@@ -4,7 +4,8 @@ use std::fs;
 use std::io::{Read, Write};
 use std::process::{Child, Command, Output};
 
-use flate2::{Compression, write::GzEncoder};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use serde_json::{Value, json};
 
 const GLIDER: &str = "bo$2bo$3o!";

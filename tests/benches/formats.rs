@@ -2,7 +2,10 @@
 //!
 //! `cargo bench -p lifejar-tests --bench formats`. Needs `bgolly`, and Linux for the peak of memory.
 
-use std::{fs, path::Path, process::Command, time::Instant};
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use lifejar_engine::format::{self, About, Format, Limits};

@@ -1,9 +1,7 @@
 //! The commands that send one message and print its answer.
 
-use std::{
-    io::{self, Write},
-    path::PathBuf,
-};
+use std::io::{self, Write};
+use std::path::PathBuf;
 
 use lifejar_bot::{Client, Options};
 use lifejar_engine::Rect;

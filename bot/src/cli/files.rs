@@ -1,19 +1,16 @@
 //! Patterns in and out: `load`, `dump`, and the file of a `stamp`.
 
-use std::{
-    fs::File,
-    io::{self, Read, Write},
-    path::{Path, PathBuf},
-};
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
-use lifejar_engine::{
-    format::{self, About, Format, Limits},
-    library,
-};
+use lifejar_engine::format::{self, About, Format, Limits};
+use lifejar_engine::library;
 use lifejar_protocol::{MAX_MESSAGE_BYTES, PatternSource};
 
-use super::{commands::report, http::Api};
+use super::commands::report;
+use super::http::Api;
 
 /// Room for the largest jar in any format but a list of coordinates.
 const MAX_FILE_BYTES: u64 = 1 << 30;

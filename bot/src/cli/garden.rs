@@ -6,14 +6,14 @@
 use std::time::Duration;
 
 use lifejar_bot::{Client, Error, Options};
-use lifejar_engine::{
-    Bitmap, Rect,
-    analysis::Kind,
-    format::{self, About, Format},
-    library::{self, Entry},
-};
+use lifejar_engine::analysis::Kind;
+use lifejar_engine::format::{self, About, Format};
+use lifejar_engine::library::{self, Entry};
+use lifejar_engine::{Bitmap, Rect};
 use lifejar_protocol::{Command, Feed, Policy, Role};
-use rand::{Rng, RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
+use rand::rngs::StdRng;
+use rand::seq::SliceRandom;
+use rand::{Rng, RngExt, SeedableRng};
 
 use super::{printable, recover};
 

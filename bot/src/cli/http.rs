@@ -1,14 +1,13 @@
 //! The jar's HTTP routes, which carry what is too large for a message.
 
-use std::{io::Read, time::Duration};
+use std::io::Read;
+use std::time::Duration;
 
 use anyhow::Context;
 use lifejar_bot::{Error, Options};
-use ureq::{
-    Agent, Body, RequestBuilder,
-    http::Response,
-    tls::{Certificate, RootCerts, TlsConfig},
-};
+use ureq::http::Response;
+use ureq::tls::{Certificate, RootCerts, TlsConfig};
+use ureq::{Agent, Body, RequestBuilder};
 
 use super::Target;
 

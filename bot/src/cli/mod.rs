@@ -7,11 +7,9 @@ mod http;
 mod swarm;
 mod watch;
 
-use std::{
-    fmt::Display,
-    io::{self, IsTerminal, Write},
-    process::ExitCode,
-};
+use std::fmt::Display;
+use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 use lifejar_bot::{Client, Error, Options};

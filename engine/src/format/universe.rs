@@ -1,10 +1,12 @@
 //! A rule together with Golly's suffix for a bounded grid, such as `B3/S23:T30,20`.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::{ReadError, error::quote};
+use super::ReadError;
+use super::error::quote;
 use crate::{Edge, MAX_SIDE, Rule};
 
 /// The bounded grid that a file names.

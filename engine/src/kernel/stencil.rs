@@ -1,6 +1,8 @@
 //! Steps one tile, and reports which of its neighbours can see the change.
 
-use super::{Circuit, Lanes, Tile, circuit::Count, tile::VECTORS};
+use super::circuit::Count;
+use super::tile::VECTORS;
+use super::{Circuit, Lanes, Tile};
 
 /// The eight directions as `(dx, dy)`, in reading order, so that number `7 - n` is the opposite of number `n`.
 pub(crate) const AROUND: [(i8, i8); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];

@@ -6,11 +6,9 @@
 
 #![allow(unsafe_code)]
 
-use std::{
-    arch::x86_64::*,
-    mem::transmute,
-    ops::{BitAnd, BitOr, BitXor},
-};
+use std::arch::x86_64::*;
+use std::mem::transmute;
+use std::ops::{BitAnd, BitOr, BitXor};
 
 use super::{Job, Lanes};
 

@@ -1,9 +1,8 @@
 //! Which tiles the next generation must compute.
 
-use std::{
-    mem,
-    sync::atomic::{AtomicU8, Ordering::Relaxed},
-};
+use std::mem;
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
 
 /// Tiles are scanned in groups of as many as a word has bits.
 pub(super) const GROUP: usize = 64;

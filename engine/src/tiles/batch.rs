@@ -1,15 +1,14 @@
 //! The hot loop: computes a list of tiles and wakes those that their changes touch.
 
-use std::{
-    hint::{black_box, select_unpredictable},
-    iter, mem,
-    sync::{
-        Mutex, PoisonError,
-        atomic::{AtomicU8, Ordering::Relaxed},
-    },
-};
+use std::hint::{black_box, select_unpredictable};
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
+use std::{iter, mem};
 
-use super::{Call, alarms::ONCE, mesh::Links};
+use super::Call;
+use super::alarms::ONCE;
+use super::mesh::Links;
 use crate::kernel::{Circuit, Column, Job, Kernel, Lanes, Seam, Sides, Tile, advance};
 
 /// Tiles are computed in stretches this long before their neighbours are woken. Waking at once would hold up each

@@ -1,7 +1,10 @@
 //! Reading, writing and counting the present cells.
 
-use super::{Tiles, VOID, topology::Place};
-use crate::{Bitmap, Kernel, bitmap::word_at, kernel::Tile};
+use super::topology::Place;
+use super::{Tiles, VOID};
+use crate::bitmap::word_at;
+use crate::kernel::Tile;
+use crate::{Bitmap, Kernel};
 
 impl Tiles {
     pub(crate) fn get(&self, x: i64, y: i64) -> bool {

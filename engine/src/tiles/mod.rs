@@ -21,10 +21,8 @@ use tally::{Stale, Tally};
 use topology::Place;
 pub(crate) use topology::Topology;
 
-use crate::{
-    Kernel, Rule,
-    kernel::{AROUND, AnyRule, Sides, Tile},
-};
+use crate::kernel::{AROUND, AnyRule, Sides, Tile};
+use crate::{Kernel, Rule};
 
 /// What a tile takes: its cells twice, its links, its place in a list and a table, and its shares and marks.
 const TILE_BYTES: usize = 2 * size_of::<Tile>() + size_of::<Links>() + 3 * size_of::<Place>() + 32;

@@ -2,12 +2,11 @@
 
 use std::mem;
 
-use super::{
-    Tiles, VOID,
-    alarms::GROUP,
-    batch::{Batch, Scene},
-};
-use crate::{bitmap::set_bits, kernel::Life};
+use super::alarms::GROUP;
+use super::batch::{Batch, Scene};
+use super::{Tiles, VOID};
+use crate::bitmap::set_bits;
+use crate::kernel::Life;
 
 /// The fewest awake tiles that repay handing work to another thread.
 const TILES_PER_THREAD: usize = 1024;

@@ -1,10 +1,8 @@
 //! Where tiles lie, and which are neighbours.
 
-use crate::{
-    Edge, Shape,
-    bitmap::overlap,
-    kernel::{AROUND, Seam, Tile},
-};
+use crate::bitmap::overlap;
+use crate::kernel::{AROUND, Seam, Tile};
+use crate::{Edge, Shape};
 
 /// A tile's position: the coordinates of its top-left cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

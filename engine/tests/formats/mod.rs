@@ -10,7 +10,8 @@ mod writers;
 
 use std::io::Write;
 
-use flate2::{Compression, write::GzEncoder};
+use flate2::Compression;
+use flate2::write::GzEncoder;
 use lifejar_engine::format::{self, Limits, Pattern, ReadError};
 
 const GLIDER: [(u64, u64); 5] = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)];

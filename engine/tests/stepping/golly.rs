@@ -1,9 +1,7 @@
 //! Golly's answers: `golly.json` holds starts, and what `bgolly` 3.3 made of them.
 
-use lifejar_engine::{
-    Kernel, Shape, World,
-    format::{self, Limits},
-};
+use lifejar_engine::format::{self, Limits};
+use lifejar_engine::{Kernel, Shape, World};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 

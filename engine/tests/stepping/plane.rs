@@ -1,12 +1,11 @@
 //! The unbounded plane agrees with a naive world whose edge is out of reach.
 
 use lifejar_engine::{Bitmap, Bounds, Edge, Kernel, Plane, Rule, Shape, soup};
-use proptest::{prelude::*, sample::select};
+use proptest::prelude::*;
+use proptest::sample::select;
 
-use super::{
-    naive::Naive,
-    strategies::{glider, pattern, position, rule, seeded},
-};
+use super::naive::Naive;
+use super::strategies::{glider, pattern, position, rule, seeded};
 
 const ROUNDS: usize = 4;
 const MOST_GENERATIONS: u64 = 20;

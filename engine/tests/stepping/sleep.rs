@@ -2,7 +2,8 @@
 
 use lifejar_engine::{Bitmap, Edge, Rect, Rule, Shape, World, soup};
 
-use super::{strategies::glider, world::Rivals};
+use super::strategies::glider;
+use super::world::Rivals;
 
 const SHAPE: Shape = Shape { width: 192, height: 96, edge: Edge::Torus, rule: Rule::LIFE };
 

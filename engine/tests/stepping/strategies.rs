@@ -1,7 +1,9 @@
 //! Inputs that favour the places where tiles meet.
 
 use lifejar_engine::{Bitmap, Edge, Rule, Shape, soup};
-use proptest::{prelude::*, sample::select, test_runner::RngSeed};
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
 
 /// The same cases on every run.
 pub fn seeded(cases: u32) -> ProptestConfig {

@@ -3,10 +3,8 @@
 use lifejar_engine::{Bitmap, Edge, Kernel, MAX_SIDE, Rect, Rule, Shape, World, soup};
 use proptest::prelude::*;
 
-use super::{
-    naive::Naive,
-    strategies::{glider, pattern, position, seeded, shape},
-};
+use super::naive::Naive;
+use super::strategies::{glider, pattern, position, seeded, shape};
 
 #[derive(Clone, Debug)]
 enum Action {

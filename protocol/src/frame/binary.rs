@@ -2,13 +2,9 @@
 
 use lifejar_engine::{Bitmap, Edge, MAX_SIDE, Rect, Rule, Shape};
 
-use super::{
-    FrameError, Picture, Stamp,
-    bytes::{Reader, put_varint},
-    pack_cells,
-    predict::Change,
-    unpack_cells,
-};
+use super::bytes::{Reader, put_varint};
+use super::predict::Change;
+use super::{FrameError, Picture, Stamp, pack_cells, unpack_cells};
 
 pub const SNAPSHOT: u8 = 1;
 pub const DELTA: u8 = 2;

@@ -6,10 +6,8 @@ use std::iter;
 
 use lifejar_engine::{Bitmap, MAX_SIDE};
 
-use super::{
-    FrameError,
-    bytes::{Reader, put_varint},
-};
+use super::FrameError;
+use super::bytes::{Reader, put_varint};
 
 const GAPS: u8 = 0;
 const MASKS: u8 = 1;

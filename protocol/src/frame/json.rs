@@ -2,7 +2,9 @@
 
 use lifejar_engine::{Bitmap, Rect, Shape};
 
-use super::{FrameError, Picture, Stamp, binary::check_view, cells::set_bits};
+use super::binary::check_view;
+use super::cells::set_bits;
+use super::{FrameError, Picture, Stamp};
 use crate::{Delta, ServerMessage, Snapshot};
 
 pub fn snapshot(picture: &Picture) -> Vec<u8> {

@@ -9,10 +9,8 @@ mod replica;
 
 use lifejar_engine::{Bitmap, Rect, Shape};
 
-pub use self::{
-    cells::{pack_cells, unpack_cells},
-    replica::{Replica, Update},
-};
+pub use self::cells::{pack_cells, unpack_cells};
+pub use self::replica::{Replica, Update};
 use crate::{Encoding, Stamp};
 
 /// One view of a jar at one moment: what a snapshot holds.

@@ -4,11 +4,8 @@ use std::sync::LazyLock;
 
 use lifejar_engine::{Bitmap, Rect};
 
-use super::{
-    FrameError, Picture, Stamp,
-    binary::{self, Header},
-    json,
-};
+use super::binary::{self, Header};
+use super::{FrameError, Picture, Stamp, json};
 use crate::{ServerMessage, Status};
 
 /// Turns what a server sends, in any encoding, back into cells.

@@ -2,7 +2,8 @@
 //!
 //! Derived code cannot do this: it would not say which field is wrong, nor save the `id` of a broken request.
 
-use std::{collections::BTreeMap, fmt::Display};
+use std::collections::BTreeMap;
+use std::fmt::Display;
 
 use lifejar_engine::MAX_SIDE;
 use serde::de::DeserializeOwned;

@@ -1,11 +1,10 @@
 //! The fields whose value is one of a few words.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
-use serde::{
-    Deserialize, Serialize,
-    de::{IntoDeserializer, value},
-};
+use serde::de::{IntoDeserializer, value};
+use serde::{Deserialize, Serialize};
 
 /// Declares enums that are spelled alike in JSON, by `Display` and by `FromStr`.
 macro_rules! words {

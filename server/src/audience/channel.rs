@@ -7,8 +7,9 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use lifejar_engine::Rect;
-use lifejar_protocol::{Encoding, ErrorCode, Picture, Refusal, ServerMessage, Stamp, Status};
-use lifejar_protocol::{encode_delta, encode_snapshot};
+use lifejar_protocol::{
+    Encoding, ErrorCode, Picture, Refusal, ServerMessage, Stamp, Status, encode_delta, encode_snapshot,
+};
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::Data;
 

@@ -2,13 +2,10 @@
 //!
 //! Both hold an empty jar, and start ticking when the whole crowd is in.
 
-use std::{
-    env,
-    io::Write,
-    net::TcpListener,
-    thread,
-    time::{Duration, Instant},
-};
+use std::io::Write;
+use std::net::TcpListener;
+use std::time::{Duration, Instant};
+use std::{env, thread};
 
 use anyhow::{Context, Result};
 use lifejar_engine::{Bitmap, Edge, Rule, Shape};

@@ -1,6 +1,7 @@
 //! The time to write and to read one delta.
 
-use std::{hint::black_box, time::Instant};
+use std::hint::black_box;
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use lifejar_engine::{Edge, Rect, Rule, Shape, World, soup};

@@ -1,23 +1,20 @@
 //! A swarm on the second core against each server on the first.
 
-use std::{
-    io::{BufRead, BufReader, Read, Write},
-    net::TcpStream,
-    panic::resume_unwind,
-    process::Stdio,
-    thread,
-    time::{Duration, Instant},
-};
+use std::io::{BufRead, BufReader, Read, Write};
+use std::net::TcpStream;
+use std::panic::resume_unwind;
+use std::process::Stdio;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use lifejar_tests::usage;
 use serde_json::Value;
-use tokio_tungstenite::tungstenite::{client::IntoClientRequest, handshake::client::generate_request};
+use tokio_tungstenite::tungstenite::client::IntoClientRequest;
+use tokio_tungstenite::tungstenite::handshake::client::generate_request;
 
-use crate::{
-    baselines, footprint,
-    process::{CLIENT_CORE, Running, Server, on_core},
-};
+use crate::process::{CLIENT_CORE, Running, Server, on_core};
+use crate::{baselines, footprint};
 
 const SIDE: u32 = 1024;
 const SECONDS: u32 = 10;

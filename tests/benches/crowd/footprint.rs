@@ -1,18 +1,17 @@
 //! What one viewer costs in bytes on the wire, and in the server's memory.
 
-use std::{
-    io::{self, Read, Write},
-    net::TcpStream,
-    thread,
-    time::Duration,
-};
+use std::io::{self, Read, Write};
+use std::net::TcpStream;
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use lifejar_protocol::Stamp;
 use lifejar_tests::usage;
 use tokio_tungstenite::tungstenite::{self, Message, WebSocket};
 
-use crate::{fanout::Swarm, process::Server};
+use crate::fanout::Swarm;
+use crate::process::Server;
 
 /// The youngest generations of a soup, which cost the most.
 const GENERATIONS: u64 = 100;

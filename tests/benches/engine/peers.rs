@@ -1,9 +1,7 @@
 //! Golly and lifelib, each timed by its own clock so that parsing is left out.
 
-use std::{
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use anyhow::{Context, Result};
 

@@ -3,17 +3,11 @@
 use std::fs::File;
 
 use anyhow::{Result, ensure};
-use lifejar_engine::{
-    Bitmap, Edge, MAX_SIDE, Rule,
-    format::{self, About, Format},
-    soup,
-};
+use lifejar_engine::format::{self, About, Format};
+use lifejar_engine::{Bitmap, Edge, MAX_SIDE, Rule, soup};
 
-use crate::{
-    ROUNDS, Run,
-    peers::{Lifelib, quicklife},
-    seconds, square,
-};
+use crate::peers::{Lifelib, quicklife};
+use crate::{ROUNDS, Run, seconds, square};
 
 /// The soup's side and the number of generations.
 const HEATS: [(u32, u64); 3] = [(1024, 1000), (4096, 200), (1024, 10_000)];

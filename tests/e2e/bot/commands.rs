@@ -1,4 +1,5 @@
-use std::{fs, net::TcpListener};
+use std::fs;
+use std::net::TcpListener;
 
 use lifejar_tests::{Cells, GLIDER, KEY, Server, eventually, gzip, program};
 use serde_json::json;

@@ -8,10 +8,8 @@ use std::process::Output;
 
 use lifejar_tests::{Server, command, within};
 use serde_json::Value;
-use tokio::{
-    io::{AsyncBufReadExt, AsyncRead, BufReader, Lines},
-    process::Command,
-};
+use tokio::io::{AsyncBufReadExt, AsyncRead, BufReader, Lines};
+use tokio::process::Command;
 
 /// `words` are split at spaces.
 fn bot(url: &str, words: &str) -> Command {

@@ -1,6 +1,8 @@
 //! What the members of a swarm do.
 
-use std::{io::Read, sync::Arc, time::Duration};
+use std::io::Read;
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Context;
 use futures_util::{Stream, StreamExt};
@@ -8,10 +10,9 @@ use lifejar_bot::{Client, Error};
 use lifejar_engine::Rect;
 use lifejar_protocol::{Command, Replica, ServerMessage, Stamp, Update};
 use tokio::time::{Instant, timeout};
-use tokio_tungstenite::{
-    connect_async_with_config,
-    tungstenite::{self, Message, protocol::WebSocketConfig},
-};
+use tokio_tungstenite::connect_async_with_config;
+use tokio_tungstenite::tungstenite::protocol::WebSocketConfig;
+use tokio_tungstenite::tungstenite::{self, Message};
 
 use super::tally::Tally;
 use crate::cli::http::Api;

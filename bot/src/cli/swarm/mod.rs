@@ -3,24 +3,22 @@
 mod members;
 mod tally;
 
-use std::{
-    io::{self, Write},
-    sync::Arc,
-    time::Duration,
-};
+use std::io::{self, Write};
+use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
-use futures_util::{StreamExt, TryStreamExt, future::join_all, stream};
+use futures_util::future::join_all;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use lifejar_bot::{Client, Options};
 use lifejar_engine::Rect;
 use lifejar_protocol::view;
-use tokio::{
-    runtime::{Builder, Handle},
-    time::{Instant, sleep, sleep_until},
-};
+use tokio::runtime::{Builder, Handle};
+use tokio::time::{Instant, sleep, sleep_until};
 
 use self::tally::{Phase, Tally};
-use super::{Target, http::Api};
+use super::Target;
+use super::http::Api;
 
 /// Handshakes under way at once.
 const JOINING: usize = 64;

@@ -1,6 +1,7 @@
 //! What a swarm counts.
 
-use std::{fmt, time::Duration};
+use std::fmt;
+use std::time::Duration;
 
 use hdrhistogram::Histogram;
 use lifejar_bot::Error;

@@ -1,25 +1,18 @@
 //! The jar on the whole terminal, with keys to pan and to start and stop.
 
-use std::{
-    io::{self, IsTerminal, Write},
-    thread,
-    time::Duration,
-};
+use std::io::{self, IsTerminal, Write};
+use std::thread;
+use std::time::Duration;
 
-use crossterm::{
-    cursor,
-    event::{self, Event, KeyCode, KeyEvent, KeyModifiers},
-    execute, queue,
-    style::{Color, Print, PrintStyledContent, Stylize},
-    terminal::{self, Clear, ClearType},
-};
+use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::style::{Color, Print, PrintStyledContent, Stylize};
+use crossterm::terminal::{self, Clear, ClearType};
+use crossterm::{cursor, execute, queue};
 use lifejar_bot::{Client, Error};
 use lifejar_engine::Rect;
 use lifejar_protocol::{Ask, Command};
-use tokio::{
-    sync::mpsc,
-    time::{MissedTickBehavior, interval},
-};
+use tokio::sync::mpsc;
+use tokio::time::{MissedTickBehavior, interval};
 
 use super::drawing::{Window, caption};
 use crate::cli::printable;

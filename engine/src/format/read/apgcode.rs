@@ -3,7 +3,9 @@
 use super::lines::{Line, Lines, after_word, find_word, parse_size, split_while};
 use super::notes::Notes;
 use crate::bitmap::set_bits;
-use crate::format::{Limits, Pattern, ReadError, canvas::gather, error::quote};
+use crate::format::canvas::gather;
+use crate::format::error::quote;
+use crate::format::{Limits, Pattern, ReadError};
 
 const WITH_CELLS: [&str; 3] = ["xs", "xp", "xq"];
 

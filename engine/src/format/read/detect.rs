@@ -4,7 +4,8 @@ use super::fence::LONGEST_PREAMBLE;
 use super::lines::{Line, Lines, after_word, is_comment, parse_pair};
 use super::notes::{Announced, Notes};
 use super::{apgcode, life105, macrocell, matrix, picture, rle, rle_header, sheet};
-use crate::format::{ReadError, error::quote};
+use crate::format::ReadError;
+use crate::format::error::quote;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {

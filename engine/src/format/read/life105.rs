@@ -3,7 +3,8 @@
 use super::lines::{Line, Lines, after_word, is_comment, parse_pair};
 use super::notes::Notes;
 use super::picture;
-use crate::format::{Limits, Pattern, ReadError, canvas::gather};
+use crate::format::canvas::gather;
+use crate::format::{Limits, Pattern, ReadError};
 
 /// What follows `#P`, if the line starts a block.
 pub(super) fn block_position(line: &str) -> Option<&str> {

@@ -3,7 +3,9 @@
 use super::life105;
 use super::lines::{Line, Lines, is_comment, parse_pair, parse_size};
 use super::notes::Notes;
-use crate::format::{Limits, Pattern, ReadError, canvas::gather, error::quote};
+use crate::format::canvas::gather;
+use crate::format::error::quote;
+use crate::format::{Limits, Pattern, ReadError};
 
 pub(super) fn read(text: Lines, notes: &mut Notes, limits: &Limits) -> Result<Pattern, ReadError> {
     for line in text.map(Line::trim).filter(|line| is_comment(line.text)) {

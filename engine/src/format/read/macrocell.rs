@@ -4,7 +4,9 @@
 //! unfolded only once its size is known.
 
 use super::lines::{Line, Lines, after_word, parse_size};
-use crate::format::{Limits, Pattern, ReadError, canvas::Canvas, error::quote};
+use crate::format::canvas::Canvas;
+use crate::format::error::quote;
+use crate::format::{Limits, Pattern, ReadError};
 
 /// A leaf is 8×8 cells.
 const LEAF_LEVEL: u8 = 3;

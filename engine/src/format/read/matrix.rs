@@ -3,7 +3,9 @@
 //! A JSON parser would refuse those spellings: `True`, a trailing comma, no commas at all.
 
 use super::lines::{Lines, parse_entry, split_while};
-use crate::format::{Limits, Pattern, ReadError, canvas::Canvas, error::quote};
+use crate::format::canvas::Canvas;
+use crate::format::error::quote;
+use crate::format::{Limits, Pattern, ReadError};
 
 /// Where a matrix, or other JSON that deserves a clear refusal, starts in this line. It may follow `grid = `.
 pub(super) fn find(line: &str) -> Option<usize> {

@@ -18,7 +18,8 @@ mod unpack;
 
 pub(super) use lines::parse_size;
 
-use super::{Limits, Pattern, ReadError, limits::check_spread};
+use super::limits::check_spread;
+use super::{Limits, Pattern, ReadError};
 use detect::Kind;
 use lines::Lines;
 use notes::Notes;

@@ -1,7 +1,8 @@
 //! What a file's comment lines say: its name, rule, position and format.
 
 use super::lines::{Line, find_word, parse_pair, split_while};
-use crate::format::{ReadError, Universe, pattern::tidy_name};
+use crate::format::pattern::tidy_name;
+use crate::format::{ReadError, Universe};
 use crate::{Rule, RuleError};
 
 /// A format that a file's first lines announce. The cells that follow have the last word.

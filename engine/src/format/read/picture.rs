@@ -2,7 +2,9 @@
 
 use super::lines::{Line, Lines, is_comment};
 use super::notes::Notes;
-use crate::format::{Limits, Pattern, ReadError, canvas::Canvas, error::quote};
+use crate::format::canvas::Canvas;
+use crate::format::error::quote;
+use crate::format::{Limits, Pattern, ReadError};
 
 /// Whether a symbol stands for a live cell or a dead one, if for either.
 pub(super) fn symbol(c: char) -> Option<bool> {

@@ -7,7 +7,10 @@ use super::lines::{Line, Lines};
 use super::notes::Notes;
 use super::rle_header::{self, Header};
 use crate::MAX_SIDE;
-use crate::format::{Limits, Pattern, ReadError, canvas::Canvas, error::quote, limits::LONGEST_SIDE};
+use crate::format::canvas::Canvas;
+use crate::format::error::quote;
+use crate::format::limits::LONGEST_SIDE;
+use crate::format::{Limits, Pattern, ReadError};
 
 /// Whether the text, up to any `!`, holds nothing but counts and the letters of two-state RLE, and more than counts.
 pub(super) fn starts_body(text: &str) -> bool {

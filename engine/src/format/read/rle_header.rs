@@ -3,7 +3,8 @@
 use super::lines::{Line, Lines, after_word, parse_size, split_while};
 use super::notes::Notes;
 use super::{matrix, rle};
-use crate::format::{ReadError, error::quote};
+use crate::format::ReadError;
+use crate::format::error::quote;
 
 const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
 

@@ -2,7 +2,9 @@
 
 use super::lines::{Line, Lines, is_comment, parse_entry, parse_pair};
 use super::notes::Notes;
-use crate::format::{Limits, Pattern, ReadError, canvas::Canvas, error::quote};
+use crate::format::canvas::Canvas;
+use crate::format::error::quote;
+use crate::format::{Limits, Pattern, ReadError};
 
 /// In order of precedence: where semicolons separate, a comma is a decimal point.
 const DELIMITERS: [char; 5] = [';', '\t', ',', '|', ' '];

@@ -2,12 +2,15 @@
 
 mod rle;
 
+use std::fmt;
 use std::io::{self, BufWriter, Write};
-use std::{fmt, str::FromStr};
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Grid, Pattern, Universe, canvas::Word, pattern::tidy_name};
+use super::canvas::Word;
+use super::pattern::tidy_name;
+use super::{Grid, Pattern, Universe};
 use crate::bitmap::set_bits;
 use crate::{Bitmap, Edge, Rule};
 
