@@ -54,8 +54,16 @@ impl Error {
             tungstenite::Error::Http(answer) => {
                 Error::from_http(answer.status().as_u16(), answer.body().as_deref().unwrap_or_default())
             }
+            tungstenite::Error::Io(error) if is_not_tls(&error) => {
+                Error::Network(format!("{doing}: the answer is not TLS; try ws:// in place of wss://"))
+            }
             tungstenite::Error::Io(error) => Error::Network(format!("{doing}: {error}")),
             error => Error::Network(format!("{doing}: {error}")),
         }
     }
+}
+
+fn is_not_tls(error: &std::io::Error) -> bool {
+    let cause = error.get_ref().and_then(|cause| cause.downcast_ref());
+    matches!(cause, Some(rustls::Error::InvalidMessage(rustls::InvalidMessage::InvalidContentType)))
 }

@@ -2,7 +2,7 @@
 
 use lifejar_engine::Rect;
 use lifejar_protocol::{Encoding, Feed, PROTOCOL};
-use url::Url;
+use url::{Url, form_urlencoded};
 
 use crate::Error;
 
@@ -22,9 +22,11 @@ pub struct Options {
 impl Options {
     /// Predicted frames of the jar `main` at this address: `ws://`, `wss://`, `http://`, `https://` or `HOST:PORT`.
     ///
-    /// The address of a jar's page, which ends in `/j/NAME`, means that jar.
+    /// The address of a jar's page (`/j/NAME`) or socket (`?jar=NAME`) means that jar, and a keeper's link
+    /// (`#key=KEY`) gives its key.
     pub fn new(address: &str) -> Result<Options, Error> {
-        let bad = |cause: String| Error::Address(format!("`{address}` is not a server's address: {cause}"));
+        let keyless = address.split('#').next().unwrap_or_default();
+        let bad = |cause: String| Error::Address(format!("`{keyless}` is not a server's address: {cause}"));
         let (scheme, rest) = address.trim().split_once("://").unwrap_or(("ws", address.trim()));
         let scheme = match scheme {
             "ws" | "http" => "http",
@@ -34,11 +36,13 @@ impl Options {
         let mut server = Url::parse(&format!("{scheme}://{rest}")).map_err(|error| bad(error.to_string()))?;
         let path = server.path().trim_end_matches('/').to_owned();
         let (root, jar) = path.rsplit_once("/j/").unwrap_or((path.strip_suffix("/ws").unwrap_or(&path), "main"));
+        let jar = parameter(server.query(), "jar").unwrap_or_else(|| jar.to_owned());
+        let key = parameter(server.fragment(), "key");
         server.set_path(root);
         server.set_query(None);
         server.set_fragment(None);
-        let (name, key, view, feeds) = Default::default();
-        Ok(Options { server, jar: jar.to_owned(), name, frames: Encoding::Predicted, feeds, key, view })
+        let (name, view, feeds) = Default::default();
+        Ok(Options { server, jar, name, frames: Encoding::Predicted, feeds, key, view })
     }
 
     /// Joins this jar.
@@ -93,6 +97,11 @@ impl Options {
         self.url(&["api", "jars", &self.jar, route]).into()
     }
 
+    /// The `Authorization` header that those routes take, if there is a key.
+    pub fn authorization(&self) -> Option<String> {
+        self.key.as_ref().map(|key| format!("Bearer {key}"))
+    }
+
     fn url(&self, segments: &[&str]) -> Url {
         let mut url = self.server.clone();
         if let Ok(mut path) = url.path_segments_mut() {
@@ -100,6 +109,11 @@ impl Options {
         }
         url
     }
+}
+
+fn parameter(pairs: Option<&str>, wanted: &str) -> Option<String> {
+    let found = form_urlencoded::parse(pairs?.as_bytes()).find(|(name, value)| name == wanted && !value.is_empty());
+    found.map(|(_, value)| value.into_owned())
 }
 
 #[cfg(test)]
@@ -112,11 +126,19 @@ mod tests {
             ("ws://a:1", "http://a:1/api/jars/main/pattern"),
             ("a:1", "http://a:1/api/jars/main/pattern"),
             ("wss://a/life/ws?x=1", "https://a/life/api/jars/main/pattern"),
+            ("ws://a/ws?protocol=1&jar=attic", "http://a/api/jars/attic/pattern"),
             ("https://a/j/class#key=k", "https://a/api/jars/class/pattern"),
         ] {
             assert_eq!(Options::new(address).unwrap().api_url("pattern"), pattern);
         }
         assert!(["", "ftp://a", "ws://a:port"].iter().all(|address| Options::new(address).is_err()));
+    }
+
+    #[test]
+    fn a_keepers_link_gives_its_key_and_no_error_repeats_it() {
+        let options = Options::new("https://a/j/class#at=1,2,3&key=a%2Bb").unwrap();
+        assert_eq!(options.authorization().as_deref(), Some("Bearer a+b"));
+        assert!(Options::new("htps://a/#key=secret").is_err_and(|error| !error.to_string().contains("secret")));
     }
 
     #[test]

@@ -17,7 +17,8 @@ const PATIENCE: Duration = Duration::from_secs(120);
 pub struct Api {
     agent: Agent,
     options: Options,
-    key: Option<String>,
+    /// Whom the jar's timeline names for what is sent.
+    name: Option<String>,
 }
 
 impl Api {
@@ -36,7 +37,7 @@ impl Api {
             .timeout_connect(Some(Duration::from_secs(15)))
             .timeout_per_read(Some(PATIENCE))
             .timeout_per_write(Some(PATIENCE));
-        Ok(Api { agent: config.build().into(), options, key: target.key.clone() })
+        Ok(Api { agent: config.build().into(), options, name: target.name.clone() })
     }
 
     pub fn get(&self, route: &str, query: &str) -> anyhow::Result<impl Read + use<>> {
@@ -48,11 +49,12 @@ impl Api {
         let url = self.options.api_url(route);
         // A refusal then arrives as an answer, not as a connection that breaks in mid-upload.
         let request = self.agent.put(format!("{url}?{query}")).header("Expect", "100-continue");
+        let request = request.query_pairs(self.name.iter().map(|name| ("name", name)));
         body(self.signed(request).send(bytes), &url)
     }
 
     fn signed<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
-        self.key.iter().fold(request, |request, key| request.header("Authorization", format!("Bearer {key}")))
+        self.options.authorization().iter().fold(request, |request, value| request.header("Authorization", value))
     }
 }
 

@@ -36,8 +36,8 @@ struct Cli {
 
 #[derive(clap::Args)]
 struct Target {
-    /// The server, or the address of a jar's page
-    #[arg(long, global = true, env = "LIFEJAR_URL", default_value = "ws://127.0.0.1:8080")]
+    /// The server, or a link to a jar; a keeper's link also gives the key
+    #[arg(long, global = true, env = "LIFEJAR_URL", hide_env_values = true, default_value = "ws://127.0.0.1:8080")]
     url: String,
     /// The jar to join [default: main]
     #[arg(long, global = true, env = "LIFEJAR_JAR")]

@@ -153,3 +153,17 @@ async fn it_speaks_tls_to_a_server_that_it_can_trust() {
         assert!(complaint(&mut bot(&url, words)).await.contains("certificate"), "{words}");
     }
 }
+
+#[tokio::test]
+async fn a_pasted_address_brings_its_jar_and_its_key() {
+    let server = Server::start("--paused").await;
+    let key = server.create(json!({"name": "attic", "policy": "watch"})).await;
+    let socket = format!("{}/ws?protocol=1&jar=attic", server.url());
+    assert!(complaint(&mut bot(&socket, "clear")).await.contains("forbidden"));
+    let link = format!("http://{}/j/attic#key={key}", server.address);
+    printed(&mut bot(&link, "toggle 1 1")).await;
+    printed(&mut bot(&link, "--name Çağla load glider")).await;
+    assert_eq!(server.get("/api/jars/attic/timeline").await.expect(200)["events"][1]["actor"], "Çağla");
+    assert_eq!(server.describe("main").await["seq"], 0);
+    assert!(complaint(&mut bot(&format!("wss://{}", server.address), "stop")).await.contains("try ws://"));
+}
