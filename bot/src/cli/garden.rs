@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use lifejar_bot::{Client, Error, Options};
-use lifejar_engine::analysis::Kind;
+use lifejar_engine::analysis::{Kind, Mood};
 use lifejar_engine::format::{self, About, Format};
 use lifejar_engine::library::{self, Entry};
 use lifejar_engine::{Bitmap, Rect};
@@ -91,10 +91,10 @@ impl Gardener {
         if !(status.running || status.rested || bare) {
             return Err("someone has stopped the jar");
         }
-        let kinds = match self.client.vitals().map(|vitals| vitals.mood.as_str()) {
+        let kinds = match self.client.vitals().map(|vitals| vitals.mood) {
             _ if bare => &[Kind::Settles, Kind::Gun, Kind::Oscillator, Kind::Spaceship][..],
-            Some("dozing") => &[Kind::Settles, Kind::Gun, Kind::Puffer, Kind::Spaceship],
-            Some("settling") => &[Kind::Spaceship, Kind::Oscillator],
+            Some(Mood::Dozing) => &[Kind::Settles, Kind::Gun, Kind::Puffer, Kind::Spaceship],
+            Some(Mood::Settling) => &[Kind::Spaceship, Kind::Oscillator],
             _ => return Err("the jar is lively enough"),
         };
         let mut seeds: Vec<_> =

@@ -28,7 +28,7 @@ const RHYTHM_SPAN: (u64, u64) = (64, 720);
 const MAX_LAPS: u64 = 16;
 
 /// How a world is doing.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Mood {
@@ -42,6 +42,10 @@ pub enum Mood {
     Dozing,
     /// No live cell.
     Extinct,
+    /// A mood from a later release. It is never measured.
+    #[default]
+    #[serde(other)]
+    Unknown,
 }
 
 impl fmt::Display for Mood {

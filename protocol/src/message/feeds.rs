@@ -1,6 +1,7 @@
 //! The messages of the [feeds](crate::Feed). Names and details come from visitors: show them as text.
 #![allow(missing_docs)]
 
+use lifejar_engine::analysis::Mood;
 use serde::{Deserialize, Serialize};
 
 use crate::{Action, Moment, Visitor};
@@ -65,8 +66,7 @@ pub struct Vitals {
     pub seq: u64,
     pub generation: u64,
     pub population: u64,
-    /// `hatching`, `thriving`, `settling`, `dozing` or `extinct`; later releases may add more.
-    pub mood: String,
+    pub mood: Mood,
     /// Cells born in one generation.
     pub births: u64,
     /// Cells that die in one generation.

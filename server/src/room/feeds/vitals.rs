@@ -90,7 +90,7 @@ async fn examine(room: &Room) -> Result<(Vitals, Duration), Refusal> {
         let (moment, mut vitals) = (jar.moment(), Vitals::default());
         let found = analysis::vitals(jar.world(), moment.generation, &Effort::quick());
         (vitals.seq, vitals.generation, vitals.population) = (moment.seq, moment.generation, jar.population());
-        (vitals.mood, vitals.births, vitals.deaths) = (found.mood.to_string(), found.births, found.deaths);
+        (vitals.mood, vitals.births, vitals.deaths) = (found.mood, found.births, found.deaths);
         (vitals.period, vitals.stale) = (found.period, found.stale);
         (vitals, began.elapsed())
     };
