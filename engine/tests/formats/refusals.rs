@@ -20,6 +20,7 @@ fn damage_is_named_with_its_line() {
         ("x = 3, y = 3\nbo$2b", "line 2: the pattern is truncated"),
         ("x = 3, y = 3\n.O.\n..O\nOOO", "truncated"),
         ("x = 3, y = 3, rule = B3/S23bo$2bo$3o!", "line 1: the rule and the cells have run together"),
+        ("x = 64, y = 48, rule = B3/S23:T64,485$6bo$7bo$5b3o!", "the rule and the cells have run together"),
         ("x = 3, y = 13o!", "expected a number after `y =`"),
         ("2bo$o\nx = 1, y = 1\no!", "line 1: there are cells before the header"),
         ("#CXRLE Pos=3\nx = 1, y = 1\no!", "line 1: expected a position"),

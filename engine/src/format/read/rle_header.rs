@@ -55,8 +55,10 @@ impl Header {
     fn read_field<'a>(&mut self, key: &str, line: Line<'a>, notes: &mut Notes) -> Result<&'a str, ReadError> {
         if after_word(key, "rule").is_some() {
             let (rule, rest) = line.text.split_at(rule_length(line.text));
+            // In `:T64,485$bo!` the grid's height has run into the first count.
+            let is_cut = rule.contains(':') && rule.ends_with(',') && rest.starts_with(|c: char| c.is_ascii_digit());
             let rule = rule.trim_matches(|c| SEPARATORS.contains(&c) || matches!(c, '"' | '\'' | '.'));
-            if rule.contains(['$', '!']) {
+            if is_cut || rule.contains(['$', '!']) {
                 return Err(line.error("the rule and the cells have run together: put a line break between them"));
             }
             if !rule.is_empty() {
