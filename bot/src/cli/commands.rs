@@ -46,7 +46,7 @@ pub enum Once {
     /// Add a pattern's live cells
     #[command(allow_negative_numbers = true)]
     Stamp {
-        /// A pattern file, `-` for standard input, or a name from the library
+        /// A pattern file, `-` for standard input, a name from the library, or an apgcode
         file: PathBuf,
         /// The column of the pattern's left side
         x: i64,

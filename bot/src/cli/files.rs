@@ -17,7 +17,7 @@ const MAX_FILE_BYTES: u64 = 1 << 30;
 
 #[derive(clap::Args)]
 pub struct Load {
-    /// A pattern file, `-` for standard input, or a name from the library
+    /// A pattern file, `-` for standard input, a name from the library, or an apgcode
     file: PathBuf,
     /// Enlarge the jar if the pattern does not fit
     #[arg(long)]
@@ -74,8 +74,8 @@ fn open(file: &Path) -> anyhow::Result<Vec<u8>> {
     }
     match File::open(file) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
-            let entry = file.to_str().and_then(library::find).map(|entry| entry.rle.clone().into_bytes());
-            entry.with_context(|| format!("`{}` is neither a file nor a name in the library", file.display()))
+            let text = file.to_str().and_then(library::text_of).map(Vec::from);
+            text.with_context(|| format!("`{}` is neither a file nor a name in the library", file.display()))
         }
         opened => {
             opened.map_err(Into::into).and_then(read_all).with_context(|| format!("cannot read `{}`", file.display()))

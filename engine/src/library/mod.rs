@@ -102,6 +102,13 @@ pub fn find(name: &str) -> Option<&'static Entry> {
     all().iter().find(|entry| [&entry.name].into_iter().chain(&entry.aliases).any(|name| letters(name) == wanted))
 }
 
+/// The text of the pattern that a word stands for: the RLE of what [`find`] finds, or else an apgcode itself.
+pub fn text_of(word: &str) -> Option<&str> {
+    let period = ["xs", "xp", "xq"].iter().find_map(|prefix| word.strip_prefix(prefix)?.split_once('_'));
+    let is_apgcode = period.is_some_and(|(period, cells)| period.parse::<u64>().is_ok() && !cells.contains('.'));
+    find(word).map(|entry| entry.rle.as_str()).or(is_apgcode.then_some(word))
+}
+
 /// The name of the object with this apgcode. A glider is a glider in every rule in which it flies.
 pub fn name_of(apgcode: &str) -> Option<&'static str> {
     all().iter().find(|entry| entry.apgcode.as_deref() == Some(apgcode)).map(|entry| entry.name.as_str())

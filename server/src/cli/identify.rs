@@ -21,7 +21,7 @@ const EXAMPLES: &str = "Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A pattern file, `-` for standard input, or a name from the library
+    /// A pattern file, `-` for standard input, a name from the library, or an apgcode
     file: PathBuf,
     /// Print one line of JSON
     #[arg(long)]

@@ -1,4 +1,4 @@
-//! Opens the pattern that a command line names: a file, `-` for standard input, or a name from the library.
+//! Opens the pattern that a command line names: a file, `-` for standard input, a name from the library or an apgcode.
 
 use std::fs::File;
 use std::io::{self, Read};
@@ -22,13 +22,13 @@ pub fn open(path_or_name: &Path) -> anyhow::Result<Vec<u8>> {
     if path_or_name == "-" {
         return read_bounded(io::stdin().lock(), 0).context("cannot read standard input");
     }
-    if let Some(entry) = path_or_name.to_str().filter(|_| !path_or_name.is_file()).and_then(library::find) {
-        return Ok(entry.rle.clone().into_bytes());
+    if let Some(text) = path_or_name.to_str().filter(|_| !path_or_name.is_file()).and_then(library::text_of) {
+        return Ok(text.into());
     }
     let shown = path_or_name.display();
     ensure!(
         !matches!(path_or_name.try_exists(), Ok(false)),
-        "there is no file `{shown}`, nor a library pattern of that name"
+        "there is no file `{shown}`, nor a library pattern of that name (`lifejar patterns` lists them)"
     );
     let file = File::open(path_or_name).map_err(anyhow::Error::from);
     file.and_then(|file| read_bounded(&file, file.metadata()?.len())).with_context(|| format!("cannot read `{shown}`"))

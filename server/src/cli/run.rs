@@ -29,7 +29,7 @@ const MAX_DENSE_CELLS: u64 = 1 << 30;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// A pattern file in any format, `-` for standard input, or a name from the library
+    /// A pattern file in any format, `-` for standard input, a name from the library, or an apgcode
     file: PathBuf,
     /// How many generations to advance
     #[arg(long, short, value_name = "N", default_value_t = 0)]
