@@ -51,7 +51,12 @@ fn a_refusal_names_the_cause_and_keeps_the_id() {
         (r#""type":"explode""#, BadMessage, "unknown type `explode`"),
         (r#""type":"stop","now":true"#, BadMessage, "unknown field `now`"),
         (r#""type":"toggle","x":"1","y":1"#, BadMessage, "`x`: invalid type"),
-        (r#""type":"toggle","x":1.5,"y":1"#, BadMessage, "`x`: invalid type"),
+        (
+            r#""type":"toggle","x":1.5,"y":1"#,
+            BadMessage,
+            "`x`: invalid type: floating point `1.5`, expected an integer",
+        ),
+        (r#""type":"set","cells":[[1]],"alive":true"#, BadMessage, "expected [x, y]"),
         (r#""type":"set","cells":[[1,2,3]],"alive":true"#, BadMessage, "`cells`"),
         (r#""type":"step","count":0"#, BadMessage, "at least 1"),
         (r#""type":"step","count":1000000000000000"#, TooLarge, "up to 10000"),

@@ -32,6 +32,7 @@ fn json_has_every_field_and_null_where_one_does_not_apply() {
         "output": null, "rule": "B3/S23", "population": 5, "generations": 4,
     });
     assert_eq!(json("identify -", "3o$o$bo!"), expected);
+    assert_eq!(json("identify xp2_7", "")["name"], "blinker");
 }
 
 #[test]

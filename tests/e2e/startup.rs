@@ -3,7 +3,7 @@
 use std::fs;
 
 use lifejar_tests::{Cells, GLIDER, Launch, Server, pick};
-use serde_json::json;
+use serde_json::{Value, json};
 
 #[tokio::test]
 async fn a_plain_start_runs_a_default_soup() {
@@ -101,6 +101,9 @@ async fn a_bad_flag_or_a_taken_port_is_named() {
         ("--rule B03/S23", "B0"),
         ("--listen 8080", "127.0.0.1:8080"),
         ("--allow-origin example.org", "https://"),
+        ("--log loud", "--log"),
+        ("--history-age 7", "7d"),
+        (concat!("--data ", env!("CARGO_MANIFEST_PATH")), "is a file"),
         ("--pattern missing.rle", "missing.rle"),
         (&format!("--listen {}", other.address), &format!("{} is already in use", other.address)),
     ] {
@@ -108,6 +111,26 @@ async fn a_bad_flag_or_a_taken_port_is_named() {
         assert!(said.lines().next().unwrap().contains(cause), "{flags}: {said}");
     }
     assert_eq!(fs::read_dir(launch.folder()).unwrap().count(), 0);
+}
+
+#[tokio::test]
+async fn an_empty_variable_is_unset() {
+    let launch = Launch::unlimited();
+    let empty = ["LIFEJAR_WIDTH", "LIFEJAR_KEY", "LIFEJAR_NATS", "LIFEJAR_LAN"].map(|name| (name, ""));
+    let server = launch.spawn(launch.command("--expire-after never").envs(empty)).await;
+    assert_eq!(server.describe("main").await["width"], 128);
+    assert!(launch.folder().join("operator.key").exists());
+}
+
+#[tokio::test]
+async fn json_logs_are_all_that_standard_error_holds() {
+    let launch = Launch::unlimited();
+    let server = launch.start("--log-json --lan --key short").await;
+    server.until_logged("guessed").await;
+    server.until_logged("network").await;
+    for line in server.log().lines() {
+        assert!(serde_json::from_str::<Value>(line).is_ok_and(|line| line["level"].is_string()), "{line}");
+    }
 }
 
 #[tokio::test]

@@ -10,6 +10,7 @@ use lifejar_engine::library;
 use lifejar_protocol::{MAX_MESSAGE_BYTES, PatternSource};
 
 use super::commands::report;
+use super::flags;
 use super::http::Api;
 
 /// Room for the largest jar in any format but a list of coordinates.
@@ -26,8 +27,8 @@ pub struct Load {
 
 #[derive(clap::Args)]
 pub struct Dump {
-    /// rle, cells, life106 or json
-    #[arg(long, value_name = "FORMAT", default_value = "rle")]
+    /// What to print
+    #[arg(long, value_name = "FORMAT", default_value = "rle", ignore_case = true, value_parser = flags::format())]
     to: Format,
 }
 

@@ -2,6 +2,7 @@
 
 mod commands;
 mod files;
+mod flags;
 mod garden;
 mod http;
 mod swarm;
@@ -11,10 +12,13 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use lifejar_bot::{Client, Error, Options};
 use lifejar_protocol::Encoding;
-use tracing_subscriber::EnvFilter;
+use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
+use tracing_subscriber::fmt;
+use tracing_subscriber::prelude::*;
 
 const EXAMPLES: &str = "Examples:
   lifejar-bot watch
@@ -30,6 +34,9 @@ const EXAMPLES: &str = "Examples:
 struct Cli {
     #[command(subcommand)]
     command: Command,
+    /// How much to say on standard error
+    #[arg(long, global = true, env = "LIFEJAR_LOG", value_name = "LEVEL", default_value = "info", ignore_case = true, value_parser = flags::level())]
+    log: LevelFilter,
     #[command(flatten, next_help_heading = "Connection")]
     target: Target,
 }
@@ -48,8 +55,8 @@ struct Target {
     /// The jar's key or the operator's, to act as a keeper
     #[arg(long, global = true, env = "LIFEJAR_KEY", hide_env_values = true, allow_hyphen_values = true)]
     key: Option<String>,
-    /// How frames are encoded: json, packed or predicted
-    #[arg(long, global = true, env = "LIFEJAR_FRAMES", default_value = "predicted")]
+    /// How frames are encoded
+    #[arg(long, global = true, env = "LIFEJAR_FRAMES", default_value = "predicted", value_parser = flags::encoding())]
     frames: Encoding,
 }
 
@@ -81,10 +88,11 @@ impl Target {
 }
 
 pub fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let filter = EnvFilter::try_from_env("LIFEJAR_LOG").unwrap_or_else(|_| EnvFilter::new("lifejar_bot=info"));
-    let log = tracing_subscriber::fmt().with_env_filter(filter).with_target(false);
-    log.with_writer(io::stderr).with_ansi(io::stderr().is_terminal()).init();
+    let matches = flags::without_empty_variables(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let log = fmt::layer().with_target(false).with_writer(io::stderr).with_ansi(io::stderr().is_terminal());
+    // Not the libraries' logs, which would quote a key as it is sent.
+    tracing_subscriber::registry().with(Targets::new().with_target("lifejar_bot", cli.log)).with(log).init();
     match execute(cli) {
         Ok(()) => ExitCode::SUCCESS,
         // Whoever reads the output, such as `head`, has seen enough.
@@ -97,7 +105,7 @@ pub fn main() -> ExitCode {
 }
 
 #[tokio::main(flavor = "current_thread")]
-async fn execute(Cli { command, target }: Cli) -> anyhow::Result<()> {
+async fn execute(Cli { command, target, .. }: Cli) -> anyhow::Result<()> {
     match command {
         Command::Once(command) => commands::execute(command, target.options()?).await,
         Command::Load(args) => files::load(&args, &http::Api::new(&target)?),

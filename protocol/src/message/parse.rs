@@ -17,6 +17,15 @@ use crate::{
 const MAX_ID_BYTES: usize = 256;
 /// A refusal may quote the request, but no more of it than this.
 const MAX_CAUSE_CHARS: usize = 200;
+/// How serde names what it expected, and how a bot's author would.
+const PLAIN_WORDS: [(&str, &str); 6] = [
+    ("i64", "an integer"),
+    ("u32", "an integer from 0 to 2^32 - 1"),
+    ("u64", "an integer, 0 or more"),
+    ("f64", "a number"),
+    ("a tuple of size 2", "[x, y]"),
+    ("a sequence", "an array"),
+];
 
 impl Request {
     /// Reads a request. An unknown type or field, or a value out of range, is refused.
@@ -154,7 +163,9 @@ impl Fields<'_> {
         serde_json::from_str(json.get()).map_err(|error| {
             // The position counts from the field's start, so it would only mislead.
             let cause = error.to_string();
-            bad(format_args!("`{name}`: {}", cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause)))
+            let cause = cause.rsplit_once(" at line ").map_or(&*cause, |(cause, _)| cause);
+            let plain = PLAIN_WORDS.iter().find_map(|(rust, plain)| Some(cause.strip_suffix(rust)?.to_owned() + plain));
+            bad(format_args!("`{name}`: {}", plain.as_deref().unwrap_or(cause)))
         })
     }
 

@@ -1,10 +1,11 @@
 //! The data folder, and the commands that look after it.
 
+use std::env;
 use std::fs::{self, OpenOptions};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 
 use crate::guard::generate_key;
 use crate::store::sqlite;
@@ -21,7 +22,9 @@ pub struct Folder {
 impl Folder {
     pub fn path(&self) -> anyhow::Result<PathBuf> {
         let usual = || Some(directories::ProjectDirs::from("", "", "lifejar")?.data_dir().to_owned());
-        self.data.clone().or_else(usual).context("there is no home folder to keep jars in; pass --data or --ephemeral")
+        let path = self.data.clone().or_else(usual).context("there is no home folder to keep jars in; pass --data")?;
+        ensure!(!path.is_file(), "{} is a file, and --data takes a folder", path.display());
+        Ok(path)
     }
 }
 
@@ -42,7 +45,7 @@ impl Backup {
     }
 }
 
-/// Print the operator's key
+/// Print the operator's key: LIFEJAR_KEY, or else the one in the data folder
 #[derive(clap::Args)]
 pub struct Key {
     /// Replace it first; a running server takes the new one when it is restarted
@@ -56,7 +59,15 @@ pub struct Key {
 impl Key {
     pub fn execute(self) -> anyhow::Result<()> {
         let folder = self.folder.path()?;
-        let key = if self.reset { new_operator_key(&folder)? } else { operator_key(&folder)? };
+        let given = env::var("LIFEJAR_KEY").ok().filter(|key| !key.is_empty());
+        ensure!(given.is_none() || !self.reset, "LIFEJAR_KEY is set, and wins over the folder's key; change that");
+        let is_new = given.is_none() && !folder.join(KEY_FILE).exists();
+        let key =
+            given.map_or_else(|| if self.reset { new_operator_key(&folder) } else { operator_key(&folder) }, Ok)?;
+        if is_new {
+            let folder = folder.display();
+            eprintln!("lifejar: {folder} had no key, so this one is new: no running server knows it. See --data.");
+        }
         Ok(writeln!(io::stdout(), "{key}")?)
     }
 }

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod data;
+mod flags;
 mod identify;
 mod migrate;
 mod output;
@@ -11,7 +12,7 @@ mod serve;
 
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 /// One Game of Life universe that many people watch and poke together.
 #[derive(Parser)]
@@ -40,7 +41,8 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    let Cli { command, serve } = Cli::parse();
+    let matches = flags::without_empty_variables(Cli::command()).get_matches();
+    let Cli { command, serve } = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     match execute(command.unwrap_or(Command::Serve(Box::new(serve)))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

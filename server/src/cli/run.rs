@@ -13,6 +13,7 @@ use lifejar_engine::format::{self, About, Format, Grid, Pattern, Universe};
 use lifejar_engine::{Bounds, Edge, MAX_SIDE, Plane, Rule, Shape, World};
 use serde::Serialize;
 
+use super::flags::one_of;
 use super::pattern_file;
 
 const EXAMPLES: &str = "\
@@ -41,7 +42,7 @@ pub struct Args {
     #[arg(long, value_name = "H", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_SIDE)))]
     height: Option<u32>,
     /// What lies beyond a bounded grid [default: the file's, else torus]
-    #[arg(long, value_name = "torus|dead")]
+    #[arg(long, value_parser = one_of::<Edge>(&["torus", "dead"]))]
     edge: Option<Edge>,
     /// A rule such as B36/S23, 23/36, HighLife or B3/S23:T30,20 [default: the file's, else B3/S23]
     #[arg(long, value_name = "R")]

@@ -66,7 +66,10 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Params<T> {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> ApiResult<Params<T>> {
-        Ok(Params(Query::try_from_uri(&parts.uri).map_err(|rejection| bad_request(rejection.body_text()))?.0))
+        let query = Query::try_from_uri(&parts.uri).map_err(|rejection| {
+            bad_request(rejection.body_text().replace("Failed to deserialize query string", "in the query"))
+        });
+        Ok(Params(query?.0))
     }
 }
 

@@ -99,7 +99,10 @@ pub fn check_area(width: u64, height: u64, most_cells: u64) -> Result<(), Refusa
     let limit = if width.max(height) > MAX_SIDE.into() {
         format!("no side may be longer than {MAX_SIDE}")
     } else if width * height > most_cells {
-        format!("you may have up to {most_cells} cells here; more takes an API key, and room on the server")
+        let side = most_cells.isqrt();
+        format!(
+            "you may have up to {most_cells} cells ({side}×{side}); more takes room on the server, and a key from its operator"
+        )
     } else {
         return Ok(());
     };

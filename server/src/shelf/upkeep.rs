@@ -19,7 +19,7 @@ const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
 #[command(next_help_heading = "History and sleep")]
 pub struct Upkeep {
     /// How long a jar's past is kept
-    #[arg(long, env = "LIFEJAR_HISTORY_AGE", value_name = "TIME", default_value = "7d", value_parser = humantime::parse_duration)]
+    #[arg(long, env = "LIFEJAR_HISTORY_AGE", value_name = "TIME", default_value = "7d", value_parser = duration)]
     pub history_age: Duration,
 
     /// The most history that one jar keeps; an eighth of it for a jar made without an API key
@@ -27,12 +27,20 @@ pub struct Upkeep {
     pub history_bytes: bytesize::ByteSize,
 
     /// A jar other than main sleeps after this long with no viewer or request
-    #[arg(long, env = "LIFEJAR_SLEEP_AFTER", value_name = "TIME", default_value = "1m", value_parser = humantime::parse_duration)]
+    #[arg(long, env = "LIFEJAR_SLEEP_AFTER", value_name = "TIME", default_value = "1m", value_parser = duration)]
     pub sleep_after: Duration,
 
-    /// Delete a jar other than main after this long with no viewer or request [default: never]
-    #[arg(long, env = "LIFEJAR_EXPIRE_AFTER", value_name = "TIME", value_parser = humantime::parse_duration)]
-    pub expire_after: Option<Duration>,
+    /// Delete a jar other than main after this long with no viewer or request
+    #[arg(long, env = "LIFEJAR_EXPIRE_AFTER", value_name = "TIME", default_value = "never", value_parser = duration_or_never)]
+    pub expire_after: Duration,
+}
+
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(text).map_err(|_| "expected a time with its unit, such as 90s, 12h or 7d")
+}
+
+fn duration_or_never(text: &str) -> Result<Duration, &'static str> {
+    if text == "never" { Ok(Duration::MAX) } else { duration(text) }
 }
 
 impl Upkeep {
@@ -99,7 +107,7 @@ impl Shelf {
 
     fn has_expired(&self, slot: &Slot) -> bool {
         let last_used = slot.card.lock().last_used;
-        let is_old = self.upkeep.expire_after.is_some_and(|after| (1..clock::ago(after)).contains(&last_used));
+        let is_old = (1..clock::ago(self.upkeep.expire_after)).contains(&last_used);
         is_old && slot.name != MAIN && slot.is_asleep()
     }
 

@@ -79,7 +79,7 @@ async fn a_failure_names_its_cause() {
         ("stamp nothing.rle 0 0", "neither a file nor a name"),
         ("reseed --ratio NaN", "expected a number"),
         ("watch --view 9,9,9,9", "outside"),
-        ("--frames zipped watch", "`predicted`"),
+        ("--frames zipped watch", "json, packed, predicted"),
     ] {
         let said = complaint(&mut bot(&server.url(), words)).await;
         assert!(said.contains(cause), "{words}: {said}");

@@ -71,7 +71,7 @@ async fn an_api_key_gives_full_size_until_it_is_revoked_and_keeps_no_jar() {
 #[tokio::test]
 async fn no_key_is_logged_or_stored_in_the_clear() {
     let launch = Launch::limited();
-    let server = launch.spawn(launch.command("--paused").env("LIFEJAR_LOG", "lifejar=trace")).await;
+    let server = launch.spawn(launch.command("--paused").env("LIFEJAR_LOG", "trace")).await;
     let keys = [server.create(json!({"name": "attic"})).await, issue(&server).await.1, KEY.into()];
     for key in &keys {
         server.join("jar=attic").await.tell(auth(key)).await;
@@ -106,4 +106,23 @@ async fn the_operators_key_is_made_once_kept_private_and_can_be_reset() {
     let second = key(&["--reset"]).await;
     let server = start().await;
     assert!(fits(&server, &second).await && !fits(&server, &first).await);
+}
+
+#[tokio::test]
+async fn the_key_command_says_when_no_server_can_know_its_key() {
+    let launch = Launch::limited();
+    let key = async |variable: &str| {
+        let output = command("lifejar")
+            .arg("key")
+            .env("LIFEJAR_DATA", launch.folder())
+            .env("LIFEJAR_KEY", variable)
+            .output()
+            .await
+            .unwrap();
+        [output.stdout, output.stderr].map(|said| String::from_utf8(said).unwrap())
+    };
+    assert_eq!(key("sesame").await, ["sesame\n", ""]);
+    let [made, note] = key("").await;
+    assert!(note.contains("this one is new"), "{note}");
+    assert_eq!(key("").await, [made, String::new()]);
 }

@@ -12,13 +12,12 @@ use futures_util::future::join_all;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use lifejar_bot::{Client, Options};
 use lifejar_engine::Rect;
-use lifejar_protocol::view;
 use tokio::runtime::{Builder, Handle};
 use tokio::time::{Instant, sleep, sleep_until};
 
 use self::tally::{Phase, Tally};
-use super::Target;
 use super::http::Api;
+use super::{Target, flags};
 
 /// Handshakes under way at once.
 const JOINING: usize = 64;
@@ -49,7 +48,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..=3600))]
     seconds: u32,
     /// The part of the jar that all of them watch
-    #[arg(long, value_name = "X,Y,W,H", value_parser = view::parse)]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = flags::view)]
     view: Option<Rect>,
     /// Print the report as one line of JSON
     #[arg(long)]

@@ -7,11 +7,11 @@ use std::io::{self, IsTerminal, Write};
 
 use lifejar_bot::{Client, Options};
 use lifejar_engine::Rect;
-use lifejar_protocol::{Update, view};
+use lifejar_protocol::Update;
 use serde_json::json;
 
 use self::drawing::Window;
-use super::recover;
+use super::{flags, recover};
 
 #[derive(clap::Args)]
 #[command(after_help = "Keys: arrows pan, space starts and stops, n steps, q quits.
@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long)]
     json: bool,
     /// The part of the jar to watch [default: all of it, or its centre]
-    #[arg(long, value_name = "X,Y,W,H", value_parser = view::parse, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,W,H", value_parser = flags::view, allow_hyphen_values = true)]
     view: Option<Rect>,
     /// Print this many frames, then exit
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]

@@ -1,6 +1,5 @@
 //! What the server says when it is ready. Programs read the one line on standard output; the rest is for people.
 
-use std::fmt::Write as _;
 use std::io::{self, IsTerminal, Write};
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 
@@ -17,25 +16,38 @@ pub fn lan_url(port: u16) -> Option<String> {
     Some(format!("http://{ip}:{port}"))
 }
 
-pub fn print(address: SocketAddr, lan: bool, lan_url: Option<&str>, key: &str) {
-    let mut notes = String::new();
-    // Only on a terminal, since anything else may be a log.
-    if io::stderr().is_terminal() {
-        let local = if address.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, address.port()).into() } else { address };
-        let key: String = url::form_urlencoded::byte_serialize(key.as_bytes()).collect();
-        let _ = writeln!(notes, "To be its keeper, open http://{local}/#key={key} (and keep that link to yourself).");
-    }
-    let _ = match lan_url {
-        Some(url) => writeln!(notes, "Other devices on this network can open {url}\n{}", qr_code(url)),
-        None if lan => writeln!(notes, "This machine has no network address for other devices to open."),
-        None if address.ip().is_loopback() => {
-            writeln!(notes, "Only this machine can reach it; --lan lets phones join.")
-        }
-        None => Ok(()),
-    };
+/// Who else can open the page.
+#[derive(Clone, Copy)]
+pub enum Reach<'a> {
+    ThisMachine,
+    Lan(&'a str),
+    NoNetwork,
+    /// The operator has chosen an address or a proxy, and needs no hint.
+    AsArranged,
+}
+
+/// With `json_logs`, standard error holds nothing but those.
+pub fn print(address: SocketAddr, reach: Reach, key: &str, json_logs: bool) {
     // The server runs on, whether or not anyone reads this.
     let _ = writeln!(io::stdout(), "lifejar listening on http://{address}");
-    let _ = write!(io::stderr(), "{notes}");
+    let say = |note: &str| if json_logs { tracing::info!("{note}") } else { _ = writeln!(io::stderr(), "{note}") };
+    // Only on a terminal, since anything else may be a log.
+    if io::stderr().is_terminal() && !json_logs {
+        let local = if address.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, address.port()).into() } else { address };
+        let key: String = url::form_urlencoded::byte_serialize(key.as_bytes()).collect();
+        say(&format!("To be its keeper, open http://{local}/#key={key} (and keep that link to yourself)."));
+    }
+    match reach {
+        Reach::ThisMachine => say("Only this machine can reach it; --lan lets phones join."),
+        Reach::Lan(url) => {
+            say(&format!("Other devices on this network can open {url}"));
+            if !json_logs {
+                say(&qr_code(url));
+            }
+        }
+        Reach::NoNetwork => say("This machine has no network address for other devices to open."),
+        Reach::AsArranged => {}
+    }
 }
 
 /// Drawn for a dark terminal. Cameras read it inverted too.

@@ -13,6 +13,7 @@ use lifejar_protocol::{ErrorCode, MAX_SEED, OnStale, OnStill, Policy, RATES, Ref
 use serde_json::{Map, Value, json};
 use sha2::{Digest, Sha256};
 
+use crate::cli::flags::one_of;
 use crate::cli::pattern_file;
 use crate::jar::{Figure, Jar, Load, Order, Sender};
 use crate::shelf::{Label, MAIN, Shelf, Slot};
@@ -29,7 +30,7 @@ pub struct MainJar {
     height: Option<u32>,
 
     /// Wrap round, or have dead cells outside [default: torus]
-    #[arg(long, env = "LIFEJAR_EDGE", value_name = "torus|dead")]
+    #[arg(long, env = "LIFEJAR_EDGE", value_parser = one_of::<Edge>(&["torus", "dead"]))]
     edge: Option<Edge>,
 
     /// Any two-state outer-totalistic rule without B0 [default: B3/S23]
@@ -49,22 +50,22 @@ pub struct MainJar {
     pattern: Option<PathBuf>,
 
     /// What to do when nothing changes any more [default: stop]
-    #[arg(long, env = "LIFEJAR_ON_STILL", value_name = "stop|continue")]
+    #[arg(long, env = "LIFEJAR_ON_STILL", value_name = "ACTION", value_parser = one_of::<OnStill>(&["stop", "continue"]))]
     on_still: Option<OnStill>,
 
     /// What to do when only ash is left [default: keep]
-    #[arg(long, env = "LIFEJAR_ON_STALE", value_name = "keep|reseed")]
+    #[arg(long, env = "LIFEJAR_ON_STALE", value_name = "ACTION", value_parser = one_of::<OnStale>(&["keep", "reseed"]))]
     on_stale: Option<OnStale>,
 
-    /// What visitors may do; applies at every start [default: open]
-    #[arg(long, env = "LIFEJAR_POLICY", value_name = "open|draw|watch")]
+    /// What visitors may do; applies at every start where it is given [default: as it was, at first open]
+    #[arg(long, env = "LIFEJAR_POLICY", value_parser = one_of::<Policy>(&["open", "draw", "watch"]))]
     policy: Option<Policy>,
 
-    /// Start stopped; applies at every start
+    /// Start stopped; applies at every start where it is given
     #[arg(long, env = "LIFEJAR_PAUSED", value_parser = BoolishValueParser::new())]
     paused: bool,
 
-    /// Apply all of these again, as if the jar were new; its history stays
+    /// Apply all of these again, as if the jar were new; its history and policy stay
     #[arg(long, env = "LIFEJAR_FRESH", value_parser = BoolishValueParser::new())]
     fresh: bool,
 }

@@ -13,6 +13,7 @@ use anyhow::{Context, anyhow};
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 use ipnet::IpNet;
 
+use self::banner::Reach;
 use self::main_jar::MainJar;
 use super::data::{self, Folder};
 use crate::app::App;
@@ -35,6 +36,8 @@ Examples:
 
 /// How long connections get to take their closing frames.
 const FAREWELL: Duration = Duration::from_secs(3);
+
+const SHORTEST_SAFE_KEY: usize = 12;
 
 /// Run the server (the default)
 #[derive(clap::Args)]
@@ -67,9 +70,8 @@ pub struct Args {
     #[arg(long, env = "LIFEJAR_TRUST_PROXY", value_name = "ADDR[/BITS]", value_delimiter = ',', value_parser = network)]
     trust_proxy: Vec<IpNet>,
 
-    /// Write logs as JSON lines. LIFEJAR_LOG sets their level
-    #[arg(long, env = "LIFEJAR_LOG_JSON", value_parser = BoolishValueParser::new())]
-    log_json: bool,
+    #[command(flatten)]
+    logs: process::Logs,
 
     #[command(flatten)]
     main_jar: MainJar,
@@ -89,7 +91,7 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> anyhow::Result<()> {
-    process::start_logging(args.log_json);
+    args.logs.start();
     let runtime = tokio::runtime::Runtime::new().context("cannot start")?;
     let served = runtime.block_on(serve(args));
     // Everything has been saved. An analysis that is still running is of use to nobody.
@@ -112,6 +114,10 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         true => stand_alone(&args.folder, args.ephemeral)?,
         false => join_cluster(&args.broker, args.node).await?,
     };
+    let is_private = address.ip().is_loopback() && args.allow_origin.is_empty() && args.trust_proxy.is_empty();
+    if !is_private && args.key.as_ref().is_some_and(|key| key.len() < SHORTEST_SAFE_KEY) {
+        tracing::warn!("--key is short enough to be guessed; without the flag a good one is made");
+    }
     let key = match args.key {
         Some(key) => key,
         None if args.ephemeral => generate_key(),
@@ -138,7 +144,13 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         let is_damage = matches!(error.downcast_ref(), Some(StoreError::Damaged(_)));
         return Err(if is_damage { error.context(format!("cannot use {}", app.store.name())) } else { error });
     }
-    banner::print(address, args.lan, app.lan_url.as_deref(), &key);
+    let reach = match &app.lan_url {
+        Some(url) => Reach::Lan(url),
+        None if args.lan => Reach::NoNetwork,
+        None if is_private => Reach::ThisMachine,
+        None => Reach::AsArranged,
+    };
+    banner::print(address, reach, &key, args.logs.json);
 
     let stop = async {
         stop_signal.await;

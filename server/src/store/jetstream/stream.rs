@@ -48,10 +48,8 @@ impl Stream {
         let deadline = Instant::now() + if is_clustered { STARTING } else { Duration::from_secs(1) };
         while let Err(error) = prepare().await {
             let name = &config.name;
-            anyhow::ensure!(
-                Instant::now() < deadline,
-                "cannot set up the stream {name} (is NATS run with -js?): {error}"
-            );
+            let hint = if broker.client.server_info().jetstream { "" } else { " (is NATS run with -js?)" };
+            anyhow::ensure!(Instant::now() < deadline, "cannot set up the stream {name}{hint}: {error}");
             tokio::time::sleep(Duration::from_millis(200)).await;
         }
         let stream = context.get_stream_no_info(&config.name).await.context("cannot use the stream")?;

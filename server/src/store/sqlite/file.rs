@@ -43,10 +43,9 @@ pub fn lock(folder: &Path) -> anyhow::Result<File> {
     let file = File::options().append(true).create(true).open(folder.join("lifejar.lock")).with_context(unusable)?;
     match file.try_lock() {
         Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => bail!(
-            "the data folder {} is in use by another lifejar; stop it, or pass another --data or --ephemeral",
-            folder.display()
-        ),
+        Err(TryLockError::WouldBlock) => {
+            bail!("the data folder {} is in use by another lifejar; stop it, or pass another --data", folder.display())
+        }
         Err(TryLockError::Error(error)) => Err(error).with_context(unusable),
     }
 }
