@@ -139,3 +139,12 @@ test("a keeper link makes another browser a keeper, and a loopback link says tha
   await eventually(() => theirs.getByLabel("Link for visitors").inputValue(), `${onLan.url}/`);
   assert.equal(await theirs.getByText("--lan").count(), 0);
 });
+
+test("a pupil who may only draw is told so and offered a sample, which says whose it is", async (t) => {
+  const server = await startWith(t, GLIDER, "--width 32 --height 32 --policy draw");
+  const pupil = await visit(t, server, PHONE);
+  await shows(pupil, "#state", /until the keeper starts it\. You can draw/);
+  await press(pupil, "Take a sample");
+  await arrive(pupil, /\/j\/sample-\w+$/);
+  await shows(pupil, "#state", /This jar is yours/);
+});

@@ -29,7 +29,7 @@ test("two people watch one soup, and either can stop, step, clear, regenerate an
   await shows(ada, "#viewers", "2");
 
   await press(ada, "Stop");
-  await shows(bo, "#state", /Stopped by hand/);
+  await shows(bo, "#state", /^Stopped\. Draw/);
   await bothShowTheJar();
   const { generation } = await server.status();
   await press(bo, "Step");

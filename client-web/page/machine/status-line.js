@@ -27,7 +27,8 @@ export function mountStatusLine(app) {
     if (editor.ghost) return { text: t("state.placing") };
     if (!status.available) return { text: t("state.unavailable") };
     /** @type {Line["offer"]} */
-    const sample = jar.forbids("toggle") ? [t("time.sample"), () => attempt(takeSample())] : undefined;
+    const sample = jar.forbids("clear") ? [t("time.sample"), () => attempt(takeSample())] : undefined;
+    const watching = jar.forbids("toggle") !== null;
     if (jar.muted) return { text: t("forbidden.muted"), offer: sample };
     /** @type {Line["offer"]} */
     const reseed = jar.forbids("reseed") ? sample : [t("state.freshSeed"), () => byId("regenerate").click()];
@@ -35,12 +36,15 @@ export function mountStatusLine(app) {
       if (hasText(`state.stopped.${status.reason}`))
         return { text: t(`state.stopped.${status.reason}`), offer: reseed };
       if (coverage.far) return { text: t("state.far") };
-      return { text: t(jar.forbids("start") ? "state.awaitingKeeper" : "state.awaitingStart"), offer: sample };
+      if (jar.forbids("start"))
+        return { text: t(watching ? "state.awaitingKeeper" : "state.drawMeanwhile"), offer: sample };
+      // A fresh sample looks just like the jar that it was taken from.
+      return { text: t(jar.you.role === "keeper" ? "state.yours" : "state.awaitingStart"), offer: sample };
     }
     if (vitals?.reseed_in_ms) return { text: t("state.reseeding") };
-    if (vitals?.mood === "dozing" && !sample) return { text: t("state.dozing"), offer: reseed };
+    if (vitals?.mood === "dozing" && !watching) return { text: t("state.dozing"), offer: reseed };
     if (coverage.far) return { text: t("state.far") };
-    return { text: t(jar.forbids("toggle") ? "state.watching" : "state.running"), offer: sample };
+    return { text: t(watching ? "state.watching" : "state.running"), offer: sample };
   }
 
   function render() {
