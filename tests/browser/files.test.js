@@ -153,3 +153,30 @@ test("over plain HTTP on a home network, drawing and copying a link still work",
   await page.keyboard.press("Control+v");
   assert.ok((await setup.getByLabel("JSON matrix").inputValue()).startsWith(`${url}/#at=16.0,16.0,`));
 });
+
+test("a pattern too large to drop offers to replace the cells instead", async (t) => {
+  const server = await startWith(t, BLOCK, "--width 256 --height 256");
+  const page = await visit(t, server);
+  await dropFile(page, "slab.rle", `${"250o$".repeat(250)}!`);
+  await shows(page, "#state", /too large to drop/);
+  await shows(page, "#hand-bar .primary", "Replace the jar's cells with it");
+  await page.click("#hand-bar .primary");
+  await eventually(async () => (await server.status()).population, 250 * 250);
+});
+
+test("a pattern in hand invites only what the policy allows", async (t) => {
+  const server = await startWith(t, [], "--width 32 --height 32 --policy watch");
+  const page = await visit(t, server);
+  const dimmed = () => page.locator("#hand-bar [aria-disabled=true]").count();
+  await dropFile(page, "high.rle", "x = 3, y = 1, rule = B36/S23\n3o!");
+  await shows(page, "dialog p", /the jar runs B3\/S23\.$/);
+  await press(page, "Just place the cells");
+  await shows(page, "#state", /only watch/);
+  await shows(page, "#offer", "Take a sample");
+  await eventually(dimmed, 2);
+
+  await server.command({ type: "configure", policy: "draw" });
+  await eventually(dimmed, 1);
+  await press(page, "Drop");
+  await eventually(async () => (await server.status()).population, 3);
+});

@@ -48,6 +48,7 @@ export default {
   "state.stopped.still": "Stopped: still, nothing changes any more.",
   "state.stopped.extinct": "Stopped: extinct, every cell has died.",
   "state.placing": "Move the pattern where you want it, then drop it.",
+  "state.cannotPlace": "You can only watch here. In a sample you can drop patterns.",
   "state.freshSeed": "Fresh seed",
   "state.steadied": "flash limit",
   "glass.label": "The jar. Arrow keys move the cursor, D draws, Enter starts or stops.",

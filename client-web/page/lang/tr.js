@@ -48,6 +48,7 @@ export default {
   "state.stopped.still": "Durdu: artık hiçbir şey değişmiyor.",
   "state.stopped.extinct": "Durdu: bütün hücreler öldü.",
   "state.placing": "Deseni istediğin yere taşı, sonra bırak.",
+  "state.cannotPlace": "Burada yalnızca izleyebilirsin. Desenleri kendi örneğine bırakabilirsin.",
   "state.freshSeed": "Yeni tohum",
   "state.steadied": "parlama sınırı",
   "glass.label": "Kavanoz. Ok tuşları imleci taşır, D çizer, Enter başlatır ya da durdurur.",

@@ -24,11 +24,12 @@ export function mountStatusLine(app) {
       const text = t(scene.rewound && coverage.far ? "state.heldFar" : "state.held");
       return { text, offer: [t("time.live"), () => scene.goLive()] };
     }
-    if (editor.ghost) return { text: t("state.placing") };
     if (!status.available) return { text: t("state.unavailable") };
     /** @type {Line["offer"]} */
     const sample = jar.forbids("clear") ? [t("time.sample"), () => attempt(takeSample())] : undefined;
     const watching = jar.forbids("toggle") !== null;
+    if (editor.ghost && watching) return { text: t("state.cannotPlace"), offer: sample };
+    if (editor.ghost) return { text: t(editor.ghost.tooLarge ? "ghost.tooLarge" : "state.placing") };
     if (jar.muted) return { text: t("forbidden.muted"), offer: sample };
     /** @type {Line["offer"]} */
     const reseed = jar.forbids("reseed") ? sample : [t("state.freshSeed"), () => byId("regenerate").click()];

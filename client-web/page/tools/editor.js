@@ -30,7 +30,10 @@ export class Editor extends Emitter {
   stroke = null;
   /** @type {Rect | null} */
   selection = null;
-  /** A pattern waiting to be dropped, with the cell that it is centred on. @type {(Pattern & {at: Point}) | null} */
+  /**
+   * A pattern waiting to be dropped, with the cell that it is centred on, and whether it is more than one edit holds.
+   * @type {(Pattern & {at: Point, tooLarge: boolean}) | null}
+   */
   ghost = null;
   /** @type {{start: Point, last: Point, moved: boolean} | null} */
   #press = null;
@@ -132,7 +135,7 @@ export class Editor extends Emitter {
    */
   pickUp(pattern, at) {
     this.dismiss();
-    this.ghost = { ...pattern, at };
+    this.ghost = { ...pattern, at, tooLarge: pattern.grid.population() > MOST_CELLS };
     this.emit("change");
   }
 

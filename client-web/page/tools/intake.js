@@ -69,8 +69,10 @@ export async function offer(app, pattern, file) {
       t("pattern.otherWorld", { width: world.width, height: world.height, edge: t(`edge.${world.edge}`) }),
   ].filter(Boolean);
   if (differences.length > 0) {
-    const choices = { place: t("pattern.justPlace"), ...(!jar.forbids("load") && { load: t("pattern.loadForAll") }) };
-    const answer = await ask(`${differences.join(" ")} ${t("pattern.loadingChanges")}`, choices);
+    const mayLoad = !jar.forbids("load");
+    if (mayLoad) differences.push(t("pattern.loadingChanges"));
+    const choices = { place: t("pattern.justPlace"), ...(mayLoad && { load: t("pattern.loadForAll") }) };
+    const answer = await ask(differences.join(" "), choices);
     if (answer === "load") await load(app, file?.content ?? writeRle(grid, rule));
     if (answer !== "place") return;
   }

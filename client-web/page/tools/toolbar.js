@@ -41,11 +41,21 @@ export function mountToolbar(app) {
     notify([identity.name, describe(identity)].filter(Boolean).join(": "), { lasting: true });
   }
 
+  /** @type {(command: string, control: HTMLElement) => HTMLElement} */
+  const dimmedWithout = (command, control) => Object.assign(control, { ariaDisabled: jar.forbids(command) && "true" });
+  const replace = () => editor.ghost && attempt(load(app, writeRle(editor.ghost.grid)));
   const ghostKeys = () => [
     h("bdi", { class: "bar-title" }, editor.ghost?.name ?? t("ghost.unnamed")),
     ...turns(),
-    key(t("ghost.drop"), () => editor.drop(), { primary: true }),
-    small("ghost.replace", "jar", () => editor.ghost && attempt(load(app, writeRle(editor.ghost.grid)))),
+    ...(editor.ghost?.tooLarge
+      ? [dimmedWithout("load", key(t("ghost.replace"), replace, { primary: true }))]
+      : [
+          dimmedWithout(
+            "stamp",
+            key(t("ghost.drop"), () => editor.drop(), { primary: true }),
+          ),
+          dimmedWithout("load", small("ghost.replace", "jar", replace)),
+        ]),
   ];
   const selectionKeys = () => [
     small("selection.copy", "copy", () => copySelection(app, false)),
@@ -57,7 +67,9 @@ export function mountToolbar(app) {
 
   function render() {
     for (const tool of TOOLS) byId(`tool-${tool}`).setAttribute("aria-pressed", String(editor.tool === tool));
-    const wanted = editor.ghost ? `ghost ${editor.ghost.name}` : editor.selection && !editor.pressed ? "selection" : "";
+    const { ghost } = editor;
+    const forGhost = ghost && String([ghost.name, ghost.tooLarge, jar.forbids("stamp"), jar.forbids("load")]);
+    const wanted = forGhost ?? (editor.selection && !editor.pressed ? "selection" : "");
     if (wanted === showing) return;
     showing = wanted;
     if (bar.contains(document.activeElement)) glass.canvas.focus();
@@ -69,6 +81,7 @@ export function mountToolbar(app) {
     );
   }
   editor.on("change", render);
+  jar.on(["status", "you", "link"], render);
   preferences.on("change", () => {
     showing = "stale";
     render();
