@@ -208,3 +208,13 @@ test("a drawer that was opened offline fills when the jar is back", async (t) =>
   await server.start();
   await page.getByLabel("Population over time").waitFor();
 });
+
+test("a part of the page that is first needed offline says that it is not connected", async (t) => {
+  const server = await startWith(t, []);
+  const page = await visit(t, server);
+  await server.stop();
+  await shows(page, "#lamp", /Reconnecting|Offline/);
+  await page.keyboard.press("b");
+  await shows(page, "#refusal", /^Not connected/);
+  await (await openDrawer(page, "lessons")).getByText("Not connected").waitFor();
+});

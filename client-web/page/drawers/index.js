@@ -101,8 +101,7 @@ export class Drawers {
       if (!closed.aborted) await mount(body, this.#app, closed);
     } catch (error) {
       const { jar } = this.#app;
-      // A module that cannot be fetched fails with a TypeError.
-      body.append(hint(error instanceof TypeError && jar.link !== "live" ? t("error.offline") : explain(error)));
+      body.append(hint(explain(error)));
       jar.on("link", () => jar.link === "live" && this.#fill(name), closed);
     }
     body.removeAttribute("aria-busy");

@@ -101,6 +101,7 @@ export default {
 
   // Refusals.
   "error.offline": "Not connected, so nothing was sent.",
+  "error.notFetched": "Not connected, so that cannot be used just now.",
   "error.outcome_unknown": "The answer was lost. The jar will show whether that went through.",
   "error.unavailable": "The server cannot do that just now.",
   "error.bad_message": "That was not accepted.",

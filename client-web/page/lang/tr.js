@@ -101,6 +101,7 @@ export default {
 
   // Refusals.
   "error.offline": "Bağlantı yok, hiçbir şey gönderilmedi.",
+  "error.notFetched": "Bağlantı yok, bu şu an kullanılamıyor.",
   "error.outcome_unknown": "Yanıt kayboldu. İşlemin olup olmadığını kavanoz gösterecek.",
   "error.unavailable": "Sunucu bunu şu an yapamıyor.",
   "error.bad_message": "Bu kabul edilmedi.",

@@ -8,6 +8,8 @@ import { Refusal } from "../link/messages.js";
 const BRIEF_MS = 3500;
 const LASTING_MS = 10_000;
 const MOST_NOTICES = 2;
+/** A module that cannot be fetched fails with a plain TypeError, which only its wording tells from a bug. */
+const NOT_FETCHED = /imported module|module script/;
 
 /**
  * @param {string} text
@@ -64,6 +66,7 @@ export function refuse(text) {
  * @param {unknown} error
  */
 export function explain(error) {
+  if (error instanceof TypeError && NOT_FETCHED.test(error.message)) return t("error.notFetched");
   if (!(error instanceof Refusal)) return t("error.unexpected", { cause: String(error) });
   const { code, message, retryAfterMs } = error;
   if (retryAfterMs) return t("error.wait", { count: Math.ceil(retryAfterMs / 1000) });
