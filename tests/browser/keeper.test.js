@@ -4,6 +4,7 @@ import {
   assertAccessible,
   dragCells,
   eventually,
+  OPERATOR_KEY,
   openDrawer,
   press,
   ready,
@@ -149,4 +150,11 @@ test("the key lets a keeper draw from a browser that was muted", async (t) => {
   await eventually(() => visitor.evaluate(() => app.jar.you.role), "keeper");
   await dragCells(visitor, [2, 2]);
   await eventually(() => server.cells("club"), [[2, 2]]);
+});
+
+test("whoever keeps another jar with the server's key is warned of what its keeper link holds", async (t) => {
+  const server = await startServer(t, "--paused");
+  await server.request("/api/jars", { json: { name: "pupil" } });
+  const teacher = await visit(t, server, { path: `/j/pupil#key=${OPERATOR_KEY}` });
+  await (await openDrawer(teacher, "keeper")).getByText("the link opens every jar here").waitFor();
 });

@@ -108,7 +108,8 @@ function keysSection(jar) {
   return section(
     t("keeper.keys"),
     keeperLink(jar),
-    isMain && hint(t("keeper.operatorHint")),
+    // The server's own key opens any jar, and the page cannot tell it from the jar's.
+    hint(t("keeper.operatorHint")),
     row(
       !isMain && key(t("keeper.replace"), () => attempt(replaceKey())),
       key(t("keeper.forget"), forgetKey),
