@@ -3,7 +3,7 @@ import lessons from "./tr/lessons.js";
 
 /** Turkish, with the keys of the English table. */
 export default {
-  "page.tagline": "küçük, ortak bir evren",
+  "page.tagline": "küçük, ortak evren",
   "common.cancel": "Vazgeç",
   "common.close": "Kapat",
   "common.undo": "Geri al",
