@@ -1,8 +1,8 @@
 /** Draws layers as cubes with WebGL2, on a transparent canvas of its own. */
 
 import { channels } from "../base/colour.js";
-import { CELL_BYTES } from "./layers.js";
-import { FAN_VERTICES, FRAGMENT_SHADER, VERTEX_SHADER } from "./shaders.js";
+import { CELL_BYTES, MAX_SIDE } from "./layers.js";
+import { CELLS_A_ROW, CORNERS, FRAGMENT_SHADER, TRIANGLES, VERTEX_SHADER } from "./shaders.js";
 
 /** @import { Layer } from "./layers.js" */
 /** @import { Scene } from "./scene.js" */
@@ -11,8 +11,8 @@ export class Cubes {
   #gl;
   /** @type {WebGLProgram | undefined} */
   #program;
-  /** @type {Map<Layer, WebGLBuffer>} Each layer is sent to the graphics card once. */
-  #buffers = new Map();
+  /** @type {Map<Layer, WebGLTexture>} Each layer is sent to the graphics card once. */
+  #textures = new Map();
 
   /**
    * @param {() => void} onRestored called when the browser gives back a context that it took away
@@ -20,7 +20,8 @@ export class Cubes {
    */
   static create(onRestored) {
     const canvas = document.createElement("canvas");
-    const gl = canvas.getContext("webgl2");
+    // Where the processor does the drawing, smooth edges would triple the time.
+    const gl = canvas.getContext("webgl2", { antialias: !isEmulated() });
     if (!gl) return null;
     const cubes = new Cubes(gl);
     canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
@@ -53,10 +54,13 @@ export class Cubes {
     if (!gl.getProgramParameter(program, gl.LINK_STATUS)) return false;
     gl.useProgram(program);
     gl.enable(gl.DEPTH_TEST);
-    gl.enableVertexAttribArray(0);
-    gl.vertexAttribDivisor(0, 1);
+    const corners = new Uint32Array(MAX_SIDE * MAX_SIDE * TRIANGLES.length).map(
+      (_, at) => Math.floor(at / TRIANGLES.length) * CORNERS + TRIANGLES[at % TRIANGLES.length],
+    );
+    gl.bindBuffer(gl.ELEMENT_ARRAY_BUFFER, gl.createBuffer());
+    gl.bufferData(gl.ELEMENT_ARRAY_BUFFER, corners, gl.STATIC_DRAW);
     this.#program = program;
-    this.#buffers.clear();
+    this.#textures.clear();
     return true;
   }
 
@@ -87,9 +91,8 @@ export class Cubes {
     const place = uniform("layer");
     for (const [index, layer] of layers.entries()) {
       this.#bind(layer);
-      gl.vertexAttribPointer(0, 3, gl.UNSIGNED_BYTE, false, CELL_BYTES, 0);
       gl.uniform1f(place, index);
-      gl.drawArraysInstanced(gl.TRIANGLE_FAN, 0, FAN_VERTICES, layer.cells.length / CELL_BYTES);
+      gl.drawElements(gl.TRIANGLES, (layer.cells.length / CELL_BYTES) * TRIANGLES.length, gl.UNSIGNED_INT, 0);
     }
     return gl.canvas;
   }
@@ -97,24 +100,49 @@ export class Cubes {
   /** @param {Layer} layer */
   #bind(layer) {
     const gl = this.#gl;
-    const known = this.#buffers.get(layer);
-    const buffer = known ?? gl.createBuffer();
-    gl.bindBuffer(gl.ARRAY_BUFFER, buffer);
-    if (!known) gl.bufferData(gl.ARRAY_BUFFER, layer.cells, gl.STATIC_DRAW);
-    this.#buffers.set(layer, buffer);
+    const known = this.#textures.get(layer);
+    const texture = known ?? gl.createTexture();
+    gl.bindTexture(gl.TEXTURE_2D, texture);
+    if (known) return;
+    const rows = Math.floor(layer.cells.length / CELL_BYTES / CELLS_A_ROW) + 1;
+    const padded = new Uint8Array(rows * CELLS_A_ROW * CELL_BYTES);
+    padded.set(layer.cells);
+    gl.texImage2D(gl.TEXTURE_2D, 0, gl.RGBA8UI, CELLS_A_ROW, rows, 0, gl.RGBA_INTEGER, gl.UNSIGNED_BYTE, padded);
+    // A texture of integers reads as zeros with any other filter.
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, gl.NEAREST);
+    gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MAG_FILTER, gl.NEAREST);
+    this.#textures.set(layer, texture);
   }
 
   /** @param {Layer[]} layers */
   #forgetAllBut(layers) {
-    for (const [layer, buffer] of this.#buffers) {
+    for (const [layer, texture] of this.#textures) {
       if (layers.includes(layer)) continue;
-      this.#gl.deleteBuffer(buffer);
-      this.#buffers.delete(layer);
+      this.#gl.deleteTexture(texture);
+      this.#textures.delete(layer);
     }
   }
 
-  /** Browsers allow few contexts at once, and do not hurry to collect them. */
   destroy() {
-    this.#gl.getExtension("WEBGL_lose_context")?.loseContext();
+    release(this.#gl);
   }
+}
+
+/**
+ * Browsers allow few contexts at once, and do not hurry to collect them.
+ * @param {WebGL2RenderingContext} gl
+ */
+function release(gl) {
+  gl.getExtension("WEBGL_lose_context")?.loseContext();
+}
+
+/** By the renderer's name, since Chromium may grant `failIfMajorPerformanceCaveat` all the same. */
+function isEmulated() {
+  const probe = document.createElement("canvas").getContext("webgl2");
+  if (!probe) return false;
+  const name = probe.getParameter(
+    probe.getExtension("WEBGL_debug_renderer_info")?.UNMASKED_RENDERER_WEBGL ?? probe.RENDERER,
+  );
+  release(probe);
+  return /SwiftShader|llvmpipe|Basic Render/.test(name);
 }

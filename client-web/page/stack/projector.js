@@ -8,6 +8,8 @@ import { CALM_INTERVAL_MS } from "../base/flash.js";
 import { wantsCalm } from "../base/screen.js";
 
 const STILL_BEAT_MS = 1000;
+/** On a slow device the beats are further apart, so that the page still answers. */
+const MOST_TIME_PAINTING = 1 / 4;
 
 export class Projector {
   #screen;
@@ -16,6 +18,7 @@ export class Projector {
   #hasNews = false;
   #hasMoved = false;
   #beatAt = -Infinity;
+  #paintingMs = 0;
   /** How much of the slide is on the screen, from 0 to 1. */
   #shown = 1;
   #frame = 0;
@@ -53,7 +56,8 @@ export class Projector {
   #tick(now) {
     this.#frame = 0;
     const moved = this.#hasMoved;
-    const beat = this.#hasNews && now - this.#beatAt >= (wantsCalm() ? STILL_BEAT_MS : CALM_INTERVAL_MS);
+    const interval = Math.max(wantsCalm() ? STILL_BEAT_MS : CALM_INTERVAL_MS, this.#paintingMs / MOST_TIME_PAINTING);
+    const beat = this.#hasNews && now - this.#beatAt >= interval;
     this.#hasMoved = false;
     if (beat) {
       this.#show(1);
@@ -65,7 +69,9 @@ export class Projector {
       const { width, height } = this.#screen.canvas;
       const slide = this.#slide.canvas;
       if (slide.width !== width || slide.height !== height) Object.assign(slide, { width, height });
+      const began = performance.now();
       this.#source.paint(this.#slide, now);
+      this.#paintingMs = performance.now() - began;
       this.#shown = 0;
     }
     this.#show(moved ? 1 : Math.min(1, (now - this.#beatAt) / CALM_INTERVAL_MS));

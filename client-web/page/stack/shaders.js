@@ -1,23 +1,31 @@
-/** One cube a live cell. Only its three faces towards the eye are drawn, as a fan about their common corner. */
+/**
+ * One cube a live cell. Only its three faces towards the eye are drawn, as a fan about their common corner. Cells come
+ * from a texture, since instancing is twice as slow where there is no graphics card.
+ */
 
-export const FAN_VERTICES = 8;
+/** The common corner, and then the rim. */
+export const CORNERS = 7;
+export const TRIANGLES = [1, 2, 3, 4, 5, 6].flatMap((rim) => [0, rim, (rim % 6) + 1]);
+export const CELLS_A_ROW = 256;
 
 export const VERTEX_SHADER = `#version 300 es
-layout(location = 0) in vec3 cell; // x, y, age
+uniform highp usampler2D cells; // x, y, age
 uniform mat4 lens;
 uniform vec3 eye, steady, lively, fresh, faded;
 uniform float layer, layers, thickness;
 out vec3 corner;
 flat out vec4 paint;
 
-const vec3 FAN[${FAN_VERTICES}] = vec3[](
+const vec3 FAN[${CORNERS}] = vec3[](
   vec3(1, 1, 1), vec3(1, -1, 1), vec3(1, -1, -1), vec3(1, 1, -1),
-  vec3(-1, 1, -1), vec3(-1, 1, 1), vec3(-1, -1, 1), vec3(1, -1, 1));
+  vec3(-1, 1, -1), vec3(-1, 1, 1), vec3(-1, -1, 1));
 
 void main() {
+  int cube = gl_VertexID / ${CORNERS};
+  vec3 cell = vec3(texelFetch(cells, ivec2(cube % ${CELLS_A_ROW}, cube / ${CELLS_A_ROW}), 0).xyz);
   float past = layer / layers;
   vec3 centre = vec3(cell.xy + 0.5, (layer + 0.5) * thickness);
-  corner = FAN[gl_VertexID] * mix(vec3(-1), vec3(1), step(centre, eye));
+  corner = FAN[gl_VertexID % ${CORNERS}] * mix(vec3(-1), vec3(1), step(centre, eye));
   // The past thins out as it fades, which opens the view on what stands behind it.
   float girth = 0.5 - 0.3 * past * past;
   gl_Position = lens * vec4(centre + corner * vec3(girth, girth, thickness / 2.0), 1);
