@@ -174,3 +174,17 @@ test("language and theme follow the browser, can be switched, and are remembered
   await ready(page);
   assert.deepEqual(await look(), ["en", "light"]);
 });
+
+test("a change of the system's motion is followed, however often the page asks for it", async (t) => {
+  const page = await visit(t, await startWith(t, []));
+  await page.evaluate(async () => {
+    const { preferences } = await import("/assets/base/preferences.js");
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => port2.postMessage(preferences.motion);
+    port2.postMessage("");
+  });
+  for (const motion of ["calm", "safe", "calm"]) {
+    await page.emulateMedia({ reducedMotion: motion === "calm" ? "reduce" : "no-preference" });
+    await page.locator(`html[data-motion=${motion}]`).waitFor();
+  }
+});

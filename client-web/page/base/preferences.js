@@ -7,8 +7,8 @@ import { recall, remember } from "./storage.js";
 
 /** @typedef {"theme" | "language" | "motion"} Setting */
 
-const systemDark = matchMedia("(prefers-color-scheme: dark)");
-const systemCalm = matchMedia("(prefers-reduced-motion: reduce)");
+const systemDark = follow("(prefers-color-scheme: dark)");
+const systemCalm = follow("(prefers-reduced-motion: reduce)");
 
 /** @typedef {{change: void}} Events */
 
@@ -52,4 +52,17 @@ class Preferences extends Emitter {
 }
 
 export const preferences = new Preferences();
-for (const query of [systemDark, systemCalm]) query.addEventListener("change", () => preferences.apply());
+
+/**
+ * A media query as it was last announced. In Chromium, reading the query itself can swallow its `change` event.
+ * @param {string} text
+ */
+function follow(text) {
+  const query = matchMedia(text);
+  const known = { matches: query.matches };
+  query.addEventListener("change", ({ matches }) => {
+    known.matches = matches;
+    preferences.apply();
+  });
+  return known;
+}
