@@ -59,11 +59,12 @@ pub struct Key {
 impl Key {
     pub fn execute(self) -> anyhow::Result<()> {
         let folder = self.folder.path()?;
-        let given = env::var("LIFEJAR_KEY").ok().filter(|key| !key.is_empty());
-        ensure!(given.is_none() || !self.reset, "LIFEJAR_KEY is set, and wins over the folder's key; change that");
-        let is_new = given.is_none() && !folder.join(KEY_FILE).exists();
-        let key =
-            given.map_or_else(|| if self.reset { new_operator_key(&folder) } else { operator_key(&folder) }, Ok)?;
+        if let Some(given) = env::var("LIFEJAR_KEY").ok().filter(|key| !key.is_empty()) {
+            ensure!(!self.reset, "LIFEJAR_KEY is set, and wins over the folder's key; change that");
+            return Ok(writeln!(io::stdout(), "{given}")?);
+        }
+        let is_new = !folder.join(KEY_FILE).exists();
+        let key = if self.reset { new_operator_key(&folder)? } else { operator_key(&folder)? };
         if is_new {
             let folder = folder.display();
             eprintln!("lifejar: {folder} had no key, so this one is new: no running server knows it. See --data.");
