@@ -1,8 +1,9 @@
 //! `lifejar serve`: puts the server together, runs it, and takes it down cleanly.
 
 mod banner;
+mod logs;
 mod main_jar;
-mod process;
+mod signals;
 
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
@@ -71,7 +72,7 @@ pub struct Args {
     trust_proxy: Vec<IpNet>,
 
     #[command(flatten)]
-    logs: process::Logs,
+    logs: logs::Logs,
 
     #[command(flatten)]
     main_jar: MainJar,
@@ -100,7 +101,7 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
 }
 
 async fn serve(args: Args) -> anyhow::Result<()> {
-    let stop_signal = process::stop_signal().context("cannot listen for signals")?;
+    let stop_signal = signals::stop_signal().context("cannot listen for signals")?;
     let plan = args.main_jar.plan()?;
     let address =
         if args.lan { SocketAddr::new(Ipv4Addr::UNSPECIFIED.into(), args.listen.port()) } else { args.listen };

@@ -1,4 +1,4 @@
-//! The process's logs and signals.
+//! How much is logged, and in what form.
 
 use std::io::{self, IsTerminal};
 
@@ -34,25 +34,4 @@ impl Logs {
             false => logs.with(lines.with_ansi(io::stderr().is_terminal()).with_target(false)).init(),
         }
     }
-}
-
-/// Resolves at SIGINT or SIGTERM. The signals are caught from the call on, not from the first poll.
-#[cfg(unix)]
-pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    use tokio::signal::unix::{SignalKind, signal};
-
-    // Once it has a handler, a file that reaches its size limit is a failed write and no longer the end of the process.
-    drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
-    Ok(async move {
-        tokio::select! {
-            _ = interrupt.recv() => {}
-            _ = terminate.recv() => {}
-        }
-    })
-}
-
-#[cfg(not(unix))]
-pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
-    Ok(async { drop(tokio::signal::ctrl_c().await) })
 }
