@@ -1,5 +1,7 @@
 /** The pictures that the glass has lately shown, so that the stack has a past when it opens. */
 
+import { covers } from "../base/geometry.js";
+
 /** @import { Picture, Scene } from "./scene.js" */
 
 const MOST_PICTURES = 100;
@@ -14,9 +16,12 @@ export class Reel {
   constructor(scene) {
     scene.on("picture", () => {
       const { picture } = scene;
-      if (JSON.stringify(picture?.view) !== JSON.stringify(this.pictures[0]?.view)) this.pictures = [];
+      const kept = this.pictures[0]?.view;
+      const isSameView = picture && kept && covers(kept, picture.view) && covers(picture.view, kept);
+      if (!isSameView) this.pictures = [];
       if (!picture || picture.view.width * picture.view.height > MOST_CELLS) return;
-      this.pictures = [...this.pictures.slice(1 - MOST_PICTURES), { ...picture, grid: picture.grid.clone() }];
+      this.pictures.push({ ...picture, grid: picture.grid.clone() });
+      if (this.pictures.length > MOST_PICTURES) this.pictures.shift();
     });
   }
 }
