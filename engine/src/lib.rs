@@ -14,6 +14,7 @@
 pub mod analysis;
 mod bitmap;
 mod checksum;
+mod colour;
 pub mod format;
 mod geometry;
 mod kernel;
@@ -26,6 +27,7 @@ mod tiles;
 mod world;
 
 pub use bitmap::Bitmap;
+pub use colour::{Colour, ColourError};
 pub use geometry::{Edge, EdgeError, MAX_SIDE, Rect, Shape, SizeError};
 pub use kernel::Kernel;
 pub use plane::{Bounds, Outgrown, Plane};

@@ -9,7 +9,7 @@ mod frame;
 mod message;
 pub mod view;
 
-pub use frame::{FrameError, Picture, Replica, Update, encode_delta, encode_snapshot, pack_cells, unpack_cells};
+pub use frame::*;
 pub use message::client::*;
 pub use message::feeds::*;
 pub use message::refusal::*;

@@ -4,14 +4,16 @@ mod binary;
 mod bytes;
 mod cells;
 mod json;
+mod messages;
 mod predict;
 mod replica;
 
 use lifejar_engine::{Bitmap, Rect, Shape};
 
 pub use self::cells::{pack_cells, unpack_cells};
+pub use self::messages::{Delta, Snapshot, Stamp};
 pub use self::replica::{Replica, Update};
-use crate::{Encoding, Stamp};
+use crate::Encoding;
 
 /// One view of a jar at one moment: what a snapshot holds.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,9 +1,11 @@
 //! Everything that a server can say. A connection opens with `welcome`, `status` and a snapshot.
 
-use lifejar_engine::{Edge, Rect, Rule, Shape};
+use lifejar_engine::{Edge, Rule, Shape};
 use serde::{Deserialize, Serialize};
 
-use crate::{Hands, Id, Log, OnStale, OnStill, PROTOCOL, Policy, Presence, Refusal, Role, StopReason, Vitals};
+use crate::{
+    Delta, Hands, Id, Log, OnStale, OnStill, PROTOCOL, Policy, Presence, Refusal, Role, Snapshot, StopReason, Vitals,
+};
 
 /// A text message from a server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -77,43 +79,6 @@ pub struct Status {
     pub title: Option<String>,
     /// False while commands cannot be stored, and so are refused.
     pub available: bool,
-}
-
-/// What every frame says about itself.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Stamp {
-    /// In a delta, one more than in the frame before.
-    pub frame: u64,
-    /// The last command that the frame includes.
-    pub seq: u64,
-    /// The jar's generation.
-    pub generation: u64,
-    /// The live cells of the whole jar.
-    pub population: u64,
-}
-
-/// A JSON frame that replaces all that a client knew.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub struct Snapshot {
-    #[serde(flatten)]
-    pub stamp: Stamp,
-    /// The view in force.
-    pub view: Rect,
-    /// Its live cells, in jar coordinates.
-    pub cells: Vec<(u32, u32)>,
-}
-
-/// A JSON frame that says which cells of the view changed since the previous frame.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub struct Delta {
-    #[serde(flatten)]
-    pub stamp: Stamp,
-    pub born: Vec<(u32, u32)>,
-    pub died: Vec<(u32, u32)>,
 }
 
 /// The answer to a request that was carried out.
@@ -199,13 +164,6 @@ impl Status {
     /// The jar's size, edge and rule.
     pub fn shape(&self) -> Shape {
         Shape { width: self.width, height: self.height, edge: self.edge, rule: self.rule }
-    }
-}
-
-impl Stamp {
-    /// The moment that the frame shows.
-    pub fn moment(self) -> Moment {
-        Moment { seq: self.seq, generation: self.generation }
     }
 }
 
