@@ -7,6 +7,7 @@
 pub mod close;
 mod frame;
 mod message;
+mod version;
 pub mod view;
 
 pub use frame::*;
@@ -14,9 +15,11 @@ pub use message::client::*;
 pub use message::feeds::*;
 pub use message::refusal::*;
 pub use message::server::*;
+pub use message::status::*;
 pub use message::words::*;
+pub use version::{Version, VersionError};
 
-/// The version of the protocol, as in `/ws?protocol=1`.
+/// The number of the default [`Version`], as in `/ws?protocol=1`.
 pub const PROTOCOL: u32 = 1;
 
 /// The longest message that a client may send, in bytes.

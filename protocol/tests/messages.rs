@@ -1,7 +1,9 @@
+use lifejar_engine::{Edge, Rule};
 use lifejar_protocol::{
-    Ack, Ask, Command, Encoding, ErrorCode, Id, Load, Moment, Policy, Refusal, Request, Reseed, Role, ServerMessage,
-    StopReason,
+    Ack, Ask, Command, Encoding, ErrorCode, Id, Load, Moment, OnStill, Policy, Refusal, Request, Reseed, Role,
+    ServerMessage, StopReason, Visitor,
 };
+use serde_json::json;
 
 #[test]
 fn every_request_reads_as_it_is_written() {
@@ -27,6 +29,10 @@ fn every_request_reads_as_it_is_written() {
         r#"{"type":"rename","name":"Ada"}"#,
         r#"{"type":"mute","visitor":7,"muted":false}"#,
         r#"{"type":"remove","visitor":7}"#,
+        r#"{"type":"patch","x":1,"y":2,"width":3,"height":4,"pattern":"glider"}"#,
+        r#"{"type":"colour","colour":8}"#,
+        r#"{"type":"sign","sign":"look","x":1,"y":2}"#,
+        r#"{"type":"sketch","cells":[[1,2]],"alive":false,"outline":{"x":1,"y":2,"width":3,"height":4}}"#,
     ] {
         assert_eq!(Request::parse(text).unwrap().to_json(), text);
     }
@@ -69,6 +75,11 @@ fn a_refusal_names_the_cause_and_keeps_the_id() {
         (r#""type":"configure","rule":"B03/S23""#, BadMessage, "B0"),
         (r#""type":"configure","policy":"rule""#, BadMessage, "`open`, `draw`, `watch`"),
         (r#""type":"rename","name":"  ""#, BadMessage, "`name`"),
+        (r#""type":"patch","x":0,"y":0,"width":2"#, BadMessage, "`height` is missing"),
+        (r#""type":"colour","colour":9"#, BadMessage, "from 0 (wild) to 8"),
+        (r#""type":"colour","colour":-1"#, BadMessage, "from 0 (wild) to 8"),
+        (r#""type":"sign","sign":"hello","x":1,"y":1"#, BadMessage, "`look`, `nice`, `help` or `careful`"),
+        (&format!(r#""type":"sketch","cells":{:?}"#, [[0, 0]; 129]), TooLarge, "up to 128 cells"),
     ] {
         let refusal = Request::parse(&format!(r#"{{"id":9,{fields}}}"#)).unwrap_err();
         assert_eq!((&refusal.id, refusal.code), (&Some(Id::Number(9)), code), "{fields}");
@@ -106,6 +117,25 @@ fn a_client_can_read_a_later_server() {
     let error = read(r#"{"type":"error","code":"on_fire","message":"","since":1}"#);
     assert_eq!(error, ServerMessage::Error(Refusal::new(ErrorCode::Unknown, "")));
     assert_eq!(("owner".parse(), "bored".parse()), (Ok(Role::Unknown), Ok(StopReason::Unknown)));
+}
+
+#[test]
+fn a_status_with_values_from_a_later_release_gets_stand_ins() {
+    let later = json!({"edge": "klein", "rule": "R2,C0,S5-9,B7", "policy": "vote", "on_stale": {"weed": 3}});
+    let mut status = json!({
+        "type": "status", "running": true, "rested": false, "rate": 1.0, "width": 5, "height": 5, "on_still": "continue",
+        "available": true,
+    });
+    status.as_object_mut().unwrap().extend(later.as_object().unwrap().clone());
+    let Ok(ServerMessage::Status(status)) = serde_json::from_value(status) else { panic!("it was not read") };
+    assert_eq!((status.edge, status.rule, status.policy), (Edge::Dead, Rule::LIFE, Policy::Open));
+    assert_eq!((status.on_still, json!(status.actual)), (OnStill::Continue, later));
+}
+
+#[test]
+fn a_colour_from_a_later_release_reads_as_wild() {
+    let visitor: Visitor = serde_json::from_str(r#"{"id":1,"name":"","role":"visitor","colour":300}"#).unwrap();
+    assert!(visitor.colour.is_wild());
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod broker;
 mod cli;
 mod clock;
 mod cluster;
+mod downgrade;
 mod guard;
 mod http;
 mod intake;

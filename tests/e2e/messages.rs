@@ -66,7 +66,7 @@ async fn a_conversation_from_welcome_to_a_poke() {
 async fn a_bad_handshake_gets_its_status() {
     let server = Server::start("").await;
     for (query, status) in
-        [("jar=nowhere", 404), ("protocol=2", 400), ("frames=smoke", 400), ("view=1,2", 400), ("jar=A%20B", 400)]
+        [("jar=nowhere", 404), ("protocol=3", 400), ("frames=smoke", 400), ("view=1,2", 400), ("jar=A%20B", 400)]
     {
         assert_eq!(Viewer::join(&server.address, query, &[]).await.err(), Some(status), "{query}");
     }

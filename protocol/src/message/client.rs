@@ -2,11 +2,11 @@
 
 use std::ops::RangeInclusive;
 
-use lifejar_engine::{Edge, Rect, Rule};
+use lifejar_engine::{Colour, Edge, Rect, Rule};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::{OnStale, OnStill, Policy};
+use crate::{OnStale, OnStill, Policy, Sign, Sketch};
 
 /// The generations a second that a jar can aim for.
 pub const RATES: RangeInclusive<f64> = 0.1..=1000.0;
@@ -18,6 +18,8 @@ pub const MAX_SEED: u64 = (1 << 53) - 1;
 pub const DEFAULT_RATIO: f64 = 0.35;
 /// The longest name of a visitor, in characters.
 pub const MAX_NAME_CHARS: usize = 24;
+/// The most cells that a sketch may list.
+pub const MAX_SKETCH_CELLS: usize = 128;
 
 /// A message from a client. [`Request::parse`] reads one.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -61,6 +63,12 @@ pub enum Ask {
     Mute { visitor: u64, muted: bool },
     /// Keeper only: close a visitor's connection.
     Remove { visitor: u64 },
+    /// Give the cells that this visitor brings to life another colour from now on.
+    Colour { colour: Colour },
+    /// Show everyone a sign at a cell.
+    Sign { sign: Sign, x: u32, y: u32 },
+    /// Show everyone what this visitor is making. An empty one takes it away.
+    Sketch(Sketch),
     /// Change the jar.
     #[serde(untagged)]
     Command(Command),
@@ -103,6 +111,27 @@ pub enum Command {
     Configure(Settings),
     /// Brings back the cells, size, edge, rule and generation of a moment.
     Restore { seq: u64, generation: u64 },
+    /// Makes a rectangle equal to a pattern, or empties it.
+    Patch(Patch),
+}
+
+/// Makes a rectangle equal to a pattern, or empties it. On a torus it wraps.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
+#[non_exhaustive]
+pub struct Patch {
+    /// The column of the rectangle's top-left cell, and of the pattern's origin.
+    pub x: i64,
+    /// Their row.
+    pub y: i64,
+    /// The rectangle's columns.
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 16_384))]
+    pub width: u32,
+    /// The rectangle's rows.
+    #[cfg_attr(feature = "openapi", schema(minimum = 1, maximum = 16_384))]
+    pub height: u32,
+    /// What the rectangle is to hold. Without it, nothing.
+    pub pattern: Option<PatternSource>,
 }
 
 /// Replaces the cells with a soup. By default it is a random one that fills the jar.
@@ -140,7 +169,7 @@ pub struct Load {
     pub adopt: bool,
 }
 
-/// The settings that a `configure` changes. Only a keeper may change the policy.
+/// The settings that a `configure` changes. Only a keeper may change `policy`, `coloured` and `allowance`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]
@@ -158,14 +187,20 @@ pub struct Settings {
     pub on_still: Option<OnStill>,
     pub on_stale: Option<OnStale>,
     pub policy: Option<Policy>,
+    // These are left out where absent, since a server that does not know a field refuses it even as null.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub coloured: Option<bool>,
+    /// The cells a minute that one visitor may edit; 0 for no limit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allowance: Option<u32>,
 }
 
-/// A pattern that has not been read yet: a matrix of 0 and 1, or a string in any text format.
+/// A pattern that has not been read yet: a matrix of 0 and 1, a string in any text format, or a library name.
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[serde(untagged)]
 pub enum PatternSource {
-    /// The text of a pattern file.
+    /// The text of a pattern file, or a name from the library.
     Text(String),
     /// A JSON array of rows, as it was sent.
     #[cfg_attr(feature = "openapi", schema(value_type = Vec<Vec<u8>>))]
@@ -189,6 +224,13 @@ impl Load {
     /// Adopts what the file names, places it as usual, and does not grow the jar.
     pub fn new(pattern: impl Into<PatternSource>) -> Load {
         Load { pattern: pattern.into(), x: None, y: None, grow: false, adopt: true }
+    }
+}
+
+impl Patch {
+    /// Empties the rectangle, unless it is given a pattern.
+    pub fn new(x: i64, y: i64, width: u32, height: u32) -> Patch {
+        Patch { x, y, width, height, pattern: None }
     }
 }
 

@@ -5,13 +5,13 @@
 use std::collections::BTreeMap;
 use std::fmt::Display;
 
-use lifejar_engine::MAX_SIDE;
+use lifejar_engine::{Colour, MAX_SIDE};
 use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use crate::{
-    Ask, Command, DEFAULT_RATIO, ErrorCode, Id, Load, MAX_NAME_CHARS, MAX_SEED, MAX_STEP, PatternSource, RATES,
-    Refusal, Request, Reseed, Settings, view,
+    Ask, Command, DEFAULT_RATIO, ErrorCode, Id, Load, MAX_NAME_CHARS, MAX_SEED, MAX_SKETCH_CELLS, MAX_STEP, Patch,
+    PatternSource, RATES, Refusal, Request, Reseed, Settings, Sign, Sketch, view,
 };
 
 const MAX_ID_BYTES: usize = 256;
@@ -72,6 +72,13 @@ impl Fields<'_> {
             }
             "mute" => Ask::Mute { visitor: self.required("visitor")?, muted: self.optional("muted")?.unwrap_or(true) },
             "remove" => Ask::Remove { visitor: self.required("visitor")? },
+            "colour" => Ask::Colour { colour: self.colour()? },
+            "sign" => {
+                let sign = self.required("sign")?;
+                require(sign != Sign::Unknown, "`sign` must be `look`, `nice`, `help` or `careful`")?;
+                Ask::Sign { sign, x: self.required("x")?, y: self.required("y")? }
+            }
+            "sketch" => Ask::Sketch(self.sketch()?),
             kind => Ask::Command(self.command(kind)?),
         })
     }
@@ -81,6 +88,7 @@ impl Fields<'_> {
             "toggle" => Command::Toggle { x: self.required("x")?, y: self.required("y")? },
             "set" => Command::Set { cells: self.required("cells")?, alive: self.required("alive")? },
             "stamp" => Command::Stamp { pattern: self.pattern()?, x: self.required("x")?, y: self.required("y")? },
+            "patch" => Command::Patch(self.patch()?),
             "start" => Command::Start,
             "stop" => Command::Stop,
             "step" => {
@@ -118,8 +126,37 @@ impl Fields<'_> {
             on_still: self.word("on_still")?,
             on_stale: self.word("on_stale")?,
             policy: self.word("policy")?,
+            coloured: self.optional("coloured")?,
+            allowance: self.optional("allowance")?,
         };
         settings.check().map(|()| settings)
+    }
+
+    fn patch(&mut self) -> Result<Patch, Refusal> {
+        let (x, y) = (self.required("x")?, self.required("y")?);
+        let (width, height) = (self.side("width")?, self.side("height")?);
+        Ok(Patch { x, y, width, height, pattern: self.optional_pattern()? })
+    }
+
+    fn side(&mut self, name: &str) -> Result<u32, Refusal> {
+        let side = self.count(name)?;
+        check_count(name, side, MAX_SIDE)?;
+        side.ok_or_else(|| missing(name))
+    }
+
+    fn colour(&mut self) -> Result<Colour, Refusal> {
+        let number: i64 = self.required("colour")?;
+        let colour = u8::try_from(number).ok().and_then(Colour::new);
+        colour.ok_or_else(|| bad(format_args!("`colour` must be from 0 (wild) to {}", Colour::COUNT - 1)))
+    }
+
+    fn sketch(&mut self) -> Result<Sketch, Refusal> {
+        let cells: Vec<_> = self.optional("cells")?.unwrap_or_default();
+        if cells.len() > MAX_SKETCH_CELLS {
+            let message = format!("a sketch may list up to {MAX_SKETCH_CELLS} cells; send its `outline` for more");
+            return Err(Refusal::new(ErrorCode::TooLarge, message));
+        }
+        Ok(Sketch { cells, alive: self.optional("alive")?.unwrap_or(true), outline: self.optional("outline")? })
     }
 
     fn id(&mut self) -> Result<Option<Id>, Refusal> {
@@ -131,10 +168,14 @@ impl Fields<'_> {
     }
 
     fn pattern(&mut self) -> Result<PatternSource, Refusal> {
-        match self.0.get("pattern") {
-            Some(json) if json.get().starts_with('[') => self.required("pattern").map(PatternSource::Matrix),
-            _ => self.required("pattern").map(PatternSource::Text),
-        }
+        self.optional_pattern()?.ok_or_else(|| missing("pattern"))
+    }
+
+    fn optional_pattern(&mut self) -> Result<Option<PatternSource>, Refusal> {
+        Ok(match self.0.get("pattern") {
+            Some(json) if json.get().starts_with('[') => self.optional("pattern")?.map(PatternSource::Matrix),
+            _ => self.optional("pattern")?.map(PatternSource::Text),
+        })
     }
 
     fn position<T: DeserializeOwned>(&mut self) -> Result<(Option<T>, Option<T>), Refusal> {
@@ -154,7 +195,7 @@ impl Fields<'_> {
     }
 
     fn required<T: DeserializeOwned>(&mut self, name: &str) -> Result<T, Refusal> {
-        self.optional(name)?.ok_or_else(|| bad(format_args!("`{name}` is missing")))
+        self.optional(name)?.ok_or_else(|| missing(name))
     }
 
     /// A field that is null counts as absent.
@@ -184,6 +225,10 @@ fn check_count(name: &str, count: Option<u32>, most: u32) -> Result<(), Refusal>
 
 fn require(holds: bool, cause: impl Display) -> Result<(), Refusal> {
     if holds { Ok(()) } else { Err(bad(cause)) }
+}
+
+fn missing(name: &str) -> Refusal {
+    bad(format_args!("`{name}` is missing"))
 }
 
 fn bad(cause: impl Display) -> Refusal {

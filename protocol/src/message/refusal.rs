@@ -25,6 +25,9 @@ pub struct Refusal {
     /// With `too_large` from a `load`: the jar that would hold the pattern.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub needs: Option<Size>,
+    /// Where the jar's allowance is the cause: the cells that the sender may edit now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allowance_left: Option<u32>,
 }
 
 /// A number of columns and rows.
@@ -39,7 +42,7 @@ pub struct Size {
 impl Refusal {
     /// A refusal with no id and no details.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Refusal {
-        Refusal { id: None, code, message: message.into(), retry_after_ms: None, needs: None }
+        Refusal { id: None, code, message: message.into(), retry_after_ms: None, needs: None, allowance_left: None }
     }
 
     /// As the answer to the request with this id.

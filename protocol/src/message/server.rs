@@ -1,11 +1,9 @@
 //! Everything that a server can say. A connection opens with `welcome`, `status` and a snapshot.
 
-use lifejar_engine::{Edge, Rule, Shape};
+use lifejar_engine::Colour;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Delta, Hands, Id, Log, OnStale, OnStill, PROTOCOL, Policy, Presence, Refusal, Role, Snapshot, StopReason, Vitals,
-};
+use crate::{Delta, Hands, Id, Log, PROTOCOL, Presence, Refusal, Role, Snapshot, Status, Tally, Vitals};
 
 /// A text message from a server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -23,6 +21,7 @@ pub enum ServerMessage {
     Hands(Hands),
     Log(Log),
     Vitals(Vitals),
+    Tally(Tally),
     /// A type from a later release.
     #[serde(other)]
     Unknown,
@@ -32,7 +31,7 @@ pub enum ServerMessage {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Welcome {
-    /// The version that the server speaks.
+    /// The version that the server speaks on this connection.
     pub protocol: u32,
     /// The jar's name.
     pub jar: String,
@@ -40,6 +39,9 @@ pub struct Welcome {
     pub epoch: String,
     /// The visitor at this end of the connection.
     pub you: Visitor,
+    /// For a visitor under an allowance: the cells that they may edit now.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allowance_left: Option<u32>,
 }
 
 /// Someone who is connected.
@@ -53,32 +55,9 @@ pub struct Visitor {
     pub role: Role,
     #[serde(default)]
     pub muted: bool,
-}
-
-/// A jar's settings, and whether it runs. Sent on every change, ahead of any frame that depends on it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub struct Status {
-    pub running: bool,
-    /// Null while running.
-    pub reason: Option<StopReason>,
-    /// Whether it stopped by itself, also if it was edited since. Under `draw` a visitor may start it only then.
-    pub rested: bool,
-    /// The generations a second that the jar aims for.
-    pub rate: f64,
-    pub width: u32,
-    pub height: u32,
-    pub edge: Edge,
-    #[cfg_attr(feature = "openapi", schema(value_type = String, example = "B3/S23"))]
-    pub rule: Rule,
-    pub policy: Policy,
-    pub on_still: OnStill,
-    pub on_stale: OnStale,
-    pub title: Option<String>,
-    /// False while commands cannot be stored, and so are refused.
-    pub available: bool,
+    /// What the cells that they bring to life take.
+    #[serde(default, deserialize_with = "super::or_default")]
+    pub colour: Colour,
 }
 
 /// The answer to a request that was carried out.
@@ -105,6 +84,9 @@ pub struct Ack {
     /// Something that the sender may not have meant.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
+    /// For an edit under an allowance: the cells that its sender may still edit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub allowance_left: Option<u32>,
 }
 
 /// The jar after command `seq`, run on to `generation`. Later moments compare greater.
@@ -124,53 +106,23 @@ impl ServerMessage {
 }
 
 impl Welcome {
-    /// A welcome in this version of the protocol.
+    /// A welcome in the default version of the protocol.
     pub fn new(jar: impl Into<String>, epoch: impl Into<String>, you: Visitor) -> Welcome {
-        Welcome { protocol: PROTOCOL, jar: jar.into(), epoch: epoch.into(), you }
+        Welcome { protocol: PROTOCOL, jar: jar.into(), epoch: epoch.into(), you, allowance_left: None }
     }
 }
 
 impl Visitor {
-    /// A visitor who is not muted.
+    /// A visitor who is not muted, and has no colour.
     pub fn new(id: u64, name: impl Into<String>, role: Role) -> Visitor {
-        Visitor { id, name: name.into(), role, muted: false }
-    }
-}
-
-impl Status {
-    /// An available jar with default settings, which runs unless there is a `reason` not to.
-    pub fn new(shape: Shape, rate: f64, reason: Option<StopReason>) -> Status {
-        let Shape { width, height, edge, rule } = shape;
-        let (policy, on_still, on_stale, title) = Default::default();
-        let (running, available) = (reason.is_none(), true);
-        let rested = matches!(reason, Some(StopReason::Still | StopReason::Extinct));
-        Status {
-            running,
-            reason,
-            rested,
-            rate,
-            width,
-            height,
-            edge,
-            rule,
-            policy,
-            on_still,
-            on_stale,
-            title,
-            available,
-        }
-    }
-
-    /// The jar's size, edge and rule.
-    pub fn shape(&self) -> Shape {
-        Shape { width: self.width, height: self.height, edge: self.edge, rule: self.rule }
+        Visitor { id, name: name.into(), role, muted: false, colour: Colour::WILD }
     }
 }
 
 impl Ack {
     /// An ack with no id and no details.
     pub fn new(Moment { seq, generation }: Moment) -> Ack {
-        Ack { id: None, seq, generation, seed: None, role: None, undo: None, warning: None }
+        Ack { id: None, seq, generation, seed: None, role: None, undo: None, warning: None, allowance_left: None }
     }
 
     /// As the answer to the request with this id.

@@ -35,7 +35,7 @@ macro_rules! spelled_as_in_json {
     )*};
 }
 
-spelled_as_in_json!(Encoding, Feed, Policy, OnStill, OnStale, Role, StopReason, ErrorCode, Action);
+spelled_as_in_json!(Encoding, Feed, Policy, OnStill, OnStale, Role, StopReason, ErrorCode, Action, Sign);
 
 words! {
     /// How frames are written.
@@ -60,6 +60,8 @@ words! {
         Log,
         /// How the jar is doing.
         Vitals,
+        /// How many live cells each colour has.
+        Tally,
     }
 
     /// What a visitor may do.
@@ -92,6 +94,20 @@ words! {
         Keep,
         /// It starts again from a fresh soup.
         Reseed,
+        /// It is given a small wild pattern on empty ground, and runs on. Nothing is erased.
+        Sow,
+    }
+
+    /// What a visitor can say about a place. There is no free text.
+    #[allow(missing_docs)]
+    pub enum Sign {
+        Look,
+        Nice,
+        Help,
+        Careful,
+        /// A sign from a later release.
+        #[serde(other)]
+        Unknown,
     }
 
     /// What a connection is to its jar.
@@ -145,7 +161,7 @@ words! {
         Unknown,
     }
 
-    /// What an entry of the log records: a command of that name, or the jar stopping by itself.
+    /// What an entry of the log records: a command of that name, or something that the jar did by itself.
     #[allow(missing_docs)]
     pub enum Action {
         Toggle,
@@ -161,6 +177,13 @@ words! {
         Restore,
         Still,
         Extinct,
+        Patch,
+        /// A stale jar was given a pattern.
+        Sow,
+        /// A rare object appeared.
+        Find,
+        /// A colour took the lead.
+        Lead,
         /// An action from a later release.
         #[serde(other)]
         Unknown,

@@ -8,13 +8,14 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 use lifejar_engine::Rect;
 use lifejar_protocol::{
-    Encoding, ErrorCode, Picture, Refusal, ServerMessage, Stamp, Status, encode_delta, encode_snapshot,
+    Encoding, ErrorCode, Picture, Refusal, ServerMessage, Stamp, Status, Version, encode_delta, encode_snapshot,
 };
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::Data;
 
 use super::log::{Cursor, Log};
 use super::{Signals, framing};
+use crate::downgrade;
 use crate::metrics::METRICS;
 use crate::workers::FRAMES;
 
@@ -26,6 +27,13 @@ const MOST_WEIGHT: u64 = 1 << 31;
 /// heavier ones have used up [`MOST_WEIGHT`], up to as much again.
 const LIGHT: u64 = 1 << 21;
 const MOST_INLINE: Duration = Duration::from_micros(500);
+
+/// How a viewer wants its frames written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct FrameFormat {
+    pub version: Version,
+    pub encoding: Encoding,
+}
 
 /// What a frame says beside its cells.
 #[derive(Clone)]
@@ -45,7 +53,7 @@ pub struct Scene {
 
 pub struct Channel {
     pub view: Rect,
-    pub encoding: Encoding,
+    pub format: FrameFormat,
     latest: watch::Receiver<Option<Latest>>,
     /// Shared by all who join at the same frame.
     opening: Mutex<Option<Opening>>,
@@ -76,10 +84,17 @@ pub struct Feeder {
 }
 
 impl Feeder {
-    pub(super) fn open(view: Rect, encoding: Encoding, signals: Arc<Signals>) -> Result<Feeder, Refusal> {
+    pub(super) fn open(view: Rect, format: FrameFormat, signals: Arc<Signals>) -> Result<Feeder, Refusal> {
         let (announce, latest) = watch::channel(None);
-        let (opening, queued, starved, last_cost_ns) = Default::default();
-        let channel = Arc::new(Channel { view, encoding, latest, opening, queued, starved, last_cost_ns });
+        let channel = Arc::new(Channel {
+            view,
+            format,
+            latest,
+            opening: Mutex::new(None),
+            queued: AtomicUsize::new(0),
+            starved: AtomicBool::new(false),
+            last_cost_ns: AtomicU64::new(0),
+        });
         let weight = channel.weight();
         METRICS.channels.inc();
         if TOTAL_WEIGHT.fetch_add(weight, SeqCst) > if weight <= LIGHT { 2 * MOST_WEIGHT } else { MOST_WEIGHT } {
@@ -100,7 +115,7 @@ impl Feeder {
 impl Channel {
     /// Its cost in time and memory, relative to others.
     pub fn weight(&self) -> u64 {
-        (self.view.area() * if self.encoding.is_binary() { 1 } else { 16 }).max(1 << 16)
+        (self.view.area() * if self.format.encoding.is_binary() { 1 } else { 16 }).max(1 << 16)
     }
 
     fn capacity(&self) -> usize {
@@ -135,9 +150,10 @@ impl Channel {
         self.reach(revision).await?;
         let mut cached = self.opening.lock().await;
         if cached.as_ref().is_none_or(|opening| opening.revision < revision || opening.rest.is_stale()) {
-            let (Latest { scene, rest }, encoding) = (self.reach(revision).await?, self.encoding);
+            let Latest { scene, rest } = self.reach(revision).await?;
+            let format = self.format;
             let (revision, small) = (scene.caption.revision, self.weight() <= 1 << 18);
-            let encode = move || encode(encoding, None, &scene);
+            let encode = move || encode(format, None, &scene);
             let framed = if small { encode() } else { FRAMES.run(encode).await.ok()? };
             *cached = Some(Opening { framed, rest, revision });
         }
@@ -177,10 +193,10 @@ impl Channel {
     }
 
     async fn next_frame(&self, before: Arc<Scene>, scene: Arc<Scene>) -> Option<Bytes> {
-        let encoding = self.encoding;
+        let format = self.format;
         let timed = move || {
             let began = Instant::now();
-            (encode(encoding, Some(&before), &scene), began.elapsed())
+            (encode(format, Some(&before), &scene), began.elapsed())
         };
         let (framed, cost) = if self.inline().is_some() { timed() } else { FRAMES.run(timed).await.ok()? };
         // One slow frame may only mean that the thread was not scheduled. It must not put a cheap channel in the queue
@@ -200,7 +216,7 @@ impl Drop for Channel {
 }
 
 /// The frame for a scene, behind the status if that is news.
-pub fn encode(encoding: Encoding, before: Option<&Scene>, scene: &Scene) -> Bytes {
+pub fn encode(FrameFormat { version, encoding }: FrameFormat, before: Option<&Scene>, scene: &Scene) -> Bytes {
     let Scene { picture, caption } = scene;
     let payload = match before.filter(|before| before.caption.era == caption.era) {
         Some(before) => encode_delta(encoding, &before.picture, picture),
@@ -210,5 +226,5 @@ pub fn encode(encoding: Encoding, before: Option<&Scene>, scene: &Scene) -> Byte
     if before.is_some_and(|before| before.caption.status == caption.status) {
         return frame;
     }
-    [framing::message(&ServerMessage::Status(Status::clone(&caption.status))), frame].concat().into()
+    [framing::message(&ServerMessage::Status(downgrade::status(version, &caption.status))), frame].concat().into()
 }

@@ -15,16 +15,17 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use lifejar_engine::{Rect, World};
-use lifejar_protocol::{Encoding, Picture, Refusal, view};
+use lifejar_protocol::{Refusal, view};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use self::channel::Feeder;
-pub use self::channel::{Caption, Channel, Opening, Scene};
+pub use self::channel::{Caption, Channel, FrameFormat, Opening, Scene};
 pub use self::log::Log;
 pub use self::outlet::Outlet;
 #[cfg(test)]
 pub use self::{channel::encode, log::Cursor};
+use crate::downgrade;
 
 /// A sweep leaves this long for each write that it made before the next one starts. A write costs about half of it,
 /// so a jar's crowd takes about half a core, and a larger crowd gets more frames in each write.
@@ -54,7 +55,7 @@ struct Signals {
 #[derive(Default)]
 struct Stalls {
     jar_size: (u32, u32),
-    channels: HashMap<(Rect, Encoding), Stall>,
+    channels: HashMap<(Rect, FrameFormat), Stall>,
 }
 
 struct Stall {
@@ -89,13 +90,13 @@ impl Audience {
     }
 
     /// Finds or opens the channel for a view.
-    pub fn seat(self: &Arc<Self>, asked: Option<Rect>, encoding: Encoding) -> Result<Seat, Refusal> {
+    pub fn seat(self: &Arc<Self>, asked: Option<Rect>, format: FrameFormat) -> Result<Seat, Refusal> {
         let stalls = &mut *self.stalls.lock();
-        let view = view::resolve(asked, stalls.jar_size.0, stalls.jar_size.1, encoding)?;
-        let stall = match stalls.channels.entry((view, encoding)) {
+        let view = view::resolve(asked, stalls.jar_size.0, stalls.jar_size.1, format.encoding)?;
+        let stall = match stalls.channels.entry((view, format)) {
             Entry::Occupied(stall) => stall.into_mut(),
             Entry::Vacant(place) => {
-                let feeder = Feeder::open(view, encoding, self.signals.clone())?;
+                let feeder = Feeder::open(view, format, self.signals.clone())?;
                 self.signals.hungry.notify_one();
                 place.insert(Stall { feeder, viewers: 0, shown: 0 })
             }
@@ -130,8 +131,7 @@ impl Audience {
                 return false;
             }
             if channel.has_room() {
-                let (view, stamp) = (channel.view, caption.stamp);
-                let picture = Picture { stamp, view, shape: world.shape(), cells: world.read(view) };
+                let picture = downgrade::picture(channel.format.version, world, channel.view, caption.stamp);
                 if let Some(stall) = self.stalls.lock().stall_of(&channel) {
                     stall.feeder.feed(Scene { picture, caption: caption.clone() });
                     stall.shown = caption.revision;
@@ -178,7 +178,7 @@ impl Audience {
 
 impl Stalls {
     fn stall_of(&mut self, channel: &Arc<Channel>) -> Option<&mut Stall> {
-        let stall = self.channels.get_mut(&(channel.view, channel.encoding));
+        let stall = self.channels.get_mut(&(channel.view, channel.format));
         stall.filter(|stall| Arc::ptr_eq(&stall.feeder.channel, channel))
     }
 }
@@ -201,7 +201,7 @@ impl Drop for Seat {
         if let Some(stall) = stalls.stall_of(&self.channel) {
             stall.viewers -= 1;
             if stall.viewers == 0 {
-                stalls.channels.remove(&(self.channel.view, self.channel.encoding));
+                stalls.channels.remove(&(self.channel.view, self.channel.format));
             }
         }
     }

@@ -24,18 +24,13 @@ const SEARCH: Duration = Duration::from_secs(1);
 enum Talk {
     Here {
         speaker: u64,
+        #[serde(with = "crate::jar::as_json")]
         gathering: Gathering,
     },
     /// A request, which only the node that has the visitor answers.
-    Sanction {
-        visitor: u64,
-        sanction: Sanction,
-    },
+    Sanction { visitor: u64, sanction: Sanction },
     /// So that a reload that lands on another node does not lift it.
-    SanctionDevice {
-        device: String,
-        sanction: Sanction,
-    },
+    SanctionDevice { device: String, sanction: Sanction },
 }
 
 fn subject(room: &Room) -> String {

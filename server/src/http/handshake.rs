@@ -6,7 +6,7 @@ use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::response::Response;
 use hyper_util::rt::TokioIo;
-use lifejar_protocol::{Encoding, Feed, MAX_NAME_CHARS, PROTOCOL, view};
+use lifejar_protocol::{Encoding, Feed, MAX_NAME_CHARS, Version, view};
 use serde::Deserialize;
 use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
@@ -15,6 +15,7 @@ use utoipa::IntoParams;
 use super::error::bad_request;
 use super::{ApiResult, Caller, Params};
 use crate::app::App;
+use crate::audience::FrameFormat;
 use crate::shelf::MAIN;
 use crate::socket::{self, Arrival};
 use crate::text;
@@ -22,8 +23,9 @@ use crate::text;
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Wishes {
-    /// 1, which is the default.
-    protocol: Option<u32>,
+    /// 1, which is the default, or 2.
+    #[param(value_type = Option<u32>, minimum = 1, maximum = 2)]
+    protocol: Option<Version>,
     /// `main` by default.
     jar: Option<String>,
     /// What other visitors see.
@@ -47,17 +49,16 @@ pub async fn upgrade(
     Params(wishes): Params<Wishes>,
     mut request: Request,
 ) -> ApiResult<Response> {
-    if wishes.protocol.is_some_and(|protocol| protocol != PROTOCOL) {
-        return Err(bad_request(format!("this server speaks protocol {PROTOCOL}")).into());
-    }
     let not_a_handshake = |error| bad_request(format!("expected a WebSocket handshake: {error}"));
     let response = create_response_with_body(&request, Body::empty).map_err(not_a_handshake)?;
-    let (asked, encoding) = (wishes.view.as_deref().map(view::parse).transpose()?, wishes.frames.unwrap_or_default());
+    let asked = wishes.view.as_deref().map(view::parse).transpose()?;
+    let format =
+        FrameFormat { version: wishes.protocol.unwrap_or_default(), encoding: wishes.frames.unwrap_or_default() };
 
     // Behind a proxy every connection comes from one peer, so only now is it known whose this is.
     let pass = app.proxies.contains(caller.connection.peer).then(|| app.limiter.admit(caller.address)).transpose()?;
     let jar = caller.visit(&app, wishes.jar.as_deref().unwrap_or(MAIN)).await?;
-    let seat = jar.audience.seat(asked, encoding)?;
+    let seat = jar.audience.seat(asked, format)?;
     caller.charge(&app, socket::snapshot_cost(&seat))?;
 
     // A feed that this server does not have is passed over, so that newer clients can still join.

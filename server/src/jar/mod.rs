@@ -3,6 +3,7 @@
 //! An [`Order`] is what someone wants. [`Jar::obey`] refuses it, or settles it into a [`Record`] and applies that.
 //! Recovery, history, forks and mirrors feed the same records to [`Jar::replay`].
 
+pub mod as_json;
 mod cells;
 mod decide;
 mod image;

@@ -21,7 +21,7 @@ pub enum Order {
     Clear,
     Reseed { size: Option<u32>, ratio: f64, seed: u64 },
     Load(Box<Load>),
-    Configure(Settings),
+    Configure(#[serde(with = "super::as_json")] Settings),
     Restore { from: Moment, shape: Shape, cells: Cells },
 }
 

@@ -12,7 +12,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use super::ledger::Ledger;
 use super::node::Node;
 use super::{Dice, count};
-use crate::audience::{Caption, Cursor, Log, Scene, encode};
+use crate::audience::{Caption, Cursor, FrameFormat, Log, Scene, encode};
 
 const MOST_VIEWERS: usize = 6;
 
@@ -102,7 +102,10 @@ impl Channel {
     fn show(&mut self, node: &mut Node) {
         let Picture { view, stamp, .. } = self.latest.picture;
         let next = scene(node, view, stamp.frame + 1);
-        self.log.push(encode(self.encoding, Some(&self.latest), &next), node.now());
+        self.log.push(
+            encode(FrameFormat { version: Default::default(), encoding: self.encoding }, Some(&self.latest), &next),
+            node.now(),
+        );
         self.latest = next;
     }
 }
@@ -139,7 +142,7 @@ impl Viewer {
         }
         let Channel { log, latest, .. } = channels.iter().find(|channel| serves(channel)).unwrap();
         self.seat = Some((log.clone(), log.end()));
-        self.receive(&encode(encoding, None, latest), &node.ledger);
+        self.receive(&encode(FrameFormat { version: Default::default(), encoding }, None, latest), &node.ledger);
         let wanted = self.asked.and_then(|asked| asked.intersection(jar.rect())).unwrap_or(jar.rect());
         assert_eq!(self.replica.view().intersection(wanted), Some(wanted));
     }

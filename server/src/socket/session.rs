@@ -78,7 +78,10 @@ impl Session {
         let rights = app.rights(&jar.slot, &keys);
         let visitor = Visitor::new(id, name.unwrap_or_else(|| format!("Visitor {}", id % 1000)), rights.role());
         let you = jar.feeds.company.join(Guest { visitor, device, outlet: outlet.clone() }, rights.keeper);
-        outlet.queue(framing::message(&ServerMessage::Welcome(Welcome::new(&jar.name, jar.epoch(), you))));
+        let version = seat.channel.format.version;
+        let mut welcome = Welcome::new(&jar.name, jar.epoch(), you);
+        welcome.protocol = version.into();
+        outlet.queue(framing::message(&ServerMessage::Welcome(welcome)));
         jar.audience.enter(id, outlet.clone());
         METRICS.viewers.inc();
         let viewing = Viewing::new(jar.room.clone(), outlet, asked, seat);

@@ -7,9 +7,9 @@ use std::time::{Duration, Instant};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use lifejar_engine::Rect;
-use lifejar_protocol::{Encoding, ErrorCode, Refusal};
+use lifejar_protocol::{ErrorCode, Refusal};
 
-use crate::audience::{Opening, Outlet, Seat};
+use crate::audience::{FrameFormat, Opening, Outlet, Seat};
 use crate::room::Room;
 
 /// After a command, its sender's frames skip the sweep for this long.
@@ -19,7 +19,7 @@ pub struct Viewing {
     room: Arc<Room>,
     outlet: Arc<Outlet>,
     asked: Option<Rect>,
-    encoding: Encoding,
+    format: FrameFormat,
     /// `None` while the viewer is too far behind to be sent frames.
     seat: Option<Seat>,
     opening: Option<BoxFuture<'static, Option<Opening>>>,
@@ -29,17 +29,17 @@ pub struct Viewing {
 
 impl Viewing {
     pub fn new(room: Arc<Room>, outlet: Arc<Outlet>, asked: Option<Rect>, seat: Seat) -> Viewing {
-        let encoding = seat.channel.encoding;
-        let mut viewing = Viewing { room, outlet, asked, encoding, seat: None, opening: None, eager: None };
+        let format = seat.channel.format;
+        let mut viewing = Viewing { room, outlet, asked, format, seat: None, opening: None, eager: None };
         viewing.take(asked, seat);
         viewing
     }
 
     /// A seat for another view, or for the present one. That falls back to the default if the jar has shrunk away.
     pub fn find(&self, other: Option<Rect>) -> Result<Seat, Refusal> {
-        match self.room.audience.seat(other.or(self.asked), self.encoding) {
+        match self.room.audience.seat(other.or(self.asked), self.format) {
             Err(refusal) if other.is_none() && refusal.code == ErrorCode::OutOfBounds => {
-                self.room.audience.seat(None, self.encoding)
+                self.room.audience.seat(None, self.format)
             }
             found => found,
         }

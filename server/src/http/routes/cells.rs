@@ -5,12 +5,13 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 use lifejar_engine::format::{self, About, Format};
-use lifejar_protocol::{Encoding, ErrorCode, Moment, Picture, Refusal, Stamp, encode_snapshot, view};
+use lifejar_protocol::{Encoding, ErrorCode, Moment, Refusal, Stamp, encode_snapshot, view};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
-use super::{AppState, File, JarPath};
+use super::{AppState, File, JarPath, VersionParams};
 use crate::app::App;
+use crate::downgrade;
 use crate::guard::Cost;
 use crate::http::error::{Named, bad_request};
 use crate::http::{ApiResult, Caller, Params, body};
@@ -110,7 +111,7 @@ pub struct Part {
 }
 
 /// One view of the jar as a binary snapshot frame.
-#[utoipa::path(get, path = "/api/jars/{jar}/moment", tag = "cells", params(JarPath, When, Part),
+#[utoipa::path(get, path = "/api/jars/{jar}/moment", tag = "cells", params(JarPath, When, Part, VersionParams),
     responses((status = 200, description = "The frame.", body = File, content_type = "application/octet-stream")))]
 pub async fn moment(
     State(app): AppState,
@@ -118,6 +119,7 @@ pub async fn moment(
     Named(name): Named,
     Params(when): Params<When>,
     Params(part): Params<Part>,
+    Params(VersionParams { protocol }): Params<VersionParams>,
 ) -> ApiResult<impl IntoResponse> {
     let asked = part.view.as_deref().map(view::parse).transpose()?;
     let mut jar = copy(&app, &caller, &name, when).await?;
@@ -125,7 +127,7 @@ pub async fn moment(
         let (shape, Moment { seq, generation }) = (jar.shape(), jar.moment());
         let view = view::resolve(asked, shape.width, shape.height, Encoding::Packed)?;
         let stamp = Stamp { frame: 0, seq, generation, population: jar.population() };
-        body::lend(encode_snapshot(Encoding::Packed, &Picture { stamp, view, shape, cells: jar.world().read(view) }))
+        body::lend(encode_snapshot(Encoding::Packed, &downgrade::picture(protocol, jar.world(), view, stamp)))
     };
     Ok(([(header::CONTENT_TYPE, "application/octet-stream")], FILES.run(encode).await??))
 }
@@ -173,13 +175,14 @@ pub struct Paging {
 }
 
 /// Who did what and when, and the population over time.
-#[utoipa::path(get, path = "/api/jars/{jar}/timeline", tag = "cells", params(JarPath, Paging),
+#[utoipa::path(get, path = "/api/jars/{jar}/timeline", tag = "cells", params(JarPath, Paging, VersionParams),
     responses((status = 200, description = "The newest events that match.", body = Timeline)))]
 pub async fn timeline(
     State(app): AppState,
     caller: Caller,
     Named(name): Named,
     Params(Paging { before, limit, pokes }): Params<Paging>,
+    Params(VersionParams { protocol }): Params<VersionParams>,
 ) -> ApiResult<Json<Timeline>> {
     let limit = Some(limit.unwrap_or(200)).filter(|limit| (1..=1000).contains(limit));
     let limit = limit.ok_or_else(|| bad_request("`limit` must be from 1 to 1000"))?;
@@ -187,5 +190,6 @@ pub async fn timeline(
     caller.charge(&app, Cost::work(0.2))?;
     let _turn = FILES.turn().await?;
     let page = Page { before: before.unwrap_or(u64::MAX), limit, pokes: pokes.unwrap_or(true) };
-    Ok(Json(jar.journal.timeline(page, jar.summary().moment).await?))
+    let timeline = jar.journal.timeline(page, jar.summary().moment).await?;
+    Ok(Json(Timeline { events: downgrade::events(protocol, &timeline.events), ..timeline }))
 }

@@ -17,6 +17,9 @@ pub struct Outline;
 /// These leave out a field that does not apply. Every other answer has all its fields, with null where need be.
 const SPARSE_ANSWERS: [&str; 3] = ["Ack", "Refusal", "Description"];
 
+/// These fields are left out wherever they do not apply.
+const SPARSE_FIELDS: [&str; 2] = ["actual", "find"];
+
 /// Their `unknown` is how a client reads a word from a later release. The server never says it.
 const OPEN_SETS: [&str; 3] = ["Action", "ErrorCode", "StopReason"];
 
@@ -107,7 +110,7 @@ fn spell_out_commands(schemas: &mut Value) {
 fn require_all(schema: &mut Value) {
     schema.get_mut("allOf").into_iter().flat_map(members).for_each(require_all);
     if let Some(fields) = schema["properties"].as_object().filter(|_| schema["additionalProperties"] != false) {
-        schema["required"] = fields.keys().cloned().collect();
+        schema["required"] = fields.keys().filter(|name| !SPARSE_FIELDS.contains(&name.as_str())).cloned().collect();
     }
 }
 

@@ -1,5 +1,7 @@
 //! Listing, making, describing and deleting jars.
 
+use std::collections::BTreeMap;
+
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
@@ -7,18 +9,19 @@ use axum::http::StatusCode;
 use lifejar_engine::{Edge, Rule};
 use lifejar_protocol::{ErrorCode, OnStale, OnStill, Policy, Refusal, Settings, Status};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use utoipa::ToSchema;
 
 use super::cells::moment_of;
-use super::{AppState, JarPath};
+use super::{AppState, JarPath, VersionParams};
 use crate::app::App;
 use crate::guard::{Cost, KeyHash, generate_key};
 use crate::http::error::Named;
-use crate::http::{ApiResult, Caller, body};
+use crate::http::{ApiResult, Caller, Params, body};
 use crate::jar::{Jar, Order, Sender, Tuning, check_area};
 use crate::shelf::{Glimpse, LONGEST_TITLE, Label, check_name, to_the_end};
-use crate::text;
 use crate::workers::FILES;
+use crate::{downgrade, text};
 
 #[derive(Serialize, ToSchema)]
 pub struct Jars {
@@ -33,17 +36,29 @@ struct ListedJar {
     asleep: bool,
     #[serde(flatten)]
     glimpse: Glimpse,
+    /// The true value of each field that holds a stand-in.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    #[schema(value_type = Object, required = false)]
+    actual: BTreeMap<String, Value>,
 }
 
 /// Lists the jars without waking any. Only the operator sees those that are unlisted.
-#[utoipa::path(get, path = "/api/jars", tag = "jars", operation_id = "list_jars",
+#[utoipa::path(get, path = "/api/jars", tag = "jars", operation_id = "list_jars", params(VersionParams),
     responses((status = 200, description = "By name.", body = Jars)))]
-pub async fn list(State(app): AppState, caller: Caller) -> ApiResult<Json<Jars>> {
+pub async fn list(
+    State(app): AppState,
+    caller: Caller,
+    Params(VersionParams { protocol }): Params<VersionParams>,
+) -> ApiResult<Json<Jars>> {
     let (slots, sees_all) = (app.shelf.slots(), caller.rights(&app).operator);
     caller.charge(&app, Cost::work(0.05 + slots.len() as f64 / 5000.0))?;
     let jars = slots.iter().map(|slot| {
         let Label { title, listed, .. } = slot.label();
-        ListedJar { name: slot.name.clone(), title, listed, asleep: slot.is_asleep(), glimpse: slot.glimpse() }
+        let mut glimpse = slot.glimpse();
+        let mut actual = BTreeMap::new();
+        downgrade::setting(protocol, "rule", &mut glimpse.rule, &mut actual);
+        downgrade::setting(protocol, "policy", &mut glimpse.policy, &mut actual);
+        ListedJar { name: slot.name.clone(), title, listed, asleep: slot.is_asleep(), glimpse, actual }
     });
     Ok(Json(Jars { jars: jars.filter(|jar| jar.listed || sees_all).collect() }))
 }
@@ -159,12 +174,17 @@ pub struct Description {
 }
 
 /// A jar's status and counters.
-#[utoipa::path(get, path = "/api/jars/{jar}", tag = "jars", params(JarPath),
+#[utoipa::path(get, path = "/api/jars/{jar}", tag = "jars", params(JarPath, VersionParams),
     responses((status = 200, description = "The jar.", body = Description)))]
-pub async fn describe(State(app): AppState, caller: Caller, Named(name): Named) -> ApiResult<Json<Description>> {
+pub async fn describe(
+    State(app): AppState,
+    caller: Caller,
+    Named(name): Named,
+    Params(VersionParams { protocol }): Params<VersionParams>,
+) -> ApiResult<Json<Description>> {
     let jar = caller.visit(&app, &name).await?;
     let (summary, Label { title, listed, .. }) = (jar.summary(), jar.slot.label());
-    let mut status = Status::clone(&summary.status);
+    let mut status = downgrade::status(protocol, &summary.status);
     status.title = title;
     Ok(Json(Description {
         name,

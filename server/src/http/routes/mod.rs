@@ -13,6 +13,8 @@ use std::sync::Arc;
 use axum::extract::State;
 use axum::routing::get;
 use axum::{Json, Router};
+use lifejar_protocol::Version;
+use serde::Deserialize;
 use utoipa::{IntoParams, OpenApi, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
@@ -29,6 +31,15 @@ struct JarPath {
     /// The jar's name.
     #[param(pattern = "^[a-z0-9-]{1,40}$", example = "main")]
     jar: String,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct VersionParams {
+    /// With 1, the default, the answer has stand-ins for the values that protocol 1 lacks.
+    #[param(value_type = Option<u32>, minimum = 1, maximum = 2)]
+    #[serde(default)]
+    protocol: Version,
 }
 
 #[derive(ToSchema)]
