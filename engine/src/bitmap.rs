@@ -43,9 +43,22 @@ impl Bitmap {
     pub(crate) fn from_fn(width: u32, height: u32, word: impl FnMut() -> u64) -> Bitmap {
         let words = iter::repeat_with(word).take(word_count(width, height)).collect();
         let mut bitmap = Bitmap { width, height, words };
-        let (stride, mask) = (bitmap.stride().max(1), bitmap.last_word_mask());
-        bitmap.words.iter_mut().skip(stride - 1).step_by(stride).for_each(|last| *last &= mask);
+        bitmap.clear_padding();
         bitmap
+    }
+
+    /// Drops the bits past the width.
+    pub(crate) fn clear_padding(&mut self) {
+        let (stride, mask) = (self.stride().max(1), self.last_word_mask());
+        for last in self.words.iter_mut().skip(stride - 1).step_by(stride) {
+            *last &= mask;
+        }
+    }
+
+    /// The caller must leave the bits past the width zero.
+    #[inline]
+    pub(crate) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words
     }
 
     /// The number of columns.

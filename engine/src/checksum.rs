@@ -1,6 +1,7 @@
 //! The checksum of a set of cells: a sum over words, so parts of a world add up in any order and empty space is free.
 
 use crate::MAX_SIDE;
+use crate::colour::PLANES;
 
 const HALF_WORDS_PER_ROW: u32 = MAX_SIDE / 32;
 
@@ -9,6 +10,12 @@ const HALF_WORDS_PER_ROW: u32 = MAX_SIDE / 32;
 pub(crate) fn of_word(cells: u64, x: u32, y: u32) -> u32 {
     let index = y.wrapping_mul(HALF_WORDS_PER_ROW).wrapping_add(x / 32);
     of_half_word(cells as u32, index).wrapping_add(of_half_word((cells >> 32) as u32, index.wrapping_add(1)))
+}
+
+/// The checksum of colours, from those of their planes. Each counts twice as much as the one before.
+#[inline(always)]
+pub(crate) fn of_planes(sums: [u32; PLANES]) -> u32 {
+    sums.into_iter().enumerate().fold(0, |total, (plane, sum)| total.wrapping_add(sum << plane))
 }
 
 #[inline(always)]

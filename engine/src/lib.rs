@@ -15,6 +15,8 @@ pub mod analysis;
 mod bitmap;
 mod checksum;
 mod colour;
+mod colours;
+mod density;
 pub mod format;
 mod geometry;
 mod kernel;
@@ -28,6 +30,7 @@ mod world;
 
 pub use bitmap::Bitmap;
 pub use colour::{Colour, ColourError};
+pub use colours::Colours;
 pub use geometry::{Edge, EdgeError, MAX_SIDE, Rect, Shape, SizeError};
 pub use kernel::Kernel;
 pub use plane::{Bounds, Outgrown, Plane};

@@ -2,8 +2,8 @@
 
 use crate::bitmap::set_bits;
 use crate::kernel::Tile;
-use crate::tiles::{Settings, Stop, Tiles, Topology};
-use crate::{Bitmap, Kernel, Rule};
+use crate::tiles::{CellEdit, StepOptions, Tiles, Topology, Until};
+use crate::{Bitmap, Colour, Kernel, Rule};
 
 /// An unbounded world of cells. Coordinates wrap round at the ends of `i64`.
 ///
@@ -41,8 +41,8 @@ pub struct Outgrown {
 impl Plane {
     /// An empty plane that may take 1 GiB.
     pub fn new(rule: Rule) -> Plane {
-        let settings = Settings { memory_limit: 1 << 30, ..Settings::default() };
-        Plane { rule, tiles: Tiles::new(Topology::UNBOUNDED, rule, settings) }
+        let options = StepOptions { memory_limit: 1 << 30, ..StepOptions::default() };
+        Plane { rule, tiles: Tiles::new(Topology::UNBOUNDED, rule, options) }
     }
 
     /// How each generation follows from the last.
@@ -52,7 +52,7 @@ impl Plane {
 
     /// Sets roughly how many bytes the cells may take before a step is refused.
     pub fn set_memory_limit(&mut self, bytes: usize) {
-        self.tiles.settings.memory_limit = bytes;
+        self.tiles.options.memory_limit = bytes;
     }
 
     /// Whether the cells take more than the limit. Edits are never refused, so ask while loading untrusted cells.
@@ -62,12 +62,12 @@ impl Plane {
 
     /// Sets the most threads that a step may use. The default is one, and small patterns never use more.
     pub fn set_threads(&mut self, threads: usize) {
-        self.tiles.settings.threads = threads;
+        self.tiles.options.threads = threads;
     }
 
     /// Steps with another instruction set than the fastest, to compare them.
     pub fn set_kernel(&mut self, kernel: Kernel) {
-        self.tiles.settings.kernel = kernel;
+        self.tiles.options.kernel = kernel;
     }
 
     /// Whether a cell is alive.
@@ -77,12 +77,12 @@ impl Plane {
 
     /// Sets a cell.
     pub fn set(&mut self, x: i64, y: i64, alive: bool) {
-        self.tiles.set(x, y, alive);
+        self.tiles.edit_cell(x, y, if alive { CellEdit::Add(Colour::WILD) } else { CellEdit::Kill });
     }
 
     /// Adds the live cells of a bitmap, with its top-left at `x`, `y`.
     pub fn paste(&mut self, cells: &Bitmap, x: i64, y: i64) {
-        self.tiles.paste(cells, x, y);
+        self.tiles.edit_cells(cells, x, y, CellEdit::Add(Colour::WILD));
     }
 
     /// A copy of the rectangle whose top-left is `x`, `y`.
@@ -92,11 +92,11 @@ impl Plane {
 
     /// Advances `generations`, or as many as fit in the memory limit.
     pub fn step(&mut self, generations: u64) -> Result<(), Outgrown> {
-        let made = self.tiles.step(generations, Stop::Never);
+        let made = self.tiles.step(generations, Until::Done);
         if made == generations {
             Ok(())
         } else {
-            Err(Outgrown { generations: made, limit: self.tiles.settings.memory_limit })
+            Err(Outgrown { generations: made, limit: self.tiles.options.memory_limit })
         }
     }
 

@@ -1,15 +1,15 @@
 //! A bounded world.
 
-use std::iter;
-use std::ops::Range;
-
-use crate::kernel::Tile;
-use crate::tiles::{Settings, Stop, Tiles, Topology};
-use crate::{Bitmap, Edge, Kernel, Rect, Shape, SizeError};
+use crate::density::count_in_blocks;
+use crate::tiles::{CellEdit, StepOptions, Tiles, Topology, Until};
+use crate::{Bitmap, Colour, Colours, Edge, Kernel, Rect, Shape, SizeError};
 
 /// A bounded world of cells that can be edited, stepped and read.
 ///
 /// Memory and the cost of a clone follow the area that has life in it, and the cost of a step the area that changes.
+///
+/// A live cell may have a [`Colour`]. A survivor keeps its own. A newborn takes the commonest among the eight cells
+/// around it, where wild cells have no vote; with a tie, or no vote, it is wild.
 #[derive(Clone, Debug)]
 pub struct World {
     shape: Shape,
@@ -20,11 +20,11 @@ impl World {
     /// An empty world.
     pub fn new(shape: Shape) -> Result<World, SizeError> {
         shape.check()?;
-        Ok(World::empty(shape, Settings::default()))
+        Ok(World::empty(shape, StepOptions::default()))
     }
 
-    fn empty(shape: Shape, settings: Settings) -> World {
-        World { shape, tiles: Tiles::new(Topology::bounded(shape), shape.rule, settings) }
+    fn empty(shape: Shape, options: StepOptions) -> World {
+        World { shape, tiles: Tiles::new(Topology::bounded(shape), shape.rule, options) }
     }
 
     /// Its size, edge and rule.
@@ -37,33 +37,75 @@ impl World {
         self.tiles.get(x.into(), y.into())
     }
 
-    /// Sets a cell. Those outside are ignored.
+    /// The colour of a cell. Dead cells, and those outside, are wild.
+    pub fn colour(&self, x: u32, y: u32) -> Colour {
+        self.tiles.colour(x.into(), y.into())
+    }
+
+    /// Sets a cell. Those outside are ignored. One that comes to life is wild.
     pub fn set(&mut self, x: u32, y: u32, alive: bool) {
+        self.edit_cell(x, y, if alive { CellEdit::Add(Colour::WILD) } else { CellEdit::Kill });
+    }
+
+    /// Brings a cell to life in a colour. One that is alive keeps its own, and those outside are ignored.
+    pub fn set_coloured(&mut self, x: u32, y: u32, colour: Colour) {
+        self.edit_cell(x, y, CellEdit::Add(colour));
+    }
+
+    fn edit_cell(&mut self, x: u32, y: u32, edit: CellEdit) {
         if self.shape.rect().contains(x, y) {
-            self.tiles.set(x.into(), y.into(), alive);
+            self.tiles.edit_cell(x.into(), y.into(), edit);
         }
     }
 
     /// Kills every cell.
     pub fn clear(&mut self) {
-        *self = World::empty(self.shape, self.tiles.settings);
+        *self = World::empty(self.shape, self.tiles.options);
     }
 
-    /// Adds live cells, wrapping on a torus and clipping at a dead edge.
+    /// Adds live cells, wrapping on a torus and clipping at a dead edge. Those that come to life are wild.
     pub fn paste(&mut self, cells: &Bitmap, x: i64, y: i64) {
+        self.paste_coloured(cells, x, y, Colour::WILD);
+    }
+
+    /// As [`paste`](Self::paste), but the cells that come to life take a colour. Those that are alive keep their own.
+    pub fn paste_coloured(&mut self, cells: &Bitmap, x: i64, y: i64, colour: Colour) {
+        self.edit_cells(cells, x, y, CellEdit::Add(colour));
+    }
+
+    /// Kills the cells that [`paste`](Self::paste) would add.
+    pub fn erase(&mut self, cells: &Bitmap, x: i64, y: i64) {
+        self.edit_cells(cells, x, y, CellEdit::Kill);
+    }
+
+    fn edit_cells(&mut self, cells: &Bitmap, x: i64, y: i64, edit: CellEdit) {
         let Shape { width, height, edge, .. } = self.shape;
-        if edge == Edge::Dead {
-            return self.tiles.paste(cells, x, y);
-        }
-        if cells.width() > width || cells.height() > height {
-            return self.paste(&wind(cells, width, height), x, y);
-        }
-        let starts = |at: i64, side: u32| [0, side].map(|back| at.rem_euclid(side.into()) - i64::from(back));
-        for y in starts(y, height) {
-            for x in starts(x, width) {
-                self.tiles.paste(cells, x, y);
+        match edge {
+            Edge::Dead => self.tiles.edit_cells(cells, x, y, edit),
+            Edge::Torus if cells.width() > width || cells.height() > height => {
+                self.edit_cells(&wind(cells, width, height), x, y, edit);
+            }
+            Edge::Torus => {
+                // What overhangs one side is the part of a second copy that reaches in from the other.
+                let (x, y) = (x.rem_euclid(width.into()), y.rem_euclid(height.into()));
+                for top in [y, y - i64::from(height)] {
+                    for left in [x, x - i64::from(width)] {
+                        self.tiles.edit_cells(cells, left, top, edit);
+                    }
+                }
             }
         }
+    }
+
+    /// Lays colours over the world with their top-left at `x`, `y`, and gives each live cell the one over it. Under a
+    /// wild one a cell keeps its own. Colours never wrap: those outside are dropped.
+    pub fn paint(&mut self, colours: &Colours, x: i64, y: i64) {
+        self.tiles.paint(colours, x, y);
+    }
+
+    /// Takes the colour from every cell.
+    pub fn make_wild(&mut self) {
+        self.tiles.make_wild();
     }
 
     /// A copy of a rectangle. Whatever part of it lies outside is dead.
@@ -71,14 +113,19 @@ impl World {
         self.tiles.read(rect.x.into(), rect.y.into(), rect.width, rect.height)
     }
 
+    /// The colours of a rectangle.
+    pub fn read_colours(&self, rect: Rect) -> Colours {
+        self.tiles.read_colours(rect.x.into(), rect.y.into(), rect.width, rect.height)
+    }
+
     /// Advances `generations`.
     pub fn step(&mut self, generations: u64) {
-        self.tiles.step(generations, Stop::Never);
+        self.tiles.step(generations, Until::Done);
     }
 
     /// Advances up to `generations`, and returns how many of them changed the world.
     pub fn step_until_still(&mut self, generations: u64) -> u64 {
-        self.tiles.step(generations, Stop::WhenStill)
+        self.tiles.step(generations, Until::Still)
     }
 
     /// The number of live cells. Only what was awake since the last call is counted again.
@@ -91,64 +138,64 @@ impl World {
         self.tiles.checksum()
     }
 
+    /// How many live cells have each colour, wild first. Only what was awake since the last call is counted again.
+    pub fn tally(&mut self) -> [u64; Colour::COUNT] {
+        let counts = self.tiles.colour_counts();
+        let mut tally = [self.population() - counts.iter().sum::<u64>(); Colour::COUNT];
+        tally[1..].copy_from_slice(&counts);
+        tally
+    }
+
+    /// The [checksum](Colours::checksum) of all the colours. Only what was awake since the last call is summed again.
+    pub fn colour_checksum(&mut self) -> u32 {
+        self.tiles.colour_checksum()
+    }
+
     /// Sets the most threads that a step may use. The default is one, and small or quiet worlds never use more.
     pub fn set_threads(&mut self, threads: usize) {
-        self.tiles.settings.threads = threads;
+        self.tiles.options.threads = threads;
     }
 
     /// Steps with another instruction set than the fastest, to compare them.
     pub fn set_kernel(&mut self, kernel: Kernel) {
-        self.tiles.settings.kernel = kernel;
+        self.tiles.options.kernel = kernel;
     }
 
     /// Live cells in each `scale`×`scale` block, row-major. A scale of 0 counts as 1.
     pub fn density(&mut self, scale: u32) -> Vec<u32> {
-        let Shape { width, height, .. } = self.shape;
-        let scale = scale.max(1);
-        let stride = width.div_ceil(scale) as usize;
-        let mut counts = vec![0; stride * height.div_ceil(scale) as usize];
-        if scale.is_multiple_of(Tile::WIDTH) {
-            for (place, population) in self.tiles.populations() {
-                counts[(place.y as u32 / scale) as usize * stride + (place.x as u32 / scale) as usize] += population;
-            }
-            return counts;
-        }
-        self.tiles.settings.kernel.vectorize(
-            #[inline(always)]
-            || {
-                for (place, tile) in self.tiles.iter() {
-                    let rows = tile.rows();
-                    for (y, band) in blocks(place.y as u32, Tile::HEIGHT, height, scale) {
-                        for (x, columns) in blocks(place.x as u32, Tile::WIDTH, width, scale) {
-                            let mask = u64::MAX >> (64 - columns.len()) << columns.start;
-                            for row in &rows[band.clone()] {
-                                counts[y * stride + x] += (row & mask).count_ones();
-                            }
-                        }
-                    }
-                }
-            },
-        );
-        counts
+        count_in_blocks(self.shape, scale, self.tiles.options.kernel, self.tiles.live_tiles())
     }
-}
 
-/// The blocks that a tile meets along one axis: each one's number, and the tile's cells that lie in it.
-#[inline(always)]
-fn blocks(start: u32, length: u32, side: u32, scale: u32) -> impl Iterator<Item = (usize, Range<usize>)> {
-    let length = length.min(side - start);
-    let first = 0..length.min(scale - start % scale);
-    let next =
-        move |last: &Range<u32>| (last.end < length).then(|| last.end..length.min(last.end.saturating_add(scale)));
-    ((start / scale) as usize..)
-        .zip(iter::successors(Some(first), next).map(|cells| cells.start as usize..cells.end as usize))
+    /// The commonest colour in each block of [`density`](Self::density), and the lowest of those that tie. Wild cells
+    /// do not count, so a block is wild only if none of its cells has a colour.
+    pub fn commonest_colours(&mut self, scale: u32) -> Vec<Colour> {
+        let blocks_along = |side: u32| side.div_ceil(scale.max(1)) as usize;
+        let blocks = blocks_along(self.shape.width) * blocks_along(self.shape.height);
+        let (mut commonest, mut most) = (vec![Colour::WILD; blocks], vec![0; blocks]);
+        let tally = self.tally();
+        for colour in Colour::playable().filter(|colour| tally[colour.index()] > 0) {
+            let counts =
+                count_in_blocks(self.shape, scale, self.tiles.options.kernel, self.tiles.tiles_of_colour(colour));
+            for (block, count) in counts.into_iter().enumerate() {
+                if count > most[block] {
+                    most[block] = count;
+                    commonest[block] = colour;
+                }
+            }
+        }
+        commonest
+    }
 }
 
 /// Winds a bitmap round a torus, so that it is no larger. One axis at a time keeps the work linear in its size.
 fn wind(cells: &Bitmap, width: u32, height: u32) -> Bitmap {
     let mut band = Bitmap::new(cells.width(), cells.height().min(height));
-    (0..cells.height()).step_by(height as usize).for_each(|y| band.paste(cells, 0, -i64::from(y)));
+    for y in (0..cells.height()).step_by(height as usize) {
+        band.paste(cells, 0, -i64::from(y));
+    }
     let mut wound = Bitmap::new(band.width().min(width), band.height());
-    (0..band.width()).step_by(width as usize).for_each(|x| wound.paste(&band, -i64::from(x), 0));
+    for x in (0..band.width()).step_by(width as usize) {
+        wound.paste(&band, -i64::from(x), 0);
+    }
     wound
 }

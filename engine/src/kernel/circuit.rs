@@ -21,6 +21,16 @@ impl<L: Lanes> Count<L> {
     pub(super) fn plus(self, cell: L) -> Self {
         Count { ones: self.ones ^ cell, twos: self.twos | self.ones & cell }
     }
+
+    /// The total of three counts, as four binary digits from the lowest.
+    #[inline(always)]
+    pub(super) fn sum(above: Self, beside: Self, below: Self) -> [L; 4] {
+        let Count { ones, twos: carry } = Count::of_two(above.ones, below.ones).plus(beside.ones);
+        let high = Count::of_two(above.twos, below.twos).plus(beside.twos);
+        let Count { ones: twos, twos: carry } = Count::of_two(high.ones, carry);
+        let Count { ones: fours, twos: eights } = Count::of_two(high.twos, carry);
+        [ones, twos, fours, eights]
+    }
 }
 
 /// A rule, ready to be applied to vectors of cells.
@@ -75,11 +85,7 @@ impl Circuit for AnyRule {
         let values = [L::splat(0), alive ^ L::splat(u64::MAX), alive, L::splat(u64::MAX)];
         let term = |index: usize| values[self.0[index] as usize];
 
-        let Count { ones, twos: carry } = Count::of_two(above.ones, below.ones).plus(beside.ones);
-        let high = Count::of_two(above.twos, below.twos).plus(beside.twos);
-        let Count { ones: twos, twos: carry } = Count::of_two(high.ones, carry);
-        let Count { ones: fours, twos: eights } = Count::of_two(high.twos, carry);
-
+        let [ones, twos, fours, eights] = Count::sum(above, beside, below);
         let without_fours = term(0) ^ ones & term(1) ^ twos & (term(2) ^ ones & term(3));
         let with_fours = term(4) ^ ones & term(5) ^ twos & (term(6) ^ ones & term(7));
         without_fours ^ fours & with_fours ^ eights & term(8)

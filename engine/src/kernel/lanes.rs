@@ -32,6 +32,12 @@ pub(crate) trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + Bi
     fn splat(word: u64) -> Self {
         Self::from_words([word; 4])
     }
+
+    /// The bits that are not set in `other`.
+    #[inline(always)]
+    fn without(self, other: Self) -> Self {
+        self & (other ^ Self::splat(u64::MAX))
+    }
 }
 
 /// Runs a job with whatever instructions every processor of the target has.

@@ -3,20 +3,25 @@
 //! Nothing here knows where a tile lies or whether it sleeps.
 
 mod circuit;
+mod inherit;
 mod lanes;
 mod seam;
 mod stencil;
 mod tile;
+mod tile_colours;
+mod vote;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
 use std::{fmt, iter};
 
 pub(crate) use circuit::{AnyRule, Circuit, Life};
+pub(crate) use inherit::Inheritance;
 pub(crate) use lanes::Lanes;
 pub(crate) use seam::Seam;
 pub(crate) use stencil::{AROUND, Column, Sides, advance};
 pub(crate) use tile::Tile;
+pub(crate) use tile_colours::TileColours;
 
 /// An instruction set that this processor can step cells with. All give the same cells; the default is the fastest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -27,47 +27,67 @@ impl Seam {
         columns: [Column; 3],
         target: &mut Tile,
     ) -> Sides {
-        kernel.run(Mend { seam: self, circuit, columns, target })
+        kernel.run(SeamJob { seam: self, circuit, columns, target })
+    }
+
+    /// Copies three columns, and moves the cells across the seam up to those of the middle tile.
+    #[inline(always)]
+    pub(super) fn close(self, [west, centre, east]: [Column; 3]) -> ClosedColumns {
+        let (width, height) = (u32::from(self.width), u32::from(self.height));
+        let mut tiles = [*west.tile, *centre.tile, *east.tile];
+        let mut above = [west.above, centre.above, east.above];
+        let mut below = [west.below, centre.below, east.below];
+
+        // The west tile's last column moves up to this tile, and the east tile's first into this tile's unused part.
+        let gap = Tile::WIDTH - u32::from(self.west_width);
+        tiles[0].update(|_, row| row << gap);
+        above[0] <<= gap;
+        below[0] <<= gap;
+        if width < Tile::WIDTH {
+            tiles[1].combine(east.tile, |row, beyond| row | beyond << width);
+            above[1] |= east.above << width;
+            below[1] |= east.below << width;
+        }
+        if height < Tile::HEIGHT {
+            for (tile, below) in tiles.iter_mut().zip(below) {
+                *tile.row_mut(height) = below;
+            }
+        }
+        ClosedColumns { above, tiles, below }
     }
 }
 
-struct Mend<'a, C> {
+/// Three columns with no gap between their cells.
+pub(super) struct ClosedColumns {
+    above: [u64; 3],
+    tiles: [Tile; 3],
+    below: [u64; 3],
+}
+
+impl ClosedColumns {
+    #[inline(always)]
+    pub(super) fn columns(&self) -> [Column<'_>; 3] {
+        let column = |n: usize| Column { above: self.above[n], tile: &self.tiles[n], below: self.below[n] };
+        [column(0), column(1), column(2)]
+    }
+}
+
+struct SeamJob<'a, C> {
     seam: Seam,
     circuit: &'a C,
     columns: [Column<'a>; 3],
     target: &'a mut Tile,
 }
 
-impl<C: Circuit> Job for Mend<'_, C> {
+impl<C: Circuit> Job for SeamJob<'_, C> {
     type Output = Sides;
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> Sides {
-        let Mend { seam, circuit, columns: [mut west, mut centre, mut east], target } = self;
-        let (width, height) = (u32::from(seam.width), u32::from(seam.height));
-        let mut tiles = [*west.tile, *centre.tile, *east.tile];
-
-        // The west tile's last column moves up to this tile, and the east tile's first into this tile's unused part.
-        let gap = Tile::WIDTH - u32::from(seam.west_width);
-        tiles[0].update(|_, row| row << gap);
-        (west.above, west.below) = (west.above << gap, west.below << gap);
-        if width < Tile::WIDTH {
-            for (row, beyond) in tiles[1].0.as_flattened_mut().iter_mut().zip(east.tile.0.as_flattened()) {
-                *row |= beyond << width;
-            }
-            centre.above |= east.above << width;
-            centre.below |= east.below << width;
-        }
-        if height < Tile::HEIGHT {
-            for (tile, below) in tiles.iter_mut().zip([west.below, centre.below, east.below]) {
-                *tile.row_mut(height) = below;
-            }
-        }
-        [west.tile, centre.tile, east.tile] = tiles.each_ref();
-
+        let SeamJob { seam, circuit, columns, target } = self;
         let mut next = Tile::EMPTY;
-        advance::<L>(circuit, &[west, centre, east], &mut next);
-        next.clip(width, height);
+        advance::<L>(circuit, &seam.close(columns).columns(), &mut next);
+        next.clip(seam.width.into(), seam.height.into());
         // Few tiles are like this, so they wake all their neighbours rather than work out which.
         if std::mem::replace(target, next) == next { Sides::NONE } else { Sides::ALL }
     }

@@ -48,11 +48,21 @@ pub(crate) struct Column<'a> {
     pub(crate) below: u64,
 }
 
-const FIRST_LANE: i32 = 0b00_00_00_11;
+impl<'a> Column<'a> {
+    /// The three columns of 3×3 tiles in reading order, whose top three have `north_height` rows.
+    #[inline(always)]
+    pub(crate) fn of_block(block: [&'a Tile; 9], north_height: u32) -> [Column<'a>; 3] {
+        let column =
+            |n: usize| Column { above: block[n].row(north_height - 1), tile: block[n + 3], below: block[n + 6].row(0) };
+        [column(0), column(1), column(2)]
+    }
+}
+
+pub(super) const FIRST_LANE: i32 = 0b00_00_00_11;
 const MIDDLE_LANES: i32 = 0b00_11_11_00;
-const LAST_LANE: i32 = 0b11_00_00_00;
-const FROM_PREVIOUS_LANE: i32 = 0b10_01_00_11;
-const FROM_NEXT_LANE: i32 = 0b00_11_10_01;
+pub(super) const LAST_LANE: i32 = 0b11_00_00_00;
+pub(super) const FROM_PREVIOUS_LANE: i32 = 0b10_01_00_11;
+pub(super) const FROM_NEXT_LANE: i32 = 0b00_11_10_01;
 const SWAP_PAIRS: i32 = 0b10_11_00_01;
 
 /// Four rows of cells, counted along each row.
@@ -68,20 +78,26 @@ struct Rows<L> {
 impl<L: Lanes> Rows<L> {
     #[inline(always)]
     fn new(west: L, alive: L, east: L) -> Self {
-        let beside = Count::of_two(alive.shl::<1>() | west.shr::<63>(), alive.shr::<1>() | east.shl::<63>());
+        let [to_the_west, _, to_the_east] = shift_sideways(west, alive, east);
+        let beside = Count::of_two(to_the_west, to_the_east);
         Rows { alive, beside, across: beside.plus(alive) }
     }
 
     #[inline(always)]
     fn of_vector([west, centre, east]: &[Column; 3], vector: usize) -> Self {
-        let [west, centre, east] = [west.tile.0[vector], centre.tile.0[vector], east.tile.0[vector]];
-        Rows::new(L::from_words(west), L::from_words(centre), L::from_words(east))
+        Rows::new(west.tile.vector(vector), centre.tile.vector(vector), east.tile.vector(vector))
     }
+}
+
+/// For each cell of the middle tile's rows: the cell to its west, itself, and the cell to its east.
+#[inline(always)]
+pub(super) fn shift_sideways<L: Lanes>(west: L, centre: L, east: L) -> [L; 3] {
+    [centre.shl::<1>() | west.shr::<63>(), centre, centre.shr::<1>() | east.shl::<63>()]
 }
 
 /// The row below in the first lane and the row above in the last: the lanes that rotate round to where they belong.
 #[inline(always)]
-fn halo<L: Lanes>(column: &Column) -> L {
+pub(super) fn halo<L: Lanes>(column: &Column) -> L {
     L::splat(column.below).blend::<LAST_LANE>(L::splat(column.above))
 }
 
@@ -124,7 +140,7 @@ fn write<L: Lanes>(target: &mut [u64; 4], cells: L) -> L {
 }
 
 #[inline(always)]
-fn sides<L: Lanes>(changes: [L; VECTORS]) -> Sides {
+pub(super) fn sides<L: Lanes>(changes: [L; VECTORS]) -> Sides {
     let mut all = changes[0];
     for &change in &changes[1..] {
         all = all | change;

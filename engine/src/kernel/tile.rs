@@ -2,6 +2,7 @@
 
 use std::array;
 
+use super::Lanes;
 use crate::checksum;
 
 /// How many vectors of four rows make a tile.
@@ -30,6 +31,11 @@ impl Tile {
         &mut self.0[y as usize % VECTORS][y as usize / VECTORS]
     }
 
+    #[inline(always)]
+    pub(super) fn vector<L: Lanes>(&self, vector: usize) -> L {
+        L::from_words(self.0[vector])
+    }
+
     /// The rows from the top.
     #[inline(always)]
     pub(crate) fn rows(&self) -> [u64; Tile::HEIGHT as usize] {
@@ -41,6 +47,14 @@ impl Tile {
     pub(crate) fn update(&mut self, change: impl Fn(u32, u64) -> u64) {
         for (index, row) in self.0.as_flattened_mut().iter_mut().enumerate() {
             *row = change(ROW_AT[index], *row);
+        }
+    }
+
+    /// Replaces each row with a function of it and the same row of another tile.
+    #[inline(always)]
+    pub(crate) fn combine(&mut self, other: &Tile, change: impl Fn(u64, u64) -> u64) {
+        for (row, &other) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+            *row = change(*row, other);
         }
     }
 

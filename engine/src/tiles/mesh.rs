@@ -23,6 +23,14 @@ pub(super) struct Links {
 impl Links {
     const NONE: Links = Links { neighbours: [VOID as u32; 8], open: Sides::NONE, seam: Seam::NONE };
 
+    /// The 3×3 tiles around the one that has these links, in reading order.
+    #[inline(always)]
+    pub(super) fn block<'a, T>(&self, centre: u32, tiles: &'a [T]) -> [&'a T; 9] {
+        let [a, b, c, d, e, f, g, h] = self.neighbours;
+        let at = |tile: u32| &tiles[tile as usize];
+        [at(a), at(b), at(c), at(d), at(centre), at(e), at(f), at(g), at(h)]
+    }
+
     fn join(&mut self, direction: usize, neighbour: usize) {
         self.neighbours[direction] = neighbour as u32;
         self.open.set(Sides::facing(direction), neighbour == VOID);
@@ -79,7 +87,9 @@ impl Mesh {
     /// Drops all tiles but `kept`, which ascends from the void. Returns each old number's new one, or the void.
     pub(super) fn retain(&mut self, kept: &[usize]) -> Vec<u32> {
         let mut renumbered = vec![VOID as u32; self.len()];
-        kept.iter().zip(0..).for_each(|(&old, new)| renumbered[old] = new);
+        for (new, &old) in kept.iter().enumerate() {
+            renumbered[old] = new as u32;
+        }
         compact(&mut self.places, kept);
         compact(&mut self.links, kept);
         for links in &mut self.links {
@@ -96,7 +106,9 @@ impl Mesh {
 }
 
 /// Keeps the items at ascending positions.
-pub(super) fn compact<T: Copy>(items: &mut Vec<T>, kept: &[usize]) {
-    kept.iter().enumerate().for_each(|(new, &old)| items[new] = items[old]);
+pub(super) fn compact<T>(items: &mut Vec<T>, kept: &[usize]) {
+    for (new, &old) in kept.iter().enumerate() {
+        items.swap(new, old);
+    }
     items.truncate(kept.len());
 }

@@ -2,8 +2,8 @@
 
 use std::mem;
 
-use super::alarms::GROUP;
-use super::batch::{Batch, Scene};
+use super::chunk::{Chunk, StepInput, Targets};
+use super::wake::GROUP;
 use super::{Tiles, VOID};
 use crate::bitmap::set_bits;
 use crate::kernel::Life;
@@ -11,26 +11,30 @@ use crate::kernel::Life;
 /// The fewest awake tiles that repay handing work to another thread.
 const TILES_PER_THREAD: usize = 1024;
 
-/// When to make fewer generations than were asked for, apart from running out of memory.
+/// How long to step, if memory lasts.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Stop {
-    Never,
-    /// At the first generation that changes nothing, which is not counted.
-    WhenStill,
+pub(crate) enum Until {
+    /// Until all the generations that were asked for are made.
+    Done,
+    /// Or until the first generation that changes nothing, which is not counted.
+    Still,
 }
 
 impl Tiles {
     /// Advances up to `generations`, and returns how many were made.
-    pub(crate) fn step(&mut self, generations: u64, stop: Stop) -> u64 {
+    pub(crate) fn step(&mut self, generations: u64, until: Until) -> u64 {
         for done in 0..generations {
-            if !self.answer_calls() {
+            if !self.serve_requests() {
                 return done;
             }
+            if self.present.colours.is_in_use() {
+                self.drop_extinct_colours();
+            }
             self.list_awake();
-            let threads = self.settings.threads.min(self.awake.len() / TILES_PER_THREAD);
+            let threads = self.options.threads.min(self.awake.len() / TILES_PER_THREAD);
             self.compute(threads);
             mem::swap(&mut self.present, &mut self.past);
-            if stop == Stop::WhenStill && self.is_still() {
+            if until == Until::Still && self.is_still() {
                 return done;
             }
             let left = generations - done - 1;
@@ -43,25 +47,24 @@ impl Tiles {
             }
             if threads > 1 && left > 0 && rayon::current_thread_index().is_none() {
                 // From outside the pool, each generation would put this thread to sleep and wake it again.
-                return done + 1 + rayon::scope(|_| self.step(left, stop));
+                return done + 1 + rayon::scope(|_| self.step(left, until));
             }
         }
         generations
     }
 
     fn list_awake(&mut self) {
-        let Tiles { alarms, awake, past, restless, .. } = self;
+        let Tiles { wake_counts, awake, past, maybe_changed, .. } = self;
         awake.clear();
-        *alarms.of(VOID) = 0;
-        self.settings.kernel.vectorize(
+        *wake_counts.of(VOID) = 0;
+        self.options.kernel.vectorize(
             #[inline(always)]
             || {
-                alarms.ring(
+                wake_counts.count_down(
                     #[inline(always)]
                     |group, tiles| {
-                        for stale in [&mut past.population.stale, &mut past.checksum.stale, &mut *restless] {
-                            stale.insert_group(group, tiles);
-                        }
+                        past.touch_group(group, tiles);
+                        maybe_changed.insert_group(group, tiles);
                         awake.extend(set_bits(tiles).map(|bit| (group * GROUP) as u32 + bit));
                     },
                 )
@@ -71,25 +74,29 @@ impl Tiles {
 
     /// Writes the next generation of the awake tiles over the past.
     fn compute(&mut self, threads: usize) {
-        let scene = Scene {
-            kernel: self.settings.kernel,
+        let input = StepInput {
+            kernel: self.options.kernel,
             links: &self.mesh.links,
             present: &self.present.tiles,
-            alarms: self.alarms.shared(),
+            present_colours: &self.present.colours.tiles,
+            wake_counts: self.wake_counts.shared(),
         };
-        let batch = Batch { scene, awake: &self.awake, first: 0, targets: &mut self.past.tiles };
+        let targets = Targets { first: 0, cells: &mut self.past.tiles, colours: &mut self.past.colours.tiles };
+        let chunk = Chunk { input, awake: &self.awake, targets };
         match &self.circuit {
-            None => batch.run(&Life, threads, &mut self.calls),
-            Some(circuit) => batch.run(circuit, threads, &mut self.calls),
+            None => chunk.run(&Life, threads, &mut self.requests),
+            Some(circuit) => chunk.run(circuit, threads, &mut self.requests),
         }
     }
 
-    /// Whether the present equals the past. Each tile is compared once after it falls still, and the witness each time.
+    /// Whether the present equals the past. Each tile is compared once after it falls still, and one tile each time.
+    ///
+    /// Where no cell is born or dies, no colour changes.
     fn is_still(&mut self) -> bool {
         let differs = |tile: usize| self.present.tiles[tile] != self.past.tiles[tile];
-        if !differs(self.witness) {
-            self.witness = self.restless.find(differs).unwrap_or(VOID);
+        if !differs(self.last_changed) {
+            self.last_changed = self.maybe_changed.find(differs).unwrap_or(VOID);
         }
-        self.witness == VOID
+        self.last_changed == VOID
     }
 }

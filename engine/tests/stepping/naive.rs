@@ -1,16 +1,20 @@
 //! Life by its definition, one cell at a time. It shares no logic with the engine.
 
-use lifejar_engine::{Bitmap, Edge, Rect, Shape};
+use lifejar_engine::{Bitmap, Colour, Colours, Edge, Rect, Shape};
+
+const AROUND: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
 #[derive(Clone, PartialEq)]
 pub struct Naive {
     shape: Shape,
     cells: Vec<bool>,
+    colours: Vec<Colour>,
 }
 
 impl Naive {
     pub fn new(shape: Shape) -> Naive {
-        Naive { shape, cells: vec![false; shape.area() as usize] }
+        let area = shape.area() as usize;
+        Naive { shape, cells: vec![false; area], colours: vec![Colour::WILD; area] }
     }
 
     fn index(&self, x: i64, y: i64) -> Option<usize> {
@@ -22,15 +26,62 @@ impl Naive {
         Some(along(y, self.shape.height)? * self.shape.width as usize + along(x, self.shape.width)?)
     }
 
-    /// Sets a cell, wrapping on a torus.
-    pub fn set(&mut self, x: i64, y: i64, alive: bool) {
-        if let Some(index) = self.index(x, y) {
-            self.cells[index] = alive;
+    /// Brings a cell to life in a colour, or kills it with none. Wraps on a torus.
+    pub fn set(&mut self, x: i64, y: i64, colour: Option<Colour>) {
+        if let Some(index) = self.index(x, y).filter(|&index| self.cells[index] != colour.is_some()) {
+            self.cells[index] = colour.is_some();
+            self.colours[index] = colour.unwrap_or_default();
         }
     }
 
+    pub fn set_all(&mut self, cells: &Bitmap, x: i64, y: i64, colour: Option<Colour>) {
+        cells.cells().for_each(|(dx, dy)| self.set(x + i64::from(dx), y + i64::from(dy), colour));
+    }
+
     pub fn paste(&mut self, cells: &Bitmap, x: i64, y: i64) {
-        cells.cells().for_each(|(dx, dy)| self.set(x + i64::from(dx), y + i64::from(dy), true));
+        self.set_all(cells, x, y, Some(Colour::WILD));
+    }
+
+    pub fn paint(&mut self, colours: &Colours, left: i64, top: i64) {
+        for (dx, dy, colour) in colours.cells() {
+            let (x, y) = (left + i64::from(dx), top + i64::from(dy));
+            let inside = (0..self.shape.width.into()).contains(&x) && (0..self.shape.height.into()).contains(&y);
+            if let Some(index) = self.index(x, y).filter(|&index| inside && self.cells[index]) {
+                self.colours[index] = colour;
+            }
+        }
+    }
+
+    pub fn make_wild(&mut self) {
+        self.colours.fill(Colour::WILD);
+    }
+
+    pub fn colour(&self, x: u32, y: u32) -> Colour {
+        self.colours[(y * self.shape.width + x) as usize]
+    }
+
+    pub fn read_colours(&self, rect: Rect) -> Colours {
+        let inside = self.cells().filter(|&(x, y)| rect.contains(x, y));
+        Colours::from_cells(rect.width, rect.height, inside.map(|(x, y)| (x - rect.x, y - rect.y, self.colour(x, y))))
+    }
+
+    pub fn tally(&self) -> [u64; Colour::COUNT] {
+        let mut tally = [0; Colour::COUNT];
+        self.cells().for_each(|(x, y)| tally[self.colour(x, y).index()] += 1);
+        tally
+    }
+
+    pub fn commonest_colours(&self, scale: u32) -> Vec<Colour> {
+        let columns = self.shape.width.div_ceil(scale);
+        let mut blocks = vec![[0; Colour::COUNT]; (columns * self.shape.height.div_ceil(scale)) as usize];
+        for (x, y) in self.cells() {
+            blocks[(y / scale * columns + x / scale) as usize][self.colour(x, y).index()] += 1;
+        }
+        let commonest = |counts: [i32; Colour::COUNT]| {
+            let present = Colour::playable().filter(|colour| counts[colour.index()] > 0);
+            present.min_by_key(|colour| -counts[colour.index()]).unwrap_or_default()
+        };
+        blocks.into_iter().map(commonest).collect()
     }
 
     pub fn cells(&self) -> impl Iterator<Item = (u32, u32)> + '_ {
@@ -55,7 +106,7 @@ impl Naive {
         for done in 0..generations {
             let mut neighbours = vec![0u8; self.cells.len()];
             for (x, y) in self.cells() {
-                for (dx, dy) in [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)] {
+                for (dx, dy) in AROUND {
                     if let Some(index) = self.index(i64::from(x) + dx, i64::from(y) + dy) {
                         neighbours[index] += 1;
                     }
@@ -68,8 +119,30 @@ impl Naive {
             if next == self.cells {
                 return done;
             }
+            let colour = |index: usize| match (self.cells[index], next[index]) {
+                (_, false) => Colour::WILD,
+                (true, true) => self.colours[index],
+                (false, true) => self.vote(index),
+            };
+            if self.colours.iter().any(|colour| !colour.is_wild()) {
+                self.colours = (0..next.len()).map(colour).collect();
+            }
             self.cells = next;
         }
         generations
+    }
+
+    fn vote(&self, index: usize) -> Colour {
+        let (x, y) = (index as i64 % i64::from(self.shape.width), index as i64 / i64::from(self.shape.width));
+        let mut votes = [0; Colour::COUNT];
+        for voter in AROUND.into_iter().filter_map(|(dx, dy)| self.index(x + dx, y + dy)) {
+            votes[self.colours[voter].index()] += 1;
+        }
+        let most = *votes[1..].iter().max().unwrap();
+        let mut leaders = Colour::playable().filter(|colour| votes[colour.index()] == most);
+        match (leaders.next(), leaders.next()) {
+            (Some(only), None) => only,
+            _ => Colour::WILD,
+        }
     }
 }

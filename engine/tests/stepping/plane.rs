@@ -1,6 +1,6 @@
 //! The unbounded plane agrees with a naive world whose edge is out of reach.
 
-use lifejar_engine::{Bitmap, Bounds, Edge, Kernel, Plane, Rule, Shape, soup};
+use lifejar_engine::{Bitmap, Bounds, Colour, Edge, Kernel, Plane, Rule, Shape, soup};
 use proptest::prelude::*;
 use proptest::sample::select;
 
@@ -38,7 +38,7 @@ proptest! {
             naive.paste(&cells, x.into(), y.into());
             let alive = !plane.get(far_x, far_y);
             plane.set(far_x, far_y, alive);
-            naive.set(x.into(), y.into(), alive);
+            naive.set(x.into(), y.into(), alive.then_some(Colour::WILD));
             plane.step(generations).unwrap();
             naive.step(generations);
 

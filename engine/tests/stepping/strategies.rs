@@ -1,6 +1,6 @@
 //! Inputs that favour the places where tiles meet.
 
-use lifejar_engine::{Bitmap, Edge, Rule, Shape, soup};
+use lifejar_engine::{Bitmap, Colour, Colours, Edge, Rule, Shape, soup};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -46,4 +46,17 @@ pub fn pattern(limit: u32) -> impl Strategy<Value = Bitmap> {
             .prop_map(|(width, height, ratio, seed)| soup(width, height, ratio, seed))
     };
     prop_oneof![Just(glider()), random(6), random(limit)]
+}
+
+/// Often wild or the first colour, so that there are tiles with no colour, with one and with many.
+pub fn colour() -> impl Strategy<Value = Colour> {
+    prop_oneof![Just(0), Just(1), 0..=8u8].prop_map(|number| Colour::new(number).unwrap())
+}
+
+/// Each cell has any colour or none, by chance.
+pub fn confetti(width: u32, height: u32, seed: u64) -> Colours {
+    let coins = [0, 1, 2, 3].map(|n| soup(width, height, 0.5, seed.wrapping_add(n)));
+    let colour = |x, y| coins.iter().fold(0, |number, coin| number * 2 + u8::from(coin.get(x, y))) % 9;
+    let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y)));
+    Colours::from_cells(width, height, cells.map(|(x, y)| (x, y, Colour::new(colour(x, y)).unwrap())))
 }

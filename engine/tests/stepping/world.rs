@@ -1,15 +1,18 @@
 //! Bounded worlds agree with the naive stepper, whatever is done to them.
 
-use lifejar_engine::{Bitmap, Edge, Kernel, MAX_SIDE, Rect, Rule, Shape, World, soup};
+use lifejar_engine::{Bitmap, Colour, Colours, Edge, Kernel, MAX_SIDE, Rect, Rule, Shape, World, soup};
 use proptest::prelude::*;
 
 use super::naive::Naive;
-use super::strategies::{glider, pattern, position, seeded, shape};
+use super::strategies::{colour, confetti, glider, pattern, position, seeded, shape};
 
 #[derive(Clone, Debug)]
 enum Action {
-    Toggle(u32, u32),
-    Paste(Bitmap, i64, i64),
+    Toggle(u32, u32, Colour),
+    Paste(Bitmap, i64, i64, Colour),
+    Erase(Bitmap, i64, i64),
+    Paint(Colours, i64, i64),
+    MakeWild,
     Step(u64),
     StepUntilStill(u64),
     Clear,
@@ -19,10 +22,15 @@ enum Action {
 
 fn action(limit: u32) -> impl Strategy<Value = Action> {
     let (at, generations) = (move || position(limit), || prop_oneof![0..4u64, 0..60u64]);
+    let offset = move || at().prop_map(|at| i64::from(at) - 64);
+    let colours = (at(), at(), any::<u64>()).prop_map(|(width, height, seed)| confetti(width, height, seed));
     let scale = prop_oneof![1..70u32, Just(64), Just(128), Just(u32::MAX)];
     prop_oneof![
-        8 => (at(), at()).prop_map(|(x, y)| Action::Toggle(x, y)),
-        8 => (pattern(limit), at(), at()).prop_map(|(cells, x, y)| Action::Paste(cells, i64::from(x) - 64, i64::from(y) - 64)),
+        8 => (at(), at(), colour()).prop_map(|(x, y, colour)| Action::Toggle(x, y, colour)),
+        8 => (pattern(limit), offset(), offset(), colour()).prop_map(|(cells, x, y, colour)| Action::Paste(cells, x, y, colour)),
+        2 => (pattern(limit), offset(), offset()).prop_map(|(cells, x, y)| Action::Erase(cells, x, y)),
+        2 => (colours, offset(), offset()).prop_map(|(colours, x, y)| Action::Paint(colours, x, y)),
+        1 => Just(Action::MakeWild),
         8 => generations().prop_map(Action::Step),
         8 => generations().prop_map(Action::StepUntilStill),
         1 => Just(Action::Clear),
@@ -52,12 +60,33 @@ impl Rivals {
         self.worlds.iter_mut().for_each(|world| world.paste(cells, x, y));
     }
 
+    pub fn paste_coloured(&mut self, cells: &Bitmap, x: i64, y: i64, colour: Colour) {
+        self.naive.set_all(cells, x, y, Some(colour));
+        self.worlds.iter_mut().for_each(|world| world.paste_coloured(cells, x, y, colour));
+    }
+
+    pub fn paint(&mut self, colours: &Colours, x: i64, y: i64) {
+        self.naive.paint(colours, x, y);
+        self.worlds.iter_mut().for_each(|world| world.paint(colours, x, y));
+    }
+
     pub fn toggle(&mut self, x: u32, y: u32) {
+        self.toggle_coloured(x, y, Colour::WILD);
+    }
+
+    fn toggle_coloured(&mut self, x: u32, y: u32, colour: Colour) {
         let alive = !self.worlds[0].get(x, y);
         if self.worlds[0].shape().rect().contains(x, y) {
-            self.naive.set(x.into(), y.into(), alive);
+            self.naive.set(x.into(), y.into(), alive.then_some(colour));
         }
-        self.worlds.iter_mut().for_each(|world| world.set(x, y, alive));
+        for world in &mut self.worlds {
+            if alive && !colour.is_wild() {
+                world.set_coloured(x, y, colour)
+            } else {
+                world.set(x, y, alive)
+            }
+            assert_eq!(world.colour(x, y), if world.get(x, y) { colour } else { Colour::WILD });
+        }
     }
 
     pub fn step_until_still(&mut self, generations: u64) {
@@ -67,10 +96,13 @@ impl Rivals {
 
     pub fn assert_equal(&mut self) {
         let all = self.worlds[0].shape().rect();
-        let cells = self.naive.read(all);
+        let (cells, colours, tally) = (self.naive.read(all), self.naive.read_colours(all), self.naive.tally());
+        assert_eq!(colours.tally(&cells), tally);
         for world in &mut self.worlds {
             assert_eq!(world.read(all), cells, "{world:?}");
             assert_eq!((world.population(), world.checksum()), (cells.population(), cells.checksum(0, 0)), "{world:?}");
+            assert_eq!(world.read_colours(all), colours, "{world:?}");
+            assert_eq!((world.tally(), world.colour_checksum()), (tally, colours.checksum()), "{world:?}");
         }
     }
 
@@ -78,8 +110,17 @@ impl Rivals {
         let Shape { width, height, .. } = self.worlds[0].shape();
         match *action {
             // One past each side, where edits must be ignored.
-            Action::Toggle(x, y) => self.toggle(x % (width + 1), y % (height + 1)),
-            Action::Paste(ref cells, x, y) => self.paste(cells, x, y),
+            Action::Toggle(x, y, colour) => self.toggle_coloured(x % (width + 1), y % (height + 1), colour),
+            Action::Paste(ref cells, x, y, colour) => self.paste_coloured(cells, x, y, colour),
+            Action::Erase(ref cells, x, y) => {
+                self.naive.set_all(cells, x, y, None);
+                self.worlds.iter_mut().for_each(|world| world.erase(cells, x, y));
+            }
+            Action::Paint(ref colours, x, y) => self.paint(colours, x, y),
+            Action::MakeWild => {
+                self.naive.make_wild();
+                self.worlds.iter_mut().for_each(World::make_wild);
+            }
             Action::Step(generations) => {
                 self.naive.step(generations);
                 self.worlds.iter_mut().for_each(|world| world.step(generations));
@@ -95,6 +136,8 @@ impl Rivals {
                 for world in &mut self.worlds {
                     assert_eq!(world.read(rect), self.naive.read(rect));
                     assert_eq!(world.density(scale), self.naive.density(scale));
+                    assert_eq!(world.read_colours(rect), self.naive.read_colours(rect));
+                    assert_eq!(world.commonest_colours(scale), self.naive.commonest_colours(scale));
                 }
             }
         }
@@ -133,6 +176,7 @@ fn every_tiny_size_with_both_edges() {
             for rule in ["B3/S23", "B1357/S02468", "B2468/S1358"] {
                 let mut rivals = Rivals::new(Shape { width, height, edge, rule: rule.parse().unwrap() });
                 rivals.paste(&soup(width, height, 0.6, 1), 0, 0);
+                rivals.paint(&confetti(width, height, 1), 0, 0);
                 for _ in 0..8 {
                     rivals.step_until_still(1);
                     rivals.assert_equal();
@@ -166,6 +210,7 @@ fn threads_change_nothing() {
         rivals.paste(&soup(2940, 2750, 0.2, 5), 0, 0);
         rivals.step_until_still(1);
         rivals.toggle(1500, 1400);
+        rivals.paint(&confetti(200, 2803, 1), 1400, 0);
         rivals.step_until_still(5);
         rivals.assert_equal();
     }

@@ -16,11 +16,11 @@ pub(super) const TWICE: u8 = 2;
 ///
 /// These are bytes rather than bits so that any thread can wake any tile with one plain store.
 #[derive(Debug)]
-pub(super) struct Alarms(Vec<AtomicU8>);
+pub(super) struct WakeCounts(Vec<AtomicU8>);
 
-impl Alarms {
-    pub(super) fn new() -> Alarms {
-        Alarms(Vec::from([0; GROUP].map(AtomicU8::new)))
+impl WakeCounts {
+    pub(super) fn new() -> WakeCounts {
+        WakeCounts(Vec::from([0; GROUP].map(AtomicU8::new)))
     }
 
     /// Makes room for this many tiles, the new ones asleep.
@@ -36,20 +36,20 @@ impl Alarms {
         &self.0
     }
 
-    /// Counts every alarm down, and passes on each group that had any set: its number, and a bit for each such tile.
+    /// Lowers every count, and passes on each group that had any set: its number, and a bit for each such tile.
     #[inline(always)]
-    pub(super) fn ring(&mut self, mut awake: impl FnMut(usize, u64)) {
+    pub(super) fn count_down(&mut self, mut awake: impl FnMut(usize, u64)) {
         const LOW_BITS: u64 = 0x0101_0101_0101_0101;
         /// Multiplying by this gathers the low bit of each byte in the top byte.
         const GATHER: u64 = 0x0102_0408_1020_4080;
         for (number, group) in self.0.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
-            if group.iter_mut().fold(0, |any, alarm| any | *alarm.get_mut()) == 0 {
+            if group.iter_mut().fold(0, |any, count| any | *count.get_mut()) == 0 {
                 continue;
             }
             let mut due = [0; GROUP];
-            for (due, alarm) in due.iter_mut().zip(group) {
-                let alarm = alarm.get_mut();
-                *due = mem::replace(alarm, *alarm / TWICE).min(ONCE);
+            for (due, count) in due.iter_mut().zip(group) {
+                let count = count.get_mut();
+                *due = mem::replace(count, *count / TWICE).min(ONCE);
             }
             let byte = |eight: &[u8; 8]| (u64::from_le_bytes(*eight) & LOW_BITS).wrapping_mul(GATHER) >> 56;
             awake(number, due.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | byte(eight)));
@@ -63,8 +63,8 @@ impl Alarms {
     }
 }
 
-impl Clone for Alarms {
-    fn clone(&self) -> Alarms {
-        Alarms(self.0.iter().map(|alarm| AtomicU8::new(alarm.load(Relaxed))).collect())
+impl Clone for WakeCounts {
+    fn clone(&self) -> WakeCounts {
+        WakeCounts(self.0.iter().map(|count| AtomicU8::new(count.load(Relaxed))).collect())
     }
 }

@@ -1,0 +1,180 @@
+//! The colours of a dense rectangle of cells: how they pass in and out of a world.
+
+use std::{array, fmt, iter};
+
+use crate::bitmap::set_bits;
+use crate::colour::{COLOURED, PLANES};
+use crate::{Bitmap, Colour, checksum};
+
+/// The colours of a rectangle of cells, kept beside a [`Bitmap`] of the same size that says which are alive.
+///
+/// A dead cell is wild. Where every cell is wild, as in the default, the value has no size and holds no memory.
+#[derive(Clone, Default, PartialEq, Eq)]
+pub struct Colours {
+    /// `None` unless some cell has a colour.
+    planes: Option<Box<[Bitmap; PLANES]>>,
+}
+
+impl Colours {
+    /// The given cells coloured. Those outside are ignored, and the last mention of a cell counts.
+    pub fn from_cells(width: u32, height: u32, cells: impl IntoIterator<Item = (u32, u32, Colour)>) -> Colours {
+        let mut planes = None;
+        for (x, y, colour) in cells {
+            let planes = planes.get_or_insert_with(|| empty_planes(width, height));
+            for (plane, bitmap) in planes.iter_mut().enumerate() {
+                bitmap.set(x, y, colour.is_in_plane(plane));
+            }
+        }
+        planes.map(Colours::from_planes).unwrap_or_default()
+    }
+
+    /// The inverse of [`runs`](Self::runs). `None` unless the lengths add up to the number of cells.
+    pub fn from_runs(cells: &Bitmap, runs: impl IntoIterator<Item = (Colour, u64)>) -> Option<Colours> {
+        let mut planes = empty_planes(cells.width(), cells.height());
+        let mut runs = runs.into_iter().filter(|&(_, length)| length > 0);
+        let (mut colour, mut length) = (Colour::WILD, 0);
+        for (index, &word) in cells.words().iter().enumerate() {
+            let mut left = word;
+            while left != 0 {
+                if length == 0 {
+                    (colour, length) = runs.next()?;
+                }
+                let taken = lowest_bits(left, length);
+                left ^= taken;
+                length -= u64::from(taken.count_ones());
+                for (plane, bitmap) in planes.iter_mut().enumerate() {
+                    bitmap.words_mut()[index] |= taken & colour.plane_mask(plane);
+                }
+            }
+        }
+        (length == 0 && runs.next().is_none()).then(|| Colours::from_planes(planes))
+    }
+
+    pub(crate) fn from_planes(planes: [Bitmap; PLANES]) -> Colours {
+        Colours { planes: (!planes[COLOURED].is_empty()).then(|| Box::new(planes)) }
+    }
+
+    pub(crate) fn planes(&self) -> Option<&[Bitmap; PLANES]> {
+        self.planes.as_deref()
+    }
+
+    /// Whether every cell is wild.
+    pub fn is_wild(&self) -> bool {
+        self.planes.is_none()
+    }
+
+    /// The colour of a cell. Those outside are wild.
+    pub fn get(&self, x: u32, y: u32) -> Colour {
+        self.planes().map_or(Colour::WILD, |planes| Colour::from_planes(|plane| planes[plane].get(x, y)))
+    }
+
+    /// The cells that have a colour, in row-major order.
+    pub fn cells(&self) -> impl Iterator<Item = (u32, u32, Colour)> + '_ {
+        let coloured = self.planes().into_iter().flat_map(|planes| planes[COLOURED].cells());
+        coloured.map(|(x, y)| (x, y, self.get(x, y)))
+    }
+
+    /// How many of the live `cells` have each colour, wild first.
+    pub fn tally(&self, cells: &Bitmap) -> [u64; Colour::COUNT] {
+        let mut tally = [0; Colour::COUNT];
+        if !self.is_wild() {
+            for (word, planes) in self.words_under(cells).filter(|(word, planes)| word & planes[COLOURED] != 0) {
+                for colour in Colour::playable() {
+                    tally[colour.index()] += u64::from((word & matching(planes, colour)).count_ones());
+                }
+            }
+        }
+        tally[Colour::WILD.index()] = cells.population() - tally.iter().sum::<u64>();
+        tally
+    }
+
+    /// The colours of the live `cells` in row-major order, as each colour and how many cells in a row have it.
+    pub fn runs(&self, cells: &Bitmap) -> Vec<(Colour, u64)> {
+        let mut runs: Vec<(Colour, u64)> = Vec::new();
+        for (mut left, planes) in self.words_under(cells) {
+            while left != 0 {
+                let first = left.trailing_zeros();
+                let colour = Colour::from_planes(|plane| planes[plane] >> first & 1 == 1);
+                let others = left & !matching(planes, colour);
+                let before_others = others.wrapping_sub(1) & !others;
+                let length = u64::from((left & before_others).count_ones());
+                left &= !before_others;
+                match runs.last_mut() {
+                    Some((last, total)) if *last == colour => *total += length,
+                    _ => runs.push((colour, length)),
+                }
+            }
+        }
+        runs
+    }
+
+    /// Those of the live `cells` whose colour is another in `other`.
+    pub fn differences(&self, other: &Colours, cells: &Bitmap) -> Bitmap {
+        let mut differences = Bitmap::new(cells.width(), cells.height());
+        let pairs = iter::zip(self.words_under(cells), other.words_under(cells));
+        for (target, ((word, ours), (_, theirs))) in iter::zip(differences.words_mut(), pairs) {
+            *target = word & (0..PLANES).fold(0, |differ, plane| differ | ours[plane] ^ theirs[plane]);
+        }
+        differences
+    }
+
+    /// A copy of the size of `cells`, in which those cells have the colours that they have in `source`.
+    pub fn overlaid(&self, cells: &Bitmap, source: &Colours) -> Colours {
+        if self.is_wild() && source.is_wild() {
+            return Colours::default();
+        }
+        let mut planes = empty_planes(cells.width(), cells.height());
+        let pairs = iter::zip(self.words_under(cells), source.words_under(cells));
+        for (index, ((word, old), (_, new))) in pairs.enumerate() {
+            for (plane, bitmap) in planes.iter_mut().enumerate() {
+                bitmap.words_mut()[index] = old[plane] & !word | new[plane] & word;
+            }
+        }
+        planes.iter_mut().for_each(Bitmap::clear_padding);
+        Colours::from_planes(planes)
+    }
+
+    /// A number that follows from which cell has which colour, and is 0 where all are wild.
+    pub fn checksum(&self) -> u32 {
+        self.planes().map_or(0, |planes| checksum::of_planes(planes.each_ref().map(|plane| plane.checksum(0, 0))))
+    }
+
+    /// Each word of `cells`, with the word that lies under it in each plane.
+    fn words_under<'a>(&'a self, cells: &'a Bitmap) -> impl Iterator<Item = (u64, [u64; PLANES])> + 'a {
+        (0..cells.height()).flat_map(move |y| {
+            let rows = self.planes().map(|planes| planes.each_ref().map(|plane| plane.row(y))).unwrap_or_default();
+            let under = move |column: usize| rows.map(|row| row.get(column).copied().unwrap_or(0));
+            cells.row(y).iter().enumerate().map(move |(column, &word)| (word, under(column)))
+        })
+    }
+}
+
+impl fmt::Debug for Colours {
+    /// Draws the top-left corner, which for most patterns is all of it.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Some([plane, ..]) = self.planes() else { return f.write_str("Colours, all wild") };
+        write!(f, "Colours {}×{}", plane.width(), plane.height())?;
+        for y in 0..plane.height().min(40) {
+            writeln!(f)?;
+            (0..plane.width().min(100)).try_for_each(|x| write!(f, "{}", self.get(x, y)))?;
+        }
+        Ok(())
+    }
+}
+
+pub(crate) fn empty_planes(width: u32, height: u32) -> [Bitmap; PLANES] {
+    array::from_fn(|_| Bitmap::new(width, height))
+}
+
+/// The cells of one word that have a colour.
+fn matching(planes: [u64; PLANES], colour: Colour) -> u64 {
+    (0..PLANES).fold(u64::MAX, |same, plane| same & !(planes[plane] ^ colour.plane_mask(plane)))
+}
+
+/// Up to `count` of a word's set bits, from the lowest.
+fn lowest_bits(word: u64, count: u64) -> u64 {
+    match set_bits(word).nth(count.min(64) as usize) {
+        Some(next) => word & ((1 << next) - 1),
+        None => word,
+    }
+}

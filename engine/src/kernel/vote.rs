@@ -1,0 +1,89 @@
+//! The colour of a newborn as logic gates: the commonest around it, or wild if there is none or a tie.
+//!
+//! Only neighbours that have a colour vote. Nothing here depends on the rule.
+
+use super::Lanes;
+use super::circuit::Count;
+use crate::Colour;
+use crate::colour::{COLOURED, PLANES};
+
+/// For each plane, the eight neighbours of a vector of cells.
+pub(super) type Neighbours<L> = [[L; 8]; PLANES];
+
+/// The planes of the colours that the `born` cells take. The other cells are wild.
+#[inline(always)]
+pub(super) fn winner<L: Lanes>(neighbours: &Neighbours<L>, born: L) -> [L; PLANES] {
+    let [ones, twos, fours, eights] = count(&neighbours[COLOURED]);
+    let more_than_three = (fours | eights) & born;
+    let mut winner =
+        if more_than_three.nonzero() == 0 { among_three(neighbours, ones, twos) } else { among_any(neighbours) };
+    let decided = winner[COLOURED] & born;
+    for plane in &mut winner {
+        *plane = *plane & decided;
+    }
+    winner
+}
+
+/// The vote of up to three, which is all that Life needs: picks them out and compares them, whatever their colours.
+///
+/// `ones` and `twos` are the digits of their number. A lone voter is first, middle and last at once.
+#[inline(always)]
+fn among_three<L: Lanes>(neighbours: &Neighbours<L>, ones: L, twos: L) -> [L; PLANES] {
+    let voters = &neighbours[COLOURED];
+    let mut winner = [L::splat(0); PLANES];
+    let mut first_is_not_last = L::splat(0);
+    let mut first_is_not_middle = L::splat(0);
+    let mut middle_is_not_last = L::splat(0);
+    for plane in 0..COLOURED {
+        let digits = &neighbours[plane];
+        let (mut first, mut last, mut parity) = (digits[7], digits[0], digits[0]);
+        for n in 1..8 {
+            first = digits[7 - n] | first.without(voters[7 - n]);
+            last = digits[n] | last.without(voters[n]);
+            parity = parity ^ digits[n];
+        }
+        let middle = parity ^ first ^ last;
+        first_is_not_last = first_is_not_last | first ^ last;
+        first_is_not_middle = first_is_not_middle | first ^ middle;
+        middle_is_not_last = middle_is_not_last | middle ^ last;
+        winner[plane] = first & last | middle & (first | last);
+    }
+    // Two voters have no middle one.
+    let middle_agrees = ones.without(first_is_not_middle & middle_is_not_last);
+    winner[COLOURED] = middle_agrees | twos.without(first_is_not_last);
+    winner
+}
+
+/// The vote of any number: counts each colour in turn, and keeps the best.
+#[inline(always)]
+fn among_any<L: Lanes>(neighbours: &Neighbours<L>) -> [L; PLANES] {
+    let mut winner = [L::splat(0); PLANES];
+    let mut most = [L::splat(0); 4];
+    for colour in Colour::playable() {
+        let mut voters = neighbours[COLOURED];
+        for (plane, digits) in neighbours[..COLOURED].iter().enumerate() {
+            for n in 0..8 {
+                voters[n] = voters[n].without(digits[n] ^ L::splat(colour.plane_mask(plane)));
+            }
+        }
+        let votes = count(&voters);
+        let (mut more, mut as_many) = (L::splat(0), L::splat(u64::MAX));
+        for digit in (0..4).rev() {
+            more = more | as_many & votes[digit].without(most[digit]);
+            as_many = as_many.without(votes[digit] ^ most[digit]);
+        }
+        for digit in 0..4 {
+            most[digit] = most[digit].without(more) | votes[digit] & more;
+        }
+        for (plane, winner) in winner.iter_mut().enumerate() {
+            *winner = winner.without(more | as_many) | L::splat(colour.plane_mask(plane)) & more;
+        }
+    }
+    winner
+}
+
+/// How many of the eight are set, as four binary digits from the lowest.
+#[inline(always)]
+fn count<L: Lanes>(&[a, b, c, d, e, f, g, h]: &[L; 8]) -> [L; 4] {
+    Count::sum(Count::of_two(a, b).plus(c), Count::of_two(d, e), Count::of_two(f, g).plus(h))
+}

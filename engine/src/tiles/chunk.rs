@@ -1,0 +1,198 @@
+//! The hot loop: computes a list of tiles and wakes those that their changes touch.
+
+use std::hint::{black_box, select_unpredictable};
+use std::sync::atomic::AtomicU8;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
+use std::{iter, mem};
+
+use super::NeighbourRequest;
+use super::mesh::Links;
+use super::wake::ONCE;
+use crate::kernel::{Circuit, Column, Inheritance, Job, Kernel, Lanes, Seam, Sides, Tile, TileColours, advance};
+
+/// Tiles are computed in stretches this long before their neighbours are woken. Waking at once would hold up each
+/// tile's first loads behind stores whose addresses depend on the last tile's very last result.
+const STRETCH: usize = 64;
+
+/// How many tiles a thread takes at a time: about ten microseconds of work.
+const CHUNK_TILES: usize = 256;
+
+/// What all the threads of one generation share.
+#[derive(Clone, Copy)]
+pub(super) struct StepInput<'a> {
+    pub(super) kernel: Kernel,
+    pub(super) links: &'a [Links],
+    pub(super) present: &'a [Tile],
+    /// Empty in a wild world.
+    pub(super) present_colours: &'a [TileColours],
+    pub(super) wake_counts: &'a [AtomicU8],
+}
+
+/// Tiles to compute, with the sole right to write them.
+pub(super) struct Chunk<'a> {
+    pub(super) input: StepInput<'a>,
+    /// Ascending, so that splitting the list splits `targets` too.
+    pub(super) awake: &'a [u32],
+    pub(super) targets: Targets<'a>,
+}
+
+/// Consecutive tiles of the layer that is being overwritten.
+#[derive(Default)]
+pub(super) struct Targets<'a> {
+    /// The number of the first.
+    pub(super) first: usize,
+    pub(super) cells: &'a mut [Tile],
+    /// Empty in a wild world.
+    pub(super) colours: &'a mut [TileColours],
+}
+
+impl<'a> Targets<'a> {
+    /// Those before a tile, and the rest.
+    fn split_at(self, tile: usize) -> (Targets<'a>, Targets<'a>) {
+        let Targets { first, cells, colours } = self;
+        let (near_cells, far_cells) = cells.split_at_mut(tile - first);
+        let (near_colours, far_colours) = colours.split_at_mut_checked(tile - first).unwrap_or_default();
+        (
+            Targets { first, cells: near_cells, colours: near_colours },
+            Targets { first: tile, cells: far_cells, colours: far_colours },
+        )
+    }
+}
+
+impl<'a> Chunk<'a> {
+    /// Computes the tiles, and adds a request for each change that faces a missing neighbour.
+    pub(super) fn run(self, circuit: &(impl Circuit + Sync), threads: usize, requests: &mut Vec<NeighbourRequest>) {
+        let kernel = self.input.kernel;
+        if threads <= 1 {
+            return kernel.run(StepJob { chunk: self, circuit, requests });
+        }
+        // Threads take chunks as they go, so one that starts late or runs slowly holds nobody up. Working from both ends
+        // gives each of two threads the tiles that its cache still holds.
+        let rest = Mutex::new(self);
+        let work = |thread: usize, requests: &mut Vec<NeighbourRequest>| {
+            let next = || rest.lock().unwrap_or_else(PoisonError::into_inner).take_chunk(thread % 2 == 1);
+            iter::from_fn(next).for_each(|chunk| kernel.run(StepJob { chunk, circuit, requests }));
+        };
+        let mut other_requests = vec![Vec::new(); threads - 1];
+        rayon::in_place_scope(|scope| {
+            for (requests, thread) in other_requests.iter_mut().zip(1..) {
+                scope.spawn(move |_| work(thread, requests));
+            }
+            work(0, requests);
+        });
+        // The order of requests numbers the new tiles, which must not depend on timing.
+        requests.extend(other_requests.into_iter().flatten());
+        requests.sort_unstable_by_key(|request| request.tile);
+    }
+
+    /// Splits some tiles off one end, if any are left.
+    fn take_chunk(&mut self, from_end: bool) -> Option<Chunk<'a>> {
+        let Chunk { input, awake, .. } = *self;
+        let targets = mem::take(&mut self.targets);
+        if awake.len() <= CHUNK_TILES {
+            self.awake = &[];
+            return (!awake.is_empty()).then_some(Chunk { input, awake, targets });
+        }
+        let (near, far) = awake.split_at(if from_end { awake.len() - CHUNK_TILES } else { CHUNK_TILES });
+        let (near_targets, far_targets) = targets.split_at(far[0] as usize);
+        let near = Chunk { input, awake: near, targets: near_targets };
+        let far = Chunk { input, awake: far, targets: far_targets };
+        let (taken, left) = if from_end { (far, near) } else { (near, far) };
+        *self = left;
+        Some(taken)
+    }
+}
+
+struct StepJob<'a, C> {
+    chunk: Chunk<'a>,
+    circuit: &'a C,
+    requests: &'a mut Vec<NeighbourRequest>,
+}
+
+impl<C: Circuit> Job for StepJob<'_, C> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let StepJob { chunk: Chunk { input, awake, mut targets }, circuit, requests } = self;
+        for awake in awake.chunks(STRETCH) {
+            let mut changes = [Sides::NONE; STRETCH];
+            for (&tile, changed) in awake.iter().zip(&mut changes) {
+                *changed = input.compute::<L>(circuit, tile, &mut targets.cells[tile as usize - targets.first]);
+            }
+            if !targets.colours.is_empty() {
+                input.compute_colours(awake, &mut targets, &mut changes);
+            }
+            input.wake(awake, &changes, requests);
+        }
+    }
+}
+
+/// Steps the colours of tiles whose live cells have been stepped, and adds to their changes.
+struct ColourJob<'a, 'b> {
+    input: StepInput<'a>,
+    awake: &'a [u32],
+    targets: &'a mut Targets<'b>,
+    changes: &'a mut [Sides],
+}
+
+impl Job for ColourJob<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let ColourJob { input, awake, targets, changes } = self;
+        for (&tile, changed) in awake.iter().zip(changes) {
+            let (links, target) = (&input.links[tile as usize], tile as usize - targets.first);
+            let inheritance = Inheritance {
+                block: links.block(tile, input.present_colours),
+                seam: links.seam,
+                before: &input.present[tile as usize],
+                after: &targets.cells[target],
+            };
+            changed.set(inheritance.advance::<L>(&mut targets.colours[target]), true);
+        }
+    }
+}
+
+impl StepInput<'_> {
+    #[inline(always)]
+    fn compute<L: Lanes>(self, circuit: &impl Circuit, tile: u32, target: &mut Tile) -> Sides {
+        let links = &self.links[tile as usize];
+        let (block, seam) = (links.block(tile, self.present), links.seam);
+        if seam == Seam::NONE {
+            advance::<L>(circuit, &Column::of_block(block, Tile::HEIGHT), target)
+        } else {
+            seam.advance(self.kernel, circuit, Column::of_block(block, seam.north_height.into()), target)
+        }
+    }
+
+    /// Kept out of line, so that it takes no registers from a wild world's loop.
+    #[inline(never)]
+    fn compute_colours(self, awake: &[u32], targets: &mut Targets, changes: &mut [Sides]) {
+        self.kernel.run(ColourJob { input: self, awake, targets, changes });
+    }
+
+    #[inline(always)]
+    fn wake(self, tiles: &[u32], changes: &[Sides], requests: &mut Vec<NeighbourRequest>) {
+        // Which sides changed is as good as random, and a store that goes nowhere costs less than a missed branch. The
+        // compiler must not see that it goes nowhere, or it puts the branch back.
+        let ignored = AtomicU8::new(0);
+        let ignored = black_box(&ignored);
+        for (&tile, &changed) in tiles.iter().zip(changes) {
+            let Links { neighbours, open, .. } = self.links[tile as usize];
+            let wake = |tile: u32, side| {
+                select_unpredictable(changed.meets(side), &self.wake_counts[tile as usize], ignored)
+                    .store(ONCE, Relaxed);
+            };
+            wake(tile, Sides::ITSELF);
+            for (direction, neighbour) in neighbours.into_iter().enumerate() {
+                wake(neighbour, Sides::facing(direction));
+            }
+            if changed.meets(open) {
+                requests.push(NeighbourRequest { tile, sides: changed });
+            }
+        }
+    }
+}
