@@ -6,65 +6,65 @@ use crate::{Bitmap, Plane, Rule};
 
 /// A position or a shift. Cells sort in reading order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Cell {
+pub(super) struct Point {
     pub y: i64,
     pub x: i64,
 }
 
-impl Cell {
-    pub const ZERO: Cell = Cell { x: 0, y: 0 };
+impl Point {
+    pub const ZERO: Point = Point { x: 0, y: 0 };
 }
 
-impl<T: Into<i64>> From<(T, T)> for Cell {
-    fn from((x, y): (T, T)) -> Cell {
-        Cell { x: x.into(), y: y.into() }
+impl<T: Into<i64>> From<(T, T)> for Point {
+    fn from((x, y): (T, T)) -> Point {
+        Point { x: x.into(), y: y.into() }
     }
 }
 
-impl Add for Cell {
-    type Output = Cell;
+impl Add for Point {
+    type Output = Point;
 
-    fn add(self, other: Cell) -> Cell {
-        Cell { x: self.x + other.x, y: self.y + other.y }
+    fn add(self, other: Point) -> Point {
+        Point { x: self.x + other.x, y: self.y + other.y }
     }
 }
 
-impl Sub for Cell {
-    type Output = Cell;
+impl Sub for Point {
+    type Output = Point;
 
-    fn sub(self, other: Cell) -> Cell {
-        Cell { x: self.x - other.x, y: self.y - other.y }
+    fn sub(self, other: Point) -> Point {
+        Point { x: self.x - other.x, y: self.y - other.y }
     }
 }
 
-impl Mul<i64> for Cell {
-    type Output = Cell;
+impl Mul<i64> for Point {
+    type Output = Point;
 
-    fn mul(self, times: i64) -> Cell {
-        Cell { x: self.x * times, y: self.y * times }
+    fn mul(self, times: i64) -> Point {
+        Point { x: self.x * times, y: self.y * times }
     }
 }
 
 /// A set of cells, in reading order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Cells(Vec<Cell>);
+pub(super) struct CellList(Vec<Point>);
 
-impl Cells {
-    pub fn of(plane: &Plane) -> Cells {
+impl CellList {
+    pub fn of(plane: &Plane) -> CellList {
         plane.cells().collect()
     }
 
     /// The top-left and bottom-right of the bounding box.
-    pub fn corners(&self) -> (Cell, Cell) {
-        let (Some(first), Some(last)) = (self.first(), self.last()) else { return Default::default() };
+    pub fn corners(&self) -> (Point, Point) {
+        let (Some(first), Some(last)) = (self.first(), self.last()) else { return (Point::ZERO, Point::ZERO) };
         let (left, right) = self.iter().fold((first.x, first.x), |(min, max), cell| (min.min(cell.x), max.max(cell.x)));
-        (Cell { x: left, y: first.y }, Cell { x: right, y: last.y })
+        (Point { x: left, y: first.y }, Point { x: right, y: last.y })
     }
 
     /// The width and height of the bounding box.
-    pub fn size(&self) -> Cell {
+    pub fn size(&self) -> Point {
         let (min, max) = self.corners();
-        max - min + Cell { x: 1, y: 1 }
+        max - min + Point { x: 1, y: 1 }
     }
 
     pub fn diameter(&self) -> u64 {
@@ -72,46 +72,50 @@ impl Cells {
         size.x.max(size.y) as u64
     }
 
-    pub fn shifted(mut self, by: Cell) -> Cells {
-        self.0.iter_mut().for_each(|cell| *cell = *cell + by);
+    pub fn shifted(mut self, by: Point) -> CellList {
+        for cell in &mut self.0 {
+            *cell = *cell + by;
+        }
         self
     }
 
     /// The same shape with its bounding box at 0,0.
-    pub fn normalised(self) -> Cells {
+    pub fn normalised(self) -> CellList {
         let corner = self.corners().0;
-        self.shifted(Cell::ZERO - corner)
+        self.shifted(Point::ZERO - corner)
     }
 
     /// The eight rotations and reflections, normalised.
-    pub fn orientations(&self) -> impl Iterator<Item = Cells> {
+    pub fn orientations(&self) -> impl Iterator<Item = CellList> {
         (0..8).map(|n| {
             let sign = |bit: u8| if n & bit == 0 { 1 } else { -1 };
-            let turn = |&Cell { x, y }: &Cell| if n & 4 == 0 { (x, y) } else { (y, x) };
-            self.iter().map(turn).map(|(x, y)| (x * sign(1), y * sign(2))).collect::<Cells>().normalised()
+            let turn = |&Point { x, y }: &Point| if n & 4 == 0 { (x, y) } else { (y, x) };
+            self.iter().map(turn).map(|(x, y)| (x * sign(1), y * sign(2))).collect::<CellList>().normalised()
         })
     }
 
     /// The shift that turns these cells into `other`, if one does.
-    pub fn shift_to(&self, other: &Cells) -> Option<Cell> {
+    pub fn shift_to(&self, other: &CellList) -> Option<Point> {
         let shift = *other.first()? - *self.first()?;
         self.iter().map(|&cell| cell + shift).eq(other.iter().copied()).then_some(shift)
     }
 
-    pub fn index_of(&self, cell: Cell) -> Option<usize> {
+    pub fn index_of(&self, cell: Point) -> Option<usize> {
         self.binary_search(&cell).ok()
     }
 
     /// The cells that are in one set and not in the other.
-    pub fn xor(&self, other: &Cells) -> Cells {
+    pub fn xor(&self, other: &CellList) -> CellList {
         let mut both = [&self[..], &other[..]].concat();
         both.sort();
-        Cells(both.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).map(|same| same[0]).collect())
+        CellList(both.chunk_by(|a, b| a == b).filter(|same| same.len() == 1).map(|same| same[0]).collect())
     }
 
     pub fn to_plane(&self, rule: Rule) -> Plane {
         let mut plane = Plane::new(rule);
-        self.iter().for_each(|cell| plane.set(cell.x, cell.y, true));
+        for cell in self.iter() {
+            plane.set(cell.x, cell.y, true);
+        }
         plane
     }
 
@@ -123,19 +127,19 @@ impl Cells {
     }
 }
 
-impl Deref for Cells {
-    type Target = [Cell];
+impl Deref for CellList {
+    type Target = [Point];
 
-    fn deref(&self) -> &[Cell] {
+    fn deref(&self) -> &[Point] {
         &self.0
     }
 }
 
-impl<T: Into<Cell>> FromIterator<T> for Cells {
-    fn from_iter<I: IntoIterator<Item = T>>(cells: I) -> Cells {
-        let mut cells: Vec<Cell> = cells.into_iter().map(Into::into).collect();
+impl<T: Into<Point>> FromIterator<T> for CellList {
+    fn from_iter<I: IntoIterator<Item = T>>(cells: I) -> CellList {
+        let mut cells: Vec<Point> = cells.into_iter().map(Into::into).collect();
         cells.sort_unstable();
         cells.dedup();
-        Cells(cells)
+        CellList(cells)
     }
 }

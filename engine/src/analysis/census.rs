@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::cells::{Cell, Cells};
-use super::effort::{Meter, Spent};
-use super::objects::{Future, Ground, Object, Surveyor, Trail, tally};
+use super::cells::{CellList, Point};
+use super::effort::{EffortSpent, WorkMeter};
+use super::objects::{Lookahead, Object, Scanner, Space, Trail, count_by_apgcode};
 use super::{Effort, Kind};
 use crate::format::{self, About, Format};
 use crate::{Bitmap, Edge, Rect, Rule, Shape, World, library};
@@ -18,7 +18,7 @@ const MAX_SIGHTINGS: usize = 5_000;
 const MAX_SPECIES: usize = 500;
 /// Larger objects come without a picture.
 const MAX_PICTURE_SIDE: u64 = 128;
-/// Even in a sparse world, no more area is surveyed than this for each cell that the effort lets be listed.
+/// Even in a sparse world, no more area is scanned than this for each cell that the effort lets be listed.
 const AREA_PER_CELL: u64 = 32;
 
 /// What lives in a world.
@@ -80,17 +80,19 @@ pub struct Sighting {
 
 /// Separates a world's cells into objects as apgsearch would, and counts apart what has not settled.
 pub fn census(world: &World, effort: &Effort) -> Census {
-    let (shape, meter) = (world.shape(), &mut Meter::new(effort));
+    let shape = world.shape();
+    let meter = &mut WorkMeter::new(effort);
     let (region, bitmap) = affordable_part(world, effort);
-    let (whole, size) = (region == shape.rect(), Cell::from((region.width, region.height)));
-    let ground = if whole && shape.edge == Edge::Torus { Ground::Torus(size) } else { Ground::Walled(size) };
-    let cells: Cells = bitmap.cells().collect();
-    let mut future = WorldFuture { world: part_of(world, region, &bitmap), visited: bitmap };
-    let survey = Surveyor::new(shape.rule, ground).survey(&cells, &mut future, HORIZON, meter);
-    let propped = if survey.finished.is_ok() { future.count_recurring(&survey.loose, ground) } else { 0 };
+    let whole = region == shape.rect();
+    let size = Point::from((region.width, region.height));
+    let space = if whole && shape.edge == Edge::Torus { Space::Torus(size) } else { Space::Walled(size) };
+    let cells: CellList = bitmap.cells().collect();
+    let mut lookahead = WorldLookahead::new(part_of(world, region, &bitmap), bitmap);
+    let scan = Scanner::new(shape.rule, space).scan(&cells, &mut lookahead, HORIZON, meter);
+    let propped = if scan.finished.is_ok() { lookahead.count_recurring(&scan.loose, space) } else { 0 };
 
-    let census = tally(&survey.objects);
-    let mut objects: Vec<(u64, &Object)> = survey.objects.iter().map(|it| (census[it.orbit.apgcode()], it)).collect();
+    let census = count_by_apgcode(&scan.objects);
+    let mut objects: Vec<(u64, &Object)> = scan.objects.iter().map(|it| (census[it.orbit.apgcode()], it)).collect();
     objects.sort_by_key(|&(count, object)| (count, object.orbit.apgcode()));
     let sighting = |object| Sighting::new(object, shape, region);
     let mut examples: Vec<_> =
@@ -101,10 +103,10 @@ pub fn census(world: &World, effort: &Effort) -> Census {
         kinds: examples.into_iter().take(MAX_SPECIES).map(species).collect(),
         objects: objects.iter().take(MAX_SIGHTINGS).map(|&(_, object)| sighting(object)).collect(),
         census,
-        boiling: survey.loose.len() as u64 - propped,
+        boiling: scan.loose.len() as u64 - propped,
         propped,
         region,
-        complete: whole && survey.finished.is_ok(),
+        complete: whole && scan.finished.is_ok(),
     }
 }
 
@@ -158,23 +160,29 @@ pub(super) fn part_of(world: &World, region: Rect, cells: &Bitmap) -> World {
     }
 }
 
-struct WorldFuture {
+/// A copy of a world, being run ahead.
+pub(super) struct WorldLookahead {
     world: World,
     visited: Bitmap,
 }
 
-impl WorldFuture {
+impl WorldLookahead {
+    /// `cells` are all those of `world`.
+    pub fn new(world: World, cells: Bitmap) -> WorldLookahead {
+        WorldLookahead { world, visited: cells }
+    }
+
     /// How many of `cells` are in clumps that are all alive again now.
-    fn count_recurring(&self, cells: &Cells, ground: Ground) -> u64 {
+    fn count_recurring(&self, cells: &CellList, space: Space) -> u64 {
         let alive = |&index: &usize| self.world.get(cells[index].x as u32, cells[index].y as u32);
-        let clumps = Trail::new(cells.iter().copied()).groups(cells, ground);
+        let clumps = Trail::new(cells.iter().copied()).groups(cells, space);
         // One or two cells are too easily alive again by chance.
         clumps.iter().filter(|clump| clump.len() > 2 && clump.iter().all(alive)).map(|clump| clump.len() as u64).sum()
     }
 }
 
-impl Future for WorldFuture {
-    fn trail(&mut self, generations: u64, meter: &mut Meter) -> Result<Trail, Spent> {
+impl Lookahead for WorldLookahead {
+    fn trail(&mut self, generations: u64, meter: &mut WorkMeter) -> Result<Trail, EffortSpent> {
         let rect = self.world.shape().rect();
         for _ in 0..generations {
             meter.charge(rect.area() / 24)?;
@@ -182,6 +190,6 @@ impl Future for WorldFuture {
             self.visited.paste(&self.world.read(rect), 0, 0);
         }
         meter.charge(10 * self.visited.population())?;
-        Ok(Trail::new(self.visited.cells().map(Cell::from)))
+        Ok(Trail::new(self.visited.cells().map(Point::from)))
     }
 }

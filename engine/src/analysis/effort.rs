@@ -28,6 +28,11 @@ impl Effort {
         Effort { work: 200_000_000_000, cells: 12_000_000, cancelled: Arc::default() }
     }
 
+    /// The same, with no more than this much work.
+    pub(super) fn at_most(&self, work: u64) -> Effort {
+        Effort { work: self.work.min(work), ..self.clone() }
+    }
+
     /// Makes every analysis that uses this effort or a clone of it return soon, with what it has.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
@@ -48,30 +53,30 @@ impl Default for Effort {
 
 /// The effort is used up or cancelled.
 #[derive(Debug)]
-pub(super) struct Spent;
+pub(super) struct EffortSpent;
 
 /// What one analysis has used of its effort.
-pub(super) struct Meter<'a> {
+pub(super) struct WorkMeter<'a> {
     pub effort: &'a Effort,
     used: u64,
 }
 
-impl Meter<'_> {
+impl WorkMeter<'_> {
     /// What it costs to list, sort and look up one cell.
     const CELL: u64 = 40;
 
-    pub fn new(effort: &Effort) -> Meter<'_> {
-        Meter { effort, used: 0 }
+    pub fn new(effort: &Effort) -> WorkMeter<'_> {
+        WorkMeter { effort, used: 0 }
     }
 
     /// Once this has failed, it always does.
-    pub fn charge(&mut self, work: u64) -> Result<(), Spent> {
+    pub fn charge(&mut self, work: u64) -> Result<(), EffortSpent> {
         self.used = self.used.saturating_add(work);
-        if self.used > self.effort.work || self.effort.is_cancelled() { Err(Spent) } else { Ok(()) }
+        if self.used > self.effort.work || self.effort.is_cancelled() { Err(EffortSpent) } else { Ok(()) }
     }
 
     /// Pays for handling cells one by one.
-    pub fn charge_cells(&mut self, cells: usize) -> Result<(), Spent> {
+    pub fn charge_cells(&mut self, cells: usize) -> Result<(), EffortSpent> {
         self.charge(if self.can_list(cells as u64) { cells as u64 * Self::CELL } else { u64::MAX })
     }
 
@@ -80,15 +85,19 @@ impl Meter<'_> {
     }
 
     /// Advances a plane by one generation and returns its population.
-    pub fn step(&mut self, plane: &mut Plane) -> Result<u64, Spent> {
+    pub fn step(&mut self, plane: &mut Plane) -> Result<u64, EffortSpent> {
         if plane.step(1).is_err() {
             self.used = u64::MAX;
         }
         let population = plane.population();
-        self.charge(500 + 2 * population).map(|()| population)
+        self.charge(500 + 2 * population)?;
+        Ok(population)
     }
 
-    pub fn advance(&mut self, plane: &mut Plane, generations: u64) -> Result<(), Spent> {
-        (0..generations).try_for_each(|_| self.step(plane).map(drop))
+    pub fn advance(&mut self, plane: &mut Plane, generations: u64) -> Result<(), EffortSpent> {
+        for _ in 0..generations {
+            self.step(plane)?;
+        }
+        Ok(())
     }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::cells::{Cell, Cells};
-use super::effort::Meter;
-use super::fate::{self, Engine, Fate};
-use super::objects::{Orbit, oversized, tally};
+use super::cells::{CellList, Point};
+use super::effort::WorkMeter;
+use super::fate::{self, Fate, SteadyGrowth};
+use super::objects::{Orbit, count_by_apgcode, oversized};
 use super::{Effort, Kind, Velocity};
 use crate::format::Pattern;
 use crate::{Rule, library};
@@ -55,7 +55,7 @@ pub struct Identity {
 
 /// Classifies a pattern by running it on the unbounded plane. Past the effort, its kind is [`Kind::Unknown`].
 pub fn identify(pattern: &Pattern, rule: Rule, effort: &Effort) -> Identity {
-    let meter = &mut Meter::new(effort);
+    let meter = &mut WorkMeter::new(effort);
     let mut found = Identity { rule, population: pattern.population(), ..Identity::default() };
     let Some(start) = cells_of(pattern, meter) else { return found };
     found.name = name_by_shape(&start, rule);
@@ -63,7 +63,7 @@ pub fn identify(pattern: &Pattern, rule: Rule, effort: &Effort) -> Identity {
     found.generations = generations;
     match fate {
         Fate::Repeats { period, shift } => {
-            found.set_cycle(Kind::of_cycle(period, shift != Cell::ZERO), period, shift);
+            found.set_cycle(Kind::of_cycle(period, shift != Point::ZERO), period, shift);
             let recordable = meter.can_list(period.saturating_mul(found.population) / 2);
             let orbit = recordable.then(|| Orbit::find(&start, rule, period, meter).ok()?.ok()).flatten();
             let code = orbit.map_or_else(|| oversized(found.kind, period, start.len()), |it| it.apgcode().to_owned());
@@ -72,52 +72,61 @@ pub fn identify(pattern: &Pattern, rule: Rule, effort: &Effort) -> Identity {
         }
         Fate::Grows(engine) => {
             found.name = found.name.or_else(|| name_by_engine(&engine, rule, meter));
-            let kind = if engine.shift == Cell::ZERO { Kind::Gun } else { Kind::Puffer };
+            let kind = if engine.shift == Point::ZERO { Kind::Gun } else { Kind::Puffer };
             found.set_cycle(kind, engine.period, engine.shift);
             found.output = engine.output;
         }
         Fate::Settles { lifespan, population, ash } => {
-            (found.kind, found.lifespan, found.final_population) = (Kind::Settles, Some(lifespan), Some(population));
-            found.census = Some(tally(&ash));
+            found.set_end(Kind::Settles, lifespan, population);
+            found.census = Some(count_by_apgcode(&ash));
         }
-        Fate::Dies { lifespan } => {
-            (found.kind, found.lifespan, found.final_population) = (Kind::Dies, Some(lifespan), Some(0));
-        }
+        Fate::Dies { lifespan } => found.set_end(Kind::Dies, lifespan, 0),
         Fate::Unknown => {}
     }
     found
 }
 
 impl Identity {
-    fn set_cycle(&mut self, kind: Kind, period: u64, shift: Cell) {
-        (self.kind, self.period, self.dx, self.dy) = (kind, Some(period), Some(shift.x), Some(shift.y));
-        (self.speed, self.direction) =
-            Velocity::new(period, shift.x, shift.y).map(|it| (it.speed, it.direction)).unzip();
+    fn set_cycle(&mut self, kind: Kind, period: u64, shift: Point) {
+        self.kind = kind;
+        self.period = Some(period);
+        self.dx = Some(shift.x);
+        self.dy = Some(shift.y);
+        if let Some(velocity) = Velocity::new(period, shift.x, shift.y) {
+            self.speed = Some(velocity.speed);
+            self.direction = Some(velocity.direction);
+        }
+    }
+
+    fn set_end(&mut self, kind: Kind, lifespan: u64, population: u64) {
+        self.kind = kind;
+        self.lifespan = Some(lifespan);
+        self.final_population = Some(population);
     }
 }
 
 /// `None` for a pattern that is too large to follow.
-fn cells_of(pattern: &Pattern, meter: &mut Meter) -> Option<Cells> {
+fn cells_of(pattern: &Pattern, meter: &mut WorkMeter) -> Option<CellList> {
     meter.charge_cells(pattern.population().try_into().ok()?).ok()?;
     let near = |at: u64| i64::try_from(at).ok().filter(|&at| at < MAX_COORDINATE);
     pattern.live_cells().map(|(x, y)| near(x).zip(near(y))).collect()
 }
 
 /// The library's patterns of a rule that have no apgcode to be known by.
-fn uncoded(rule: Rule) -> impl Iterator<Item = (&'static library::Entry, Cells)> {
+fn uncoded(rule: Rule) -> impl Iterator<Item = (&'static library::Entry, CellList)> {
     let entries = library::all().iter().filter(move |entry| entry.rule == rule && entry.apgcode.is_none());
     entries.map(|entry| (entry, entry.cells().cells().collect()))
 }
 
-fn name_by_shape(start: &Cells, rule: Rule) -> Option<&'static str> {
+fn name_by_shape(start: &CellList, rule: Rule) -> Option<&'static str> {
     let same =
-        |cells: &Cells| cells.len() == start.len() && cells.orientations().any(|it| it.shift_to(start).is_some());
+        |cells: &CellList| cells.len() == start.len() && cells.orientations().any(|it| it.shift_to(start).is_some());
     uncoded(rule).find(|(_, cells)| same(cells)).map(|(entry, _)| entry.name.as_str())
 }
 
-fn name_by_engine(engine: &Engine, rule: Rule, meter: &mut Meter) -> Option<&'static str> {
+fn name_by_engine(engine: &SteadyGrowth, rule: Rule, meter: &mut WorkMeter) -> Option<&'static str> {
     let mut candidates = uncoded(rule).filter(|(entry, _)| entry.period == Some(engine.period));
-    let mut same = |cells: &Cells| match fate::follow(cells, rule, meter).0 {
+    let mut same = |cells: &CellList| match fate::follow(cells, rule, meter).0 {
         Fate::Grows(known) => known.matches(engine),
         _ => false,
     };

@@ -15,15 +15,17 @@
 
 mod cells;
 mod census;
+mod common;
 mod effort;
 mod fate;
 mod identity;
 mod objects;
-mod rhythm;
+mod period;
 mod velocity;
 mod vitals;
 
 pub use census::{Census, Sighting, Species, census};
+pub use common::common_objects;
 pub use effort::Effort;
 pub use identity::{Identity, identify};
 pub use velocity::Velocity;

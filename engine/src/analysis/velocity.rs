@@ -1,6 +1,6 @@
 //! Speeds and directions in words.
 
-use super::rhythm::gcd;
+use super::period::gcd;
 
 /// How fast something travels, and where to.
 #[derive(Clone, Debug, PartialEq, Eq)]

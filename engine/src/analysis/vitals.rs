@@ -5,11 +5,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::census::part_of;
-use super::{Effort, rhythm};
+use super::{Effort, period};
 use crate::{Bitmap, Rect, World};
 
 /// After this many generations nearly all ash is back as it was, so what differs then is alive in earnest.
-const GLANCE: u32 = 12;
+const ASH_PERIOD: u32 = 12;
 /// A world is hatching until this generation.
 const HATCHED: u64 = 100;
 /// A world thrives while this share of its cells is restless.
@@ -23,7 +23,7 @@ const PLAINLY_ACTIVE: u64 = 20_000;
 /// Vital signs are taken often, so they use only this fraction of an effort.
 const EFFORT_DIVISOR: u64 = 100;
 /// The population must show its period twice within a span that the effort sets between these.
-const RHYTHM_SPAN: (u64, u64) = (64, 720);
+const PERIOD_SEARCH_SPAN: (u64, u64) = (64, 720);
 /// Spaceships are followed for this many of a glider's laps, in search of the exact period.
 const MAX_LAPS: u64 = 16;
 
@@ -75,36 +75,36 @@ pub struct Vitals {
 /// Measures a world that has reached `generation`. It keeps no state and is cheap enough to call every second.
 pub fn vitals(world: &World, generation: u64, effort: &Effort) -> Vitals {
     let rect = world.shape().rect();
-    let sample = (rect.area() > MAX_UNSAMPLED_AREA).then(|| sample(world)).filter(Pulse::is_plainly_active);
-    let pulse = sample.unwrap_or_else(|| Pulse::take(world.clone(), rect));
-    let outlook = match pulse.population {
+    let sample = (rect.area() > MAX_UNSAMPLED_AREA).then(|| sample(world)).filter(Activity::is_plainly_active);
+    let activity = sample.unwrap_or_else(|| Activity::measure(world.clone(), rect));
+    let outlook = match activity.population {
         0 => Outlook::Stale(None),
-        _ if pulse.is_plainly_active() => Outlook::Eventful,
+        _ if activity.is_plainly_active() => Outlook::Eventful,
         _ => outlook(world, effort),
     };
     let (mood, period) = match outlook {
-        Outlook::Stale(_) if pulse.population == 0 => (Mood::Extinct, None),
+        Outlook::Stale(_) if activity.population == 0 => (Mood::Extinct, None),
         Outlook::Stale(period) => (Mood::Dozing, period),
         Outlook::Eventful if generation < HATCHED => (Mood::Hatching, None),
-        Outlook::Eventful if pulse.restlessness() >= THRIVING => (Mood::Thriving, None),
+        Outlook::Eventful if activity.restlessness() >= THRIVING => (Mood::Thriving, None),
         Outlook::Eventful => (Mood::Settling, None),
     };
     let (stale, sampled) = (matches!(outlook, Outlook::Stale(_)), sample.is_some());
-    Vitals { mood, births: pulse.births, deaths: pulse.deaths, period, stale, sampled }
+    Vitals { mood, births: activity.births, deaths: activity.deaths, period, stale, sampled }
 }
 
-/// What a glance ahead shows of some area.
+/// What a short look ahead shows of some area.
 #[derive(Clone, Copy)]
-struct Pulse {
+struct Activity {
     population: u64,
     births: u64,
     deaths: u64,
-    /// Live cells that are dead after a glance.
+    /// Live cells that are dead after [`ASH_PERIOD`] generations.
     restless: u64,
 }
 
-impl Pulse {
-    fn take(mut world: World, rect: Rect) -> Pulse {
+impl Activity {
+    fn measure(mut world: World, rect: Rect) -> Activity {
         let only_in = |a: &Bitmap, b: &Bitmap| {
             a.words().iter().zip(b.words()).map(|(a, b)| u64::from((a & !b).count_ones())).sum()
         };
@@ -113,9 +113,9 @@ impl Pulse {
         let next = world.read(rect);
         let (births, deaths) = (only_in(&next, &now), only_in(&now, &next));
         drop(next);
-        world.step((GLANCE - 1).into());
+        world.step((ASH_PERIOD - 1).into());
         let restless = only_in(&now, &world.read(rect));
-        Pulse { population: now.population(), births, deaths, restless }
+        Activity { population: now.population(), births, deaths, restless }
     }
 
     fn restlessness(&self) -> f64 {
@@ -127,24 +127,27 @@ impl Pulse {
     }
 }
 
-/// An estimate for the whole world. Each sample is run with a margin as wide as a glance is long, so what lies beyond cannot affect it.
-fn sample(world: &World) -> Pulse {
-    let (shape, side) = (world.shape(), SAMPLE_SIDE + 2 * GLANCE);
+/// An estimate for the whole world. Each sample has a margin too wide for what lies beyond to affect it in time.
+fn sample(world: &World) -> Activity {
+    let (shape, side) = (world.shape(), SAMPLE_SIDE + 2 * ASH_PERIOD);
     let start = |n: u32, length: u32| length.saturating_sub(side) * (2 * n + 1) / (2 * SAMPLES_PER_SIDE);
     let take = |n: u32| {
         let (x, y) = (start(n % SAMPLES_PER_SIDE, shape.width), start(n / SAMPLES_PER_SIDE, shape.height));
         let region = Rect::new(x, y, side, side);
-        Pulse::take(part_of(world, region, &world.read(region)), Rect::new(GLANCE, GLANCE, SAMPLE_SIDE, SAMPLE_SIDE))
+        Activity::measure(
+            part_of(world, region, &world.read(region)),
+            Rect::new(ASH_PERIOD, ASH_PERIOD, SAMPLE_SIDE, SAMPLE_SIDE),
+        )
     };
-    let samples: Vec<Pulse> = (0..SAMPLES_PER_SIDE.pow(2)).map(take).collect();
-    let estimate = |count: fn(&Pulse) -> u64| {
+    let samples: Vec<Activity> = (0..SAMPLES_PER_SIDE.pow(2)).map(take).collect();
+    let estimate = |count: fn(&Activity) -> u64| {
         samples.iter().map(count).sum::<u64>() * shape.area() / u64::from(SAMPLES_PER_SIDE * SAMPLE_SIDE).pow(2)
     };
-    Pulse {
-        population: estimate(|pulse| pulse.population),
-        births: estimate(|pulse| pulse.births),
-        deaths: estimate(|pulse| pulse.deaths),
-        restless: estimate(|pulse| pulse.restless),
+    Activity {
+        population: estimate(|activity| activity.population),
+        births: estimate(|activity| activity.births),
+        deaths: estimate(|activity| activity.deaths),
+        restless: estimate(|activity| activity.restless),
     }
 }
 
@@ -158,11 +161,13 @@ enum Outlook {
 /// Circling spaceships keep the cells from repeating for a long time, but the population repeats all the same, until
 /// one of them hits something. A world is stale if that does not happen within a lap.
 fn outlook(world: &World, effort: &Effort) -> Outlook {
-    let (rect, mut copy) = (world.shape().rect(), world.clone());
+    let rect = world.shape().rect();
+    let mut copy = world.clone();
     let affordable = effort.work / EFFORT_DIVISOR / (200 + rect.area() / 64);
-    let span = affordable.clamp(RHYTHM_SPAN.0, RHYTHM_SPAN.1);
+    let span = affordable.clamp(PERIOD_SEARCH_SPAN.0, PERIOD_SEARCH_SPAN.1);
     let lap = 4 * u64::from(rect.width.max(rect.height));
-    let (mut populations, checksum) = (vec![copy.population()], copy.checksum());
+    let mut populations = vec![copy.population()];
+    let checksum = copy.checksum();
     for generation in 1..=affordable.min(MAX_LAPS * lap).max(span) {
         copy.step(1);
         let population = copy.population();
@@ -177,7 +182,7 @@ fn outlook(world: &World, effort: &Effort) -> Outlook {
             return if generation > lap { Outlook::Stale(None) } else { Outlook::Eventful };
         }
         if generation == span {
-            let Some(period) = rhythm::period(&populations, 2) else { return Outlook::Eventful };
+            let Some(period) = period::shortest(&populations, 2) else { return Outlook::Eventful };
             populations.truncate(period);
         }
     }

@@ -11,7 +11,7 @@ use crate::format::{self, Limits};
 use crate::kind::Kind;
 use crate::{Bitmap, Rule};
 
-const SHELVES: [&str; 6] = [
+const FILES: [&str; 6] = [
     include_str!("still_lifes.json"),
     include_str!("oscillators.json"),
     include_str!("spaceships.json"),
@@ -70,10 +70,12 @@ impl Entry {
         pattern.and_then(|pattern| pattern.to_bitmap().ok()).unwrap_or_default()
     }
 
-    /// Fills in what the shelves leave out because it follows from the rest.
+    /// Fills in what the files leave out because it follows from the rest.
     fn completed(mut self) -> Entry {
         let cells = self.cells();
-        (self.slug, self.width, self.height) = (slug(&self.name), cells.width(), cells.height());
+        self.slug = slug(&self.name);
+        self.width = cells.width();
+        self.height = cells.height();
         if self.kind == Kind::StillLife {
             self.period = Some(1);
         }
@@ -89,7 +91,7 @@ impl Entry {
 /// Every pattern: Life's by kind, then those of other rules.
 pub fn all() -> &'static [Entry] {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
-        let entries = SHELVES.iter().flat_map(|shelf| serde_json::from_str::<Vec<Entry>>(shelf).unwrap_or_default());
+        let entries = FILES.iter().flat_map(|file| serde_json::from_str::<Vec<Entry>>(file).unwrap_or_default());
         entries.map(Entry::completed).collect()
     });
     &ENTRIES

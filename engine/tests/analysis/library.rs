@@ -32,7 +32,7 @@ fn the_replicator_doubles_in_twelve_generations() {
 }
 
 #[test]
-fn every_shelf_is_stocked_and_described() {
+fn every_kind_is_stocked_and_described() {
     assert!(all().len() >= 100);
     for kind in [Kind::StillLife, Kind::Oscillator, Kind::Spaceship, Kind::Gun, Kind::Puffer, Kind::Settles] {
         assert!(all().iter().filter(|entry| entry.kind == kind && entry.rule == Rule::LIFE).count() >= 5, "{kind}");

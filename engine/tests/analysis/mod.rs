@@ -2,6 +2,7 @@
 
 mod any_rule;
 mod census;
+mod common;
 mod identify;
 mod library;
 mod vitals;

@@ -1,8 +1,10 @@
 //! Holds the analysis against lifelib: its answers for seeded soups, then its speed.
 //!
 //! `cargo bench -p lifejar-tests --bench analysis [-- soups [N] | -- time]` needs g++ and python-lifelib.
+//! `-- finds [N]` needs neither: it plays N games, and counts the rare objects in each.
 
 mod agreement;
+mod finds;
 mod peer;
 #[path = "../support/programs.rs"]
 mod programs;
@@ -13,6 +15,7 @@ use anyhow::{Result, bail};
 use peer::Lifelib;
 
 const SOUPS: u64 = 20;
+const GAMES: u64 = 20;
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).filter(|argument| argument != "--bench").collect();
@@ -21,7 +24,9 @@ fn main() -> Result<()> {
         ["soups"] => (SOUPS, false),
         ["soups", count] => (count.parse()?, false),
         ["time"] => (0, true),
-        _ => bail!("expected `soups [N]`, `time` or nothing"),
+        ["finds"] => return finds::run(GAMES),
+        ["finds", games] => return finds::run(games.parse()?),
+        _ => bail!("expected `soups [N]`, `time`, `finds [N]` or nothing"),
     };
     let lifelib = Lifelib::build()?;
     if soups > 0 {

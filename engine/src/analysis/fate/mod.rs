@@ -1,16 +1,16 @@
 //! Follows a pattern on the unbounded plane until its fate is clear.
 
 mod ash;
+mod encounters;
 mod growth;
 mod run;
-mod traffic;
 
-use super::cells::{Cell, Cells};
-use super::effort::{Meter, Spent};
-use super::objects::{Ground, Object, Surveyor};
-use super::rhythm::Beat;
+use super::cells::{CellList, Point};
+use super::effort::{EffortSpent, WorkMeter};
+use super::objects::{Object, Scanner, Space};
+use super::period::Trend;
 use crate::Rule;
-pub(super) use growth::Engine;
+pub(super) use growth::SteadyGrowth;
 use run::Run;
 
 /// The first generation at which a run is examined. Each later one is a quarter further on.
@@ -23,10 +23,10 @@ pub(super) enum Fate {
     /// The start comes back whole.
     Repeats {
         period: u64,
-        shift: Cell,
+        shift: Point,
     },
     /// An engine repeats, and the population grows steadily.
-    Grows(Engine),
+    Grows(SteadyGrowth),
     Settles {
         lifespan: u64,
         population: u64,
@@ -39,32 +39,32 @@ pub(super) enum Fate {
 }
 
 /// The fate of `start`, and how many generations were run to find it.
-pub(super) fn follow(start: &Cells, rule: Rule, meter: &mut Meter) -> (Fate, u64) {
+pub(super) fn follow(start: &CellList, rule: Rule, meter: &mut WorkMeter) -> (Fate, u64) {
     let mut run = Run::new(start, rule, meter);
-    let fate = decide(&mut run, &mut Surveyor::new(rule, Ground::Plane), meter).unwrap_or(Fate::Unknown);
+    let fate = decide(&mut run, &mut Scanner::new(rule, Space::Plane), meter).unwrap_or(Fate::Unknown);
     (fate, run.generation())
 }
 
-fn decide(run: &mut Run, surveyor: &mut Surveyor, meter: &mut Meter) -> Result<Fate, Spent> {
+fn decide(run: &mut Run, scanner: &mut Scanner, meter: &mut WorkMeter) -> Result<Fate, EffortSpent> {
     let crossed = run.start.diameter().saturating_add(FIRST_STOP).saturating_mul(CROSSING_TIME);
-    let (mut stop, mut surveyed) = (FIRST_STOP, 0);
+    let (mut stop, mut scanned) = (FIRST_STOP, 0);
     loop {
         if let Some(fate) = run.advance_to(stop, meter)? {
             return Ok(fate);
         }
-        let fate = match Beat::of(&run.populations, meter)? {
+        let fate = match Trend::of(&run.populations, meter)? {
             _ if !meter.can_list(run.population()) => None,
             // The population can repeat sooner than the cells do: a glider's never changes.
-            Some(beat) if beat.growth == 0 => {
-                ash::settle(run, surveyor, (4 * beat.period).max(16).max(stop / 64), meter)?
+            Some(trend) if trend.growth == 0 => {
+                ash::settle(run, scanner, (4 * trend.period).max(16).max(stop / 64), meter)?
             }
-            Some(beat) if beat.growth > 0 && stop >= crossed => {
-                growth::engine(run, surveyor, &beat, meter)?.map(Fate::Grows)
+            Some(trend) if trend.growth > 0 && stop >= crossed => {
+                growth::engine(run, scanner, &trend, meter)?.map(Fate::Grows)
             }
-            // Ash with many different periods has no beat that a run could show, so look now and then regardless.
-            None if stop >= 2 * surveyed => {
-                surveyed = stop;
-                ash::settle(run, surveyor, (stop / 64).max(4), meter)?
+            // Ash with many different periods has no trend that a run could show, so look now and then regardless.
+            None if stop >= 2 * scanned => {
+                scanned = stop;
+                ash::settle(run, scanner, (stop / 64).max(4), meter)?
             }
             _ => None,
         };

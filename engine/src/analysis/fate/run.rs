@@ -5,9 +5,9 @@ use std::collections::{HashSet, VecDeque};
 use foldhash::fast::RandomState;
 
 use super::Fate;
-use crate::analysis::cells::{Cell, Cells};
-use crate::analysis::effort::{Meter, Spent};
-use crate::analysis::objects::{Future, Survey, Surveyor, Trail, recurrence};
+use crate::analysis::cells::{CellList, Point};
+use crate::analysis::effort::{EffortSpent, WorkMeter};
+use crate::analysis::objects::{Lookahead, Scan, Scanner, Trail, recurrence};
 use crate::{Plane, Rule};
 
 /// Ash is usually recognised within this many stops of its forming.
@@ -18,7 +18,7 @@ const MAX_GENERATIONS: u64 = 1 << 23;
 const BYTES_PER_CELL: usize = 32;
 
 pub(super) struct Run<'a> {
-    pub start: &'a Cells,
+    pub start: &'a CellList,
     pub plane: Plane,
     /// Of every generation so far.
     pub populations: Vec<u64>,
@@ -27,7 +27,7 @@ pub(super) struct Run<'a> {
 }
 
 impl Run<'_> {
-    pub fn new<'a>(start: &'a Cells, rule: Rule, meter: &Meter) -> Run<'a> {
+    pub fn new<'a>(start: &'a CellList, rule: Rule, meter: &WorkMeter) -> Run<'a> {
         let mut plane = Plane::new(rule);
         plane.set_memory_limit(meter.effort.cells as usize * BYTES_PER_CELL);
         for cell in start.iter() {
@@ -48,9 +48,9 @@ impl Run<'_> {
     }
 
     /// Runs on, and stops early if everything dies or the start comes back.
-    pub fn advance_to(&mut self, generation: u64, meter: &mut Meter) -> Result<Option<Fate>, Spent> {
+    pub fn advance_to(&mut self, generation: u64, meter: &mut WorkMeter) -> Result<Option<Fate>, EffortSpent> {
         if generation > MAX_GENERATIONS || self.plane.is_outgrown() {
-            return Err(Spent);
+            return Err(EffortSpent);
         }
         if self.copies.len() == KEPT_COPIES {
             self.copies.pop_front();
@@ -66,7 +66,7 @@ impl Run<'_> {
     }
 
     /// The plane as it was at an earlier generation.
-    pub fn rewind(&self, generation: u64, meter: &mut Meter) -> Result<Plane, Spent> {
+    pub fn rewind(&self, generation: u64, meter: &mut WorkMeter) -> Result<Plane, EffortSpent> {
         let copy = self.copies.iter().rfind(|copy| copy.0 <= generation).cloned();
         let (from, mut plane) = copy.unwrap_or_else(|| (0, self.start.to_plane(self.plane.rule())));
         meter.advance(&mut plane, generation - from)?;
@@ -75,36 +75,41 @@ impl Run<'_> {
 }
 
 /// Lists a plane's cells, and pays for it.
-pub(super) fn list(plane: &mut Plane, meter: &mut Meter) -> Result<Cells, Spent> {
+pub(super) fn list(plane: &mut Plane, meter: &mut WorkMeter) -> Result<CellList, EffortSpent> {
     meter.charge_cells(plane.population() as usize)?;
-    Ok(Cells::of(plane))
+    Ok(CellList::of(plane))
 }
 
 /// Finds a plane's objects with periods up to `horizon`.
-pub(super) fn survey(plane: &Plane, surveyor: &mut Surveyor, horizon: u64, meter: &mut Meter) -> Result<Survey, Spent> {
+pub(super) fn scan(
+    plane: &Plane,
+    scanner: &mut Scanner,
+    horizon: u64,
+    meter: &mut WorkMeter,
+) -> Result<Scan, EffortSpent> {
     let mut plane = plane.clone();
     let cells = list(&mut plane, meter)?;
-    let mut future = PlaneFuture { plane, visited: cells.iter().copied().collect() };
-    let survey = surveyor.survey(&cells, &mut future, horizon, meter);
-    if survey.finished.is_ok() { Ok(survey) } else { Err(Spent) }
+    let mut lookahead = PlaneLookahead { plane, visited: cells.iter().copied().collect() };
+    let scan = scanner.scan(&cells, &mut lookahead, horizon, meter);
+    if scan.finished.is_ok() { Ok(scan) } else { Err(EffortSpent) }
 }
 
-struct PlaneFuture {
+struct PlaneLookahead {
     plane: Plane,
-    visited: HashSet<Cell, RandomState>,
+    visited: HashSet<Point, RandomState>,
 }
 
-impl Future for PlaneFuture {
-    fn trail(&mut self, generations: u64, meter: &mut Meter) -> Result<Trail, Spent> {
+impl Lookahead for PlaneLookahead {
+    fn trail(&mut self, generations: u64, meter: &mut WorkMeter) -> Result<Trail, EffortSpent> {
         for _ in 0..generations {
             let population = meter.step(&mut self.plane)?;
             meter.charge(population * 10)?;
-            self.visited.extend(self.plane.cells().map(Cell::from));
+            self.visited.extend(self.plane.cells().map(Point::from));
             if !meter.can_list(self.visited.len() as u64) {
-                return Err(Spent);
+                return Err(EffortSpent);
             }
         }
         meter.charge_cells(self.visited.len())?;
-        Ok(Trail::new(self.visited.iter().copied().collect::<Cells>().iter().copied()))
+        Ok(Trail::new(self.visited.iter().copied().collect::<CellList>().iter().copied()))
     }
 }

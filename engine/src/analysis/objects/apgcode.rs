@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::analysis::Kind;
-use crate::analysis::cells::Cells;
+use crate::analysis::cells::CellList;
 
 const DIGITS: &[u8; 36] = b"0123456789abcdefghijklmnopqrstuvwxyz";
 const STRIP_HEIGHT: i64 = 5;
@@ -14,10 +14,10 @@ const MAX_DIAMETER: u64 = 2_048;
 const MAX_POPULATION: usize = 10_000;
 
 /// The code of the object with these phases, of which there is at least one.
-pub(super) fn encode(kind: Kind, phases: &[Cells]) -> String {
+pub(super) fn encode(kind: Kind, phases: &[CellList]) -> String {
     let (period, population) = (phases.len() as u64, phases[0].len());
     let small = phases.iter().filter(|phase| phase.len() <= MAX_POPULATION && phase.diameter() <= MAX_DIAMETER);
-    let spellings = small.flat_map(Cells::orientations).map(|cells| wechsler(&cells));
+    let spellings = small.flat_map(CellList::orientations).map(|cells| wechsler(&cells));
     match spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))) {
         Some(shortest) => format!("x{}_{shortest}", prefix(kind, period, population)),
         None => oversized(kind, period, population),
@@ -38,15 +38,16 @@ fn prefix(kind: Kind, period: u64, population: usize) -> String {
 }
 
 /// Extended Wechsler format: strips five cells high, a digit for each column, with runs of zeros shortened.
-fn wechsler(cells: &Cells) -> String {
+fn wechsler(cells: &CellList) -> String {
     let mut columns = BTreeMap::<(i64, i64), usize>::new();
     for cell in cells.iter() {
         *columns.entry((cell.y / STRIP_HEIGHT, cell.x)).or_default() |= 1 << (cell.y % STRIP_HEIGHT);
     }
-    let (mut text, mut next) = (String::new(), (0, 0));
+    let mut text = String::new();
+    let (mut last_strip, mut next_x) = (0, 0);
     for ((strip, x), bits) in columns {
-        text.extend((next.0..strip).map(|_| 'z'));
-        let mut gap = if strip == next.0 { x - next.1 } else { x };
+        text.extend((last_strip..strip).map(|_| 'z'));
+        let mut gap = if strip == last_strip { x - next_x } else { x };
         while gap > 0 {
             let part = gap.min(LONGEST_GAP);
             match part {
@@ -58,7 +59,7 @@ fn wechsler(cells: &Cells) -> String {
             gap -= part;
         }
         text.push(DIGITS[bits].into());
-        next = (strip, x + 1);
+        (last_strip, next_x) = (strip, x + 1);
     }
     text
 }

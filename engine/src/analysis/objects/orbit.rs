@@ -6,29 +6,29 @@ use std::rc::Rc;
 
 use super::apgcode;
 use crate::analysis::Kind;
-use crate::analysis::cells::{Cell, Cells};
-use crate::analysis::effort::{Meter, Spent};
+use crate::analysis::cells::{CellList, Point};
+use crate::analysis::effort::{EffortSpent, WorkMeter};
 use crate::{Plane, Rule};
 
 /// How far `start` has moved, if that is all that the plane holds. `population` is the plane's.
 pub(in crate::analysis) fn recurrence(
-    start: &Cells,
+    start: &CellList,
     plane: &Plane,
     population: u64,
-    meter: &mut Meter,
-) -> Result<Option<Cell>, Spent> {
+    meter: &mut WorkMeter,
+) -> Result<Option<Point>, EffortSpent> {
     if population != start.len() as u64 {
         return Ok(None);
     }
     meter.charge_cells(start.len())?;
-    Ok(start.shift_to(&Cells::of(plane)))
+    Ok(start.shift_to(&CellList::of(plane)))
 }
 
 /// Every phase of a still life, oscillator or spaceship.
 pub(in crate::analysis) struct Orbit {
-    pub phases: Vec<Cells>,
+    pub phases: Vec<CellList>,
     /// How far it moves in one period.
-    pub shift: Cell,
+    pub shift: Point,
     code: OnceCell<String>,
 }
 
@@ -43,7 +43,12 @@ pub(in crate::analysis) enum Aperiodic {
 
 impl Orbit {
     /// Runs `start` alone for up to `limit` generations.
-    pub fn find(start: &Cells, rule: Rule, limit: u64, meter: &mut Meter) -> Result<Result<Orbit, Aperiodic>, Spent> {
+    pub fn find(
+        start: &CellList,
+        rule: Rule,
+        limit: u64,
+        meter: &mut WorkMeter,
+    ) -> Result<Result<Orbit, Aperiodic>, EffortSpent> {
         meter.charge_cells(start.len())?;
         let mut plane = start.to_plane(rule);
         let mut recorded = 0;
@@ -60,10 +65,12 @@ impl Orbit {
                 let mut phases = vec![start.clone()];
                 for _ in 1..period {
                     meter.step(&mut plane)?;
-                    phases.push(Cells::of(&plane).shifted(Cell::ZERO - shift));
+                    phases.push(CellList::of(&plane).shifted(Point::ZERO - shift));
                 }
                 // Separating and encoding handle each cell about ten times.
-                (0..10).try_for_each(|_| meter.charge_cells(recorded as usize))?;
+                for _ in 0..10 {
+                    meter.charge_cells(recorded as usize)?;
+                }
                 return Ok(Ok(Orbit { phases, shift, code: OnceCell::new() }));
             }
         }
@@ -75,7 +82,7 @@ impl Orbit {
     }
 
     pub fn kind(&self) -> Kind {
-        Kind::of_cycle(self.period(), self.shift != Cell::ZERO)
+        Kind::of_cycle(self.period(), self.shift != Point::ZERO)
     }
 
     pub fn apgcode(&self) -> &str {
@@ -88,21 +95,21 @@ impl Orbit {
 pub(in crate::analysis) struct Object {
     pub orbit: Rc<Orbit>,
     /// The top-left of its bounding box now, in its first phase.
-    pub at: Cell,
+    pub at: Point,
 }
 
 impl Object {
     pub fn is_moving(&self) -> bool {
-        self.orbit.shift != Cell::ZERO
+        self.orbit.shift != Point::ZERO
     }
 
     /// Whether it has the velocity of something that moves by `shift` every `period`.
-    pub fn keeps_pace(&self, period: u64, shift: Cell) -> bool {
+    pub fn keeps_pace(&self, period: u64, shift: Point) -> bool {
         self.orbit.shift * period as i64 == shift * self.orbit.period() as i64
     }
 
     /// Its cells so many generations from now, had it always been alone. The past is negative.
-    pub fn cells(&self, generations: i64) -> impl Iterator<Item = Cell> {
+    pub fn cells(&self, generations: i64) -> impl Iterator<Item = Point> {
         let period = self.orbit.period() as i64;
         let at = self.at + self.orbit.shift * generations.div_euclid(period);
         self.orbit.phases[generations.rem_euclid(period) as usize].iter().map(move |&cell| cell + at)
@@ -110,8 +117,10 @@ impl Object {
 }
 
 /// How many objects have each apgcode.
-pub(in crate::analysis) fn tally(objects: &[Object]) -> BTreeMap<String, u64> {
+pub(in crate::analysis) fn count_by_apgcode(objects: &[Object]) -> BTreeMap<String, u64> {
     let mut counts = BTreeMap::<&str, u64>::new();
-    objects.iter().for_each(|object| *counts.entry(object.orbit.apgcode()).or_default() += 1);
+    for object in objects {
+        *counts.entry(object.orbit.apgcode()).or_default() += 1;
+    }
     counts.into_iter().map(|(code, count)| (code.to_owned(), count)).collect()
 }

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use foldhash::fast::RandomState;
 
 use super::orbit::Aperiodic;
-use super::{Ground, Object, Orbit, Trail, separation, sparks};
+use super::{Object, Orbit, Space, Trail, separation, sparks};
 use crate::Rule;
-use crate::analysis::cells::{Cell, Cells};
-use crate::analysis::effort::{Meter, Spent};
+use crate::analysis::cells::{CellList, Point};
+use crate::analysis::effort::{EffortSpent, WorkMeter};
 
 /// How far the first look goes. Nearly all ash has a period that divides it.
 const FIRST_LOOK: u64 = 4;
@@ -16,88 +16,96 @@ const FIRST_LOOK: u64 = 4;
 const MAX_REMEMBERED_CELLS: usize = 64;
 
 /// A copy of the field that can be run ahead.
-pub(in crate::analysis) trait Future {
+pub(in crate::analysis) trait Lookahead {
     /// Runs on by `generations`, and returns all that has been alive since the start.
-    fn trail(&mut self, generations: u64, meter: &mut Meter) -> Result<Trail, Spent>;
+    fn trail(&mut self, generations: u64, meter: &mut WorkMeter) -> Result<Trail, EffortSpent>;
 }
 
-pub(in crate::analysis) struct Survey {
+pub(in crate::analysis) struct Scan {
     pub objects: Vec<Object>,
     /// The cells that belong to no object.
-    pub loose: Cells,
+    pub loose: CellList,
     /// Whether the effort sufficed.
-    pub finished: Result<(), Spent>,
+    pub finished: Result<(), EffortSpent>,
 }
 
-type Verdict = Result<Vec<Object>, Aperiodic>;
+/// The objects that a group consists of, or why it has none.
+type Separation = Result<Vec<Object>, Aperiodic>;
 
-/// Surveys fields of one rule, and remembers the shapes that it has met.
-pub(in crate::analysis) struct Surveyor {
+/// Scans fields of one rule, and remembers the shapes that it has met.
+pub(in crate::analysis) struct Scanner {
     rule: Rule,
-    ground: Ground,
-    known: HashMap<Cells, Verdict, RandomState>,
+    space: Space,
+    known: HashMap<CellList, Separation, RandomState>,
 }
 
-impl Surveyor {
-    pub fn new(rule: Rule, ground: Ground) -> Surveyor {
-        Surveyor { rule, ground, known: HashMap::default() }
+impl Scanner {
+    pub fn new(rule: Rule, space: Space) -> Scanner {
+        Scanner { rule, space, known: HashMap::default() }
     }
 
     /// Finds the objects with periods up to `horizon`.
     ///
     /// Each look goes four times as far as the last and retries the groups that still hold loose cells. So the blocks
     /// of a queen bee shuttle count as blocks at first, until the bee's trail reaches them and the whole is seen to repeat.
-    pub fn survey(&mut self, cells: &Cells, future: &mut impl Future, horizon: u64, meter: &mut Meter) -> Survey {
-        let mut ledger = Ledger { settled: vec![false; cells.len()], objects: vec![Vec::new(); cells.len()] };
-        let (mut seen, mut finished) = (0, Ok(()));
-        while finished.is_ok() && seen < horizon && ledger.settled.contains(&false) {
+    pub fn scan(
+        &mut self,
+        cells: &CellList,
+        lookahead: &mut impl Lookahead,
+        horizon: u64,
+        meter: &mut WorkMeter,
+    ) -> Scan {
+        let mut state = ScanState { settled: vec![false; cells.len()], objects: vec![Vec::new(); cells.len()] };
+        let mut seen = 0;
+        let mut finished = Ok(());
+        while finished.is_ok() && seen < horizon && state.settled.contains(&false) {
             let span = (seen * 4).max(FIRST_LOOK).min(horizon);
             finished =
-                future.trail(span - seen, meter).and_then(|trail| self.look(cells, &trail, span, &mut ledger, meter));
+                lookahead.trail(span - seen, meter).and_then(|trail| self.look(cells, &trail, span, &mut state, meter));
             seen = span;
         }
-        let loose = cells.iter().zip(ledger.settled).filter(|(_, settled)| !settled).map(|(&cell, _)| cell).collect();
-        Survey { objects: ledger.objects.into_iter().flatten().collect(), loose, finished }
+        let loose = cells.iter().zip(state.settled).filter(|(_, settled)| !settled).map(|(&cell, _)| cell).collect();
+        Scan { objects: state.objects.into_iter().flatten().collect(), loose, finished }
     }
 
     /// Tries the unsettled groups of a trail that spans so many generations.
     fn look(
         &mut self,
-        cells: &Cells,
+        cells: &CellList,
         trail: &Trail,
         span: u64,
-        ledger: &mut Ledger,
-        meter: &mut Meter,
-    ) -> Result<(), Spent> {
+        state: &mut ScanState,
+        meter: &mut WorkMeter,
+    ) -> Result<(), EffortSpent> {
         meter.charge_cells(cells.len())?;
         let cells_of = |group: &[usize]| group.iter().map(|&index| cells[index]).collect();
         let (mut fading, mut lasting) = (Vec::new(), Vec::new());
-        for group in trail.groups(cells, self.ground) {
-            if group.iter().any(|&index| !ledger.settled[index]) {
+        for group in trail.groups(cells, self.space) {
+            if group.iter().any(|&index| !state.settled[index]) {
                 match self.place(cells_of(&group), span, meter)? {
-                    Ok(objects) => ledger.enter(&group, objects),
+                    Ok(objects) => state.enter(&group, objects),
                     Err(Aperiodic::Fades) => fading.push(group),
                     Err(Aperiodic::Within(_)) => lasting.push(group),
                 }
             }
         }
-        for group in sparks::reunite(&fading, &lasting, cells, self.ground) {
+        for group in sparks::reunite(&fading, &lasting, cells, self.space) {
             if let Ok(objects) = self.place(cells_of(&group), span, meter)? {
-                ledger.enter(&group, objects);
+                state.enter(&group, objects);
             }
         }
         Ok(())
     }
 
     /// The objects of a group, if it repeats where it lies.
-    fn place(&mut self, group: Cells, limit: u64, meter: &mut Meter) -> Result<Verdict, Spent> {
-        let Some(group) = self.ground.unwrap(group) else { return Ok(Err(Aperiodic::Within(limit))) };
-        let fits = |object: &Object, size: Cell| {
+    fn place(&mut self, group: CellList, limit: u64, meter: &mut WorkMeter) -> Result<Separation, EffortSpent> {
+        let Some(group) = self.space.unwrap(group) else { return Ok(Err(Aperiodic::Within(limit))) };
+        let fits = |object: &Object, size: Point| {
             let mut cells = (0..object.orbit.period() as i64).flat_map(|time| object.cells(time));
             cells.all(|cell| (0..size.x).contains(&cell.x) && (0..size.y).contains(&cell.y))
         };
-        Ok(match (self.objects(group, limit, meter)?, self.ground) {
-            (Ok(objects), Ground::Walled(size)) if !objects.iter().all(|it| fits(it, size)) => {
+        Ok(match (self.objects(group, limit, meter)?, self.space) {
+            (Ok(objects), Space::Walled(size)) if !objects.iter().all(|it| fits(it, size)) => {
                 Err(Aperiodic::Within(limit))
             }
             (verdict, _) => verdict,
@@ -105,7 +113,7 @@ impl Surveyor {
     }
 
     /// The objects of a group, if it repeats alone within `limit` generations.
-    fn objects(&mut self, group: Cells, limit: u64, meter: &mut Meter) -> Result<Verdict, Spent> {
+    fn objects(&mut self, group: CellList, limit: u64, meter: &mut WorkMeter) -> Result<Separation, EffortSpent> {
         let corner = group.corners().0;
         let shape = group.normalised();
         let known = self.known.get(&shape).filter(|verdict| match verdict {
@@ -124,17 +132,19 @@ impl Surveyor {
                 verdict
             }
         };
-        verdict.iter_mut().flatten().for_each(|object| object.at = object.at + corner);
+        for object in verdict.iter_mut().flatten() {
+            object.at = object.at + corner;
+        }
         Ok(verdict)
     }
 
-    fn separate(&mut self, shape: &Cells, limit: u64, meter: &mut Meter) -> Result<Verdict, Spent> {
+    fn separate(&mut self, shape: &CellList, limit: u64, meter: &mut WorkMeter) -> Result<Separation, EffortSpent> {
         let orbit = match Orbit::find(shape, self.rule, limit, meter)? {
             Ok(orbit) => orbit,
             Err(why) => return Ok(Err(why)),
         };
         let Some(parts) = separation::split(&orbit, self.rule, meter)? else {
-            return Ok(Ok(vec![Object { orbit: orbit.into(), at: Cell::ZERO }]));
+            return Ok(Ok(vec![Object { orbit: orbit.into(), at: Point::ZERO }]));
         };
         let verdicts = parts.into_iter().map(|part| self.objects(part, limit, meter));
         Ok(verdicts.collect::<Result<Result<Vec<_>, _>, _>>()?.map(|objects| objects.concat()))
@@ -142,16 +152,19 @@ impl Surveyor {
 }
 
 /// What is known so far of each cell of a field.
-struct Ledger {
+struct ScanState {
     settled: Vec<bool>,
     /// A group's objects are filed under one of its cells.
     objects: Vec<Vec<Object>>,
 }
 
-impl Ledger {
+impl ScanState {
     /// Replaces whatever parts of the group were taken for before.
     fn enter(&mut self, group: &[usize], objects: Vec<Object>) {
-        group.iter().for_each(|&index| (self.settled[index], self.objects[index]) = (true, Vec::new()));
+        for &index in group {
+            self.settled[index] = true;
+            self.objects[index].clear();
+        }
         self.objects[group[0]] = objects;
     }
 }

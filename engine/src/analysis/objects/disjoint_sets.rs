@@ -1,12 +1,12 @@
 //! Disjoint sets.
 
 /// The numbers below some bound, each in one set.
-pub(super) struct Sets(Vec<usize>);
+pub(super) struct DisjointSets(Vec<usize>);
 
-impl Sets {
+impl DisjointSets {
     /// Every number alone.
-    pub fn new(len: usize) -> Sets {
-        Sets((0..len).collect())
+    pub fn new(len: usize) -> DisjointSets {
+        DisjointSets((0..len).collect())
     }
 
     /// The smallest number in the same set.
@@ -27,7 +27,8 @@ impl Sets {
 
     /// Numbers the sets from 0, in order of their smallest members. Returns each member's number, and how many there are.
     pub fn labels(&mut self) -> (Vec<usize>, usize) {
-        let (mut labels, mut count) = (Vec::with_capacity(self.0.len()), 0);
+        let mut labels = Vec::with_capacity(self.0.len());
+        let mut count = 0;
         for n in 0..self.0.len() {
             let root = self.find(n);
             labels.push(if root == n { count } else { labels[root] });

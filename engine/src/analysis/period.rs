@@ -1,9 +1,9 @@
 //! Periods of sequences.
 
-use super::effort::{Meter, Spent};
+use super::effort::{EffortSpent, WorkMeter};
 
 /// The shortest period of `series`, if it is seen whole at least `repeats` times.
-pub(super) fn period<T: PartialEq>(series: &[T], repeats: usize) -> Option<usize> {
+pub(super) fn shortest<T: PartialEq>(series: &[T], repeats: usize) -> Option<usize> {
     // Knuth, Morris and Pratt's failure function: a border of length n means a period of the length less n.
     let mut borders = vec![0; series.len()];
     for end in 1..series.len() {
@@ -25,15 +25,15 @@ pub(super) fn gcd(a: u64, b: u64) -> u64 {
 ///
 /// The change may depend on the phase: the swing of a row of beacons grows with the row.
 #[derive(Debug, PartialEq, Eq)]
-pub(super) struct Beat {
+pub(super) struct Trend {
     pub period: u64,
     /// The cells gained in the latest period.
     pub growth: i64,
 }
 
-impl Beat {
-    /// The shortest beat that the last quarter of a run has kept three times over.
-    pub fn of(populations: &[u64], meter: &mut Meter) -> Result<Option<Beat>, Spent> {
+impl Trend {
+    /// The shortest trend that the last quarter of a run has kept three times over.
+    pub fn of(populations: &[u64], meter: &mut WorkMeter) -> Result<Option<Trend>, EffortSpent> {
         let recent = &populations[populations.len() * 3 / 4..];
         let mut upset = 0;
         for period in 1..=recent.len() / 3 {
@@ -49,7 +49,7 @@ impl Beat {
             meter.charge(2 * checked)?;
             let Some(at) = uneven else {
                 let growth = recent[recent.len() - 1] as i64 - recent[recent.len() - 1 - period] as i64;
-                return Ok(Some(Beat { period: period as u64, growth }));
+                return Ok(Some(Trend { period: period as u64, growth }));
             };
             upset = at + 2 * period;
         }
@@ -64,19 +64,19 @@ mod tests {
 
     #[test]
     fn a_period_must_hold_from_the_start_and_repeat() {
-        assert_eq!(period(b"abaabaabaa", 3), Some(3));
-        assert_eq!(period(b"abaabaabaa", 4), None);
-        assert_eq!(period(b"xbaabaabaa", 2), None);
-        assert_eq!(period(b"", 1), None);
+        assert_eq!(shortest(b"abaabaabaa", 3), Some(3));
+        assert_eq!(shortest(b"abaabaabaa", 4), None);
+        assert_eq!(shortest(b"xbaabaabaa", 2), None);
+        assert_eq!(shortest(b"", 1), None);
     }
 
     #[test]
-    fn a_beat_allows_a_growing_swing_but_no_acceleration() {
-        let beat = |population: fn(u64) -> u64| {
-            Beat::of(&(0..=400).map(population).collect::<Vec<_>>(), &mut Meter::new(&Effort::default())).unwrap()
+    fn a_trend_allows_a_growing_swing_but_no_acceleration() {
+        let trend = |population: fn(u64) -> u64| {
+            Trend::of(&(0..=400).map(population).collect::<Vec<_>>(), &mut WorkMeter::new(&Effort::default())).unwrap()
         };
-        assert_eq!(beat(|t| 7 + t % 3), Some(Beat { period: 3, growth: 0 }));
-        assert_eq!(beat(|t| t / 10 * (6 + t % 2 * 2)), Some(Beat { period: 10, growth: 6 }));
-        assert_eq!(beat(|t| t * t), None);
+        assert_eq!(trend(|t| 7 + t % 3), Some(Trend { period: 3, growth: 0 }));
+        assert_eq!(trend(|t| t / 10 * (6 + t % 2 * 2)), Some(Trend { period: 10, growth: 6 }));
+        assert_eq!(trend(|t| t * t), None);
     }
 }

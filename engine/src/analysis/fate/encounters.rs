@@ -1,7 +1,7 @@
 //! When objects on the move come near others.
 
-use crate::analysis::cells::Cell;
-use crate::analysis::effort::{Meter, Spent};
+use crate::analysis::cells::Point;
+use crate::analysis::effort::{EffortSpent, WorkMeter};
 use crate::analysis::objects::Object;
 
 /// The last time that any of `spaceships` is near one of the `others` that has another velocity, in generations from
@@ -11,12 +11,12 @@ use crate::analysis::objects::Object;
 pub(super) fn last_encounter<'a>(
     spaceships: impl Iterator<Item = &'a Object>,
     others: impl Iterator<Item = &'a Object>,
-    meter: &mut Meter,
-) -> Result<i64, Spent> {
-    let lanes = |object| (Lane::new(object, |cell| cell.x), Lane::new(object, |cell| cell.y));
-    let others: Vec<_> = others.map(lanes).collect();
+    meter: &mut WorkMeter,
+) -> Result<i64, EffortSpent> {
+    let stretches = |object| (Stretch::new(object, |cell| cell.x), Stretch::new(object, |cell| cell.y));
+    let others: Vec<_> = others.map(stretches).collect();
     let mut last = f64::MIN;
-    for (x, y) in spaceships.map(lanes) {
+    for (x, y) in spaceships.map(stretches) {
         meter.charge(5 * others.len() as u64)?;
         for (other_x, other_y) in others.iter().filter(|other| (other.0.speed, other.1.speed) != (x.speed, y.speed)) {
             let (across, down) = (x.overlap(other_x), y.overlap(other_y));
@@ -30,24 +30,24 @@ pub(super) fn last_encounter<'a>(
 }
 
 /// The stretch of one axis that an object can influence, sliding along at its average speed.
-struct Lane {
+struct Stretch {
     low: f64,
     high: f64,
     speed: f64,
 }
 
-impl Lane {
-    fn new(object: &Object, axis: fn(Cell) -> i64) -> Lane {
+impl Stretch {
+    fn new(object: &Object, axis: fn(Point) -> i64) -> Stretch {
         let speed = axis(object.orbit.shift) as f64 / object.orbit.period() as f64;
         let positions = (0..object.orbit.period() as i64)
             .flat_map(|time| object.cells(time).map(move |cell| axis(cell) as f64 - speed * time as f64));
         let (low, high) = positions.fold((f64::MAX, f64::MIN), |(low, high), at| (low.min(at), high.max(at)));
         // One cell for the neighbourhood, and a little against rounding.
-        Lane { low: low - 1.25, high: high + 1.25, speed }
+        Stretch { low: low - 1.25, high: high + 1.25, speed }
     }
 
     /// From when until when the two overlap.
-    fn overlap(&self, other: &Lane) -> (f64, f64) {
+    fn overlap(&self, other: &Stretch) -> (f64, f64) {
         let (near, far, closing) = (other.low - self.high, other.high - self.low, self.speed - other.speed);
         match closing {
             0.0 if near <= 0.0 && far >= 0.0 => (f64::MIN, f64::MAX),
