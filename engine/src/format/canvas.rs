@@ -1,21 +1,8 @@
 //! Where readers put the cells that they find. Empty space costs nothing, and every addition is held to the limits.
 
+use super::pattern::Word;
 use super::{Limits, Pattern, ReadError};
 use crate::Rect;
-
-/// The 64 cells of row `y` from `x` rightwards, laid out as in a [`Bitmap`](crate::Bitmap). `x` is a multiple of 64.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Word {
-    pub y: u32,
-    pub x: u32,
-    pub cells: u64,
-}
-
-impl Word {
-    fn place(&self) -> (u32, u32) {
-        (self.y, self.x)
-    }
-}
 
 /// A pattern in the making. Cells may come in any order, but row by row is cheapest.
 pub(super) struct Canvas {
@@ -49,7 +36,11 @@ impl Canvas {
         let end = x.saturating_add(length);
         self.grow(end, y)?;
         self.check_room((length / 64) as usize)?;
-        (x..end).step_by(64).try_for_each(|x| self.add_cells(x, y, u64::MAX >> (64 - (end - x).min(64))))
+        for start in (x..end).step_by(64) {
+            let cells = (end - start).min(64);
+            self.add_cells(start, y, u64::MAX >> (64 - cells))?;
+        }
+        Ok(())
     }
 
     /// The pattern, which is at least `width`×`height`: blank margins count, as far as the limits allow.
@@ -58,7 +49,9 @@ impl Canvas {
             self.words.sort_unstable_by_key(Word::place);
             self.words.dedup_by(|next, kept| {
                 let same = next.place() == kept.place();
-                kept.cells |= if same { next.cells } else { 0 };
+                if same {
+                    kept.cells |= next.cells;
+                }
                 same
             });
         }
@@ -103,7 +96,7 @@ impl Canvas {
 /// A pattern from cells anywhere on the plane, with its origin and position at their top-left.
 ///
 /// `visit` is called twice, so that the size is known, and checked, before any cell is stored.
-pub(super) fn gather(
+pub(super) fn from_coordinates(
     limits: &Limits,
     visit: impl Fn(&mut dyn FnMut(i64, i64) -> Result<(), ReadError>) -> Result<(), ReadError>,
 ) -> Result<Pattern, ReadError> {
@@ -115,4 +108,12 @@ pub(super) fn gather(
     let mut canvas = Canvas::new(limits);
     visit(&mut |x, y| canvas.add_cell(x.abs_diff(left), y.abs_diff(top)))?;
     Ok(Pattern { position: (left <= right).then_some((left, top)), ..canvas.finish(0, 0) })
+}
+
+impl Pattern {
+    /// The pattern of some cells of the plane, in any order. `cells` is called twice, and must give the same ones.
+    pub fn from_cells<I: Iterator<Item = (i64, i64)>>(cells: impl Fn() -> I) -> Result<Pattern, ReadError> {
+        let limits = Limits { max_words: usize::MAX, ..Limits::default() };
+        from_coordinates(&limits, |add| cells().try_for_each(|(x, y)| add(x, y)))
+    }
 }

@@ -4,10 +4,10 @@ use std::fmt;
 
 /// Why a file was refused. It displays as the line, where one is to blame, and the cause.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReadError(Box<Refusal>);
+pub struct ReadError(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-struct Refusal {
+struct Details {
     cause: String,
     line: Option<usize>,
     too_large: bool,
@@ -16,7 +16,7 @@ struct Refusal {
 impl ReadError {
     #[cold]
     pub(super) fn new(cause: impl Into<String>) -> ReadError {
-        ReadError(Box::new(Refusal { cause: cause.into(), line: None, too_large: false }))
+        ReadError(Box::new(Details { cause: cause.into(), line: None, too_large: false }))
     }
 
     #[cold]

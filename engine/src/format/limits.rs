@@ -1,15 +1,14 @@
 //! How much a file may ask for.
 
-use super::{Pattern, ReadError};
+use super::ReadError;
 
 /// No pattern has a longer side, so coordinates fit 32 bits with room to spare.
 pub(super) const LONGEST_SIDE: u64 = 1 << 30;
 
-/// A plane stores whole blocks of this size, however few of their cells are alive.
-const BLOCK: (u32, u32) = (64, 32);
-
-/// Four times the blocks of the largest world.
-const MOST_BLOCKS: usize = 1 << 19;
+/// A number of plain digits. One too large for 64 bits is as large as can be, and so past every limit.
+pub(super) fn parse_size(digits: &str) -> Option<u64> {
+    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| digits.parse().unwrap_or(u64::MAX))
+}
 
 /// How much a file may ask for. Each limit is checked before the memory is taken.
 ///
@@ -62,26 +61,6 @@ impl Limits {
         };
         Err(ReadError::too_large(format_args!("it is at least {width}×{height}, and the limit is {limit} {unit}")))
     }
-}
-
-/// Refuses cells that are cheap to hold here, but so thinly spread that a plane would need gigabytes for them.
-pub(super) fn check_spread(pattern: &Pattern) -> Result<(), ReadError> {
-    let bands = pattern.words.chunk_by(|above, below| above.y / BLOCK.1 == below.y / BLOCK.1);
-    let blocks = bands.map(|band| {
-        let mut columns: Vec<_> = band.iter().map(|word| word.x / BLOCK.0).collect();
-        columns.sort_unstable();
-        columns.dedup();
-        columns.len()
-    });
-    let may_exceed =
-        pattern.width.div_ceil(BLOCK.0.into()) * pattern.height.div_ceil(BLOCK.1.into()) > MOST_BLOCKS as u64;
-    if may_exceed && blocks.sum::<usize>() > MOST_BLOCKS {
-        let (width, height) = BLOCK;
-        let why =
-            format_args!("its cells are spread over more than the limit of {MOST_BLOCKS} blocks of {width}×{height}");
-        return Err(ReadError::too_large(why));
-    }
-    Ok(())
 }
 
 impl Default for Limits {

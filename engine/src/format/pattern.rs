@@ -1,9 +1,22 @@
 //! What a file holds.
 
-use super::canvas::{Word, gather};
 use super::{Grid, Limits, ReadError, Universe};
 use crate::bitmap::set_bits;
 use crate::{Bitmap, MAX_SIDE, Rect, Rule};
+
+/// The 64 cells of row `y` from `x` rightwards, laid out as in a [`Bitmap`](crate::Bitmap). `x` is a multiple of 64.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Word {
+    pub y: u32,
+    pub x: u32,
+    pub cells: u64,
+}
+
+impl Word {
+    pub fn place(&self) -> (u32, u32) {
+        (self.y, self.x)
+    }
+}
 
 /// The cells of a file, and what it says about them.
 ///
@@ -25,12 +38,6 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    /// The pattern of some cells of the plane, in any order. `cells` is called twice, and must give the same ones.
-    pub fn from_cells<I: Iterator<Item = (i64, i64)>>(cells: impl Fn() -> I) -> Result<Pattern, ReadError> {
-        let limits = Limits { max_words: usize::MAX, ..Limits::default() };
-        gather(&limits, |add| cells().try_for_each(|(x, y)| add(x, y)))
-    }
-
     /// The number of columns, blank ones included.
     pub fn width(&self) -> u64 {
         self.width

@@ -84,7 +84,8 @@ impl Pattern {
         at: Option<(i64, i64)>,
         adopt_position: bool,
     ) -> Result<Bitmap, DoesNotFit> {
-        let ((across, down), (x, y)) = (self.extents(), self.anchors(at, adopt_position));
+        let (across, down) = self.extents();
+        let (x, y) = self.anchors(at, adopt_position);
         let (left, top) = (across.origin(x, width.into()), down.origin(y, height.into()));
         if across.fits(left, width.into()) && down.fits(top, height.into()) {
             return Ok(self.draw(width, height, left, top));

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::ReadError;
 use super::error::quote;
+use super::limits::parse_size;
 use crate::{Edge, MAX_SIDE, Rule};
 
 /// The bounded grid that a file names.
@@ -68,7 +69,7 @@ fn parse_grid(suffix: &str) -> Result<Option<Grid>, ReadError> {
     };
     let size = &suffix[1..];
     let (width, height) = size.split_once([',', 'x', 'X', '×']).unwrap_or((size, size));
-    let side = |digits: &str| super::read::parse_size(digits.trim()).ok_or_else(malformed);
+    let side = |digits: &str| parse_size(digits.trim()).ok_or_else(malformed);
     match (side(width)?, side(height)?) {
         (0, 0) => Ok(None),
         (0, _) | (_, 0) => Err(unsupported("an infinite strip or tube (a side of 0)")),

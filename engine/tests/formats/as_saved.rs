@@ -55,7 +55,15 @@ const ENCODINGS: &[Change<Vec<u8>>] = &[
     |text| format!("\u{FEFF}{text}").encode_utf16().flat_map(u16::to_be_bytes).collect(),
     |text| text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
     |text| format!("\u{FEFF}{text}").chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+    |text| text.replace('\n', "\r\n").encode_utf16().flat_map(u16::to_be_bytes).collect(),
+    |text| text.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect(),
+    |text| text.chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+    |text| format!("\u{FEFF}{text}").replace('\n', "\r\n").chars().flat_map(|c| u32::from(c).to_be_bytes()).collect(),
+    |text| format!("\u{FFFD}{text}").into(),
+    |text| format!("{text}\0\0\0").into(),
     |text| gzip(text),
+    |text| [gzip(text), vec![0; 512]].concat(),
+    |text| [gzip(text), b"\r\n".to_vec()].concat(),
     |text| gzip(gzip(text)),
     |text| text.as_bytes().chunks(7).flat_map(gzip).collect(),
 ];
@@ -77,6 +85,35 @@ fn every_format_survives_every_edit_and_encoding() {
             }
         }
     }
+}
+
+#[test]
+fn a_byte_that_is_not_utf8_is_a_space_except_as_a_lone_mark_at_the_start() {
+    let files: [&[u8]; 5] = [
+        b"\xb7O\xb7\n\xb7\xb7O\nOOO",
+        b"\xa0O\n\xa0\xa0O\nOOO",
+        b"\xff O\n  O\nOOO",
+        b"\x93bo$2bo$3o!\x94",
+        b"#Life 1.06\n1\xa00\n2\xa01\n0\xa02\n1\xa02\n2\xa02",
+    ];
+    for file in files {
+        assert_eq!(cells(&read(file)), GLIDER, "{}", file.escape_ascii());
+    }
+}
+
+#[test]
+fn words_are_not_taken_for_the_signatures_of_other_files() {
+    let mustard = format!("#C {:>260}\n", "mustard");
+    assert_eq!(mustard.find("ustar"), Some(257));
+    for start in ["BMW's glider\n", "GIF of a glider\n", "#C see %PDF-1.4\n", &mustard] {
+        assert_eq!(cells(&read(format!("{start}x = 3, y = 3\nbo$2bo$3o!"))), GLIDER, "{start}");
+    }
+}
+
+#[test]
+fn a_stray_escape_ends_with_its_line() {
+    assert_eq!(cells(&read("#C \x1b\nbo$2bo$3o!")), GLIDER);
+    assert_eq!(cells(&read("#C \x1b]0;title\nbo$2bo$3o!")), GLIDER);
 }
 
 #[test]

@@ -99,6 +99,10 @@ fn other_files_are_told_from_patterns() {
     assert_refused([gzip("o!"), b"rest".to_vec()].concat(), "other data follows");
     assert_refused(gzip(b"PK\x03\x04"), "zip archive");
     assert_refused(b"\x89PNG\r\n", "PNG image");
+    assert_refused([&[0; 257][..], b"ustar\0\nx = 1, y = 1\no!"].concat(), "tar archive");
+    assert_refused(b"%PDF-1.4\nx = 1, y = 1\no!", "PDF document");
+    assert_refused(b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1\0\0", "office document");
+    assert_refused(gzip(gzip(gzip("o!"))), "gzip within gzip");
     assert_refused(b"{\\rtf1 bo$2bo$3o!}", "rich text");
     assert_refused(b"\x7fELF\x02\x01\x01\0\0\x03", "binary");
     assert_refused("<html><body><pre>bo$2bo$3o!</pre>", "web page");

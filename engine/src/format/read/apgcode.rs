@@ -1,10 +1,11 @@
 //! Catagolue's apgcodes, such as `xq4_153`: a kind and a number, then the cells in strips five rows high.
 
-use super::lines::{Line, Lines, after_word, find_word, parse_size, split_while};
-use super::notes::Notes;
+use super::lines::{Line, Lines, after_word, find_word, split_while};
+use super::metadata::Metadata;
 use crate::bitmap::set_bits;
-use crate::format::canvas::gather;
+use crate::format::canvas::from_coordinates;
 use crate::format::error::quote;
+use crate::format::limits::parse_size;
 use crate::format::{Limits, Pattern, ReadError};
 
 const WITH_CELLS: [&str; 3] = ["xs", "xp", "xq"];
@@ -20,7 +21,7 @@ pub(super) fn is_code(line: &str) -> bool {
     WITH_CELLS.iter().chain(&WITHOUT_CELLS).any(has_prefix) || code == "PATHOLOGICAL"
 }
 
-pub(super) fn read(text: Lines, notes: &mut Notes, limits: &Limits) -> Result<Pattern, ReadError> {
+pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Result<Pattern, ReadError> {
     let mut lines = text.content();
     let Some(line) = lines.next() else { return Ok(Pattern::default()) };
     if let Some(extra) = lines.next() {
@@ -28,7 +29,7 @@ pub(super) fn read(text: Lines, notes: &mut Notes, limits: &Limits) -> Result<Pa
     }
     let (code, rule) = split_link(line.text);
     if !rule.is_empty() {
-        notes.set_rule(Line { text: rule, ..line });
+        metadata.set_rule(Line { text: rule, ..line });
     }
     decode(code, limits).map_err(|error| error.on_line(line.number))
 }
@@ -49,7 +50,7 @@ fn decode(code: &str, limits: &Limits) -> Result<Pattern, ReadError> {
     if strips.is_empty() {
         return Err(ReadError::new("the apgcode is cut short: nothing follows the `_`"));
     }
-    let pattern = gather(limits, |add| visit_cells(strips, add))?;
+    let pattern = from_coordinates(limits, |add| visit_cells(strips, add))?;
     // A still life's code states its population, which shows up a code that was not copied whole.
     match after_word(prefix, "xs").and_then(parse_size) {
         Some(stated) if stated != pattern.population() => Err(ReadError::new(format!(

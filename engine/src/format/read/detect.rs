@@ -1,43 +1,46 @@
 //! Tells the format from the content: passes over comments and prose, and judges the first line of cells.
 
-use super::fence::LONGEST_PREAMBLE;
 use super::lines::{Line, Lines, after_word, is_comment, parse_pair};
-use super::notes::{Announced, Notes};
-use super::{apgcode, life105, macrocell, matrix, picture, rle, rle_header, sheet};
+use super::metadata::{Announced, Metadata};
+use super::{apgcode, life105, macrocell, matrix, plaintext, rle_header, spreadsheet};
 use crate::format::ReadError;
 use crate::format::error::quote;
 
+/// Only so many lines of text, comments aside, may come before a fence or a header.
+pub(super) const LONGEST_PREAMBLE: usize = 200;
+
+/// Which reader a text needs.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(super) enum Syntax {
     Empty,
     Rle,
-    Picture,
+    Plaintext,
     Life105,
     Life106,
     Macrocell,
     Apgcode,
     Matrix,
-    Sheet,
+    Spreadsheet,
 }
 
-/// The format, and the text from where its reader starts. The comments before that go into `notes`.
-pub(super) fn detect<'a>(text: Lines<'a>, notes: &mut Notes) -> Result<(Kind, Lines<'a>), ReadError> {
-    if let Some(rle) = uncollapse(text, notes)? {
-        return Ok((Kind::Rle, rle));
+/// The format, and the text from where its reader starts. The comments before that go into `metadata`.
+pub(super) fn detect<'a>(text: Lines<'a>, metadata: &mut Metadata) -> Result<(Syntax, Lines<'a>), ReadError> {
+    if let Some(rle) = find_collapsed_rle(text, metadata)? {
+        return Ok((Syntax::Rle, rle));
     }
     let header = header_line(text);
     let mut preamble = Preamble::default();
     for (here, line) in text.bookmarked() {
-        if preamble.take_in(here, line, notes)? {
+        if preamble.take_in(here, line, metadata)? {
             continue;
         }
         let trimmed = line.trim();
         if header.is_some_and(|number| line.number < number) {
-            if rle::starts_body(trimmed.text) && trimmed.text.contains('$') {
+            if rle_header::starts_body(trimmed.text) && trimmed.text.contains('$') {
                 return Err(line.error("there are cells before the header: are these parts of two patterns?"));
             }
-        } else if let Some((kind, start)) = judge(here, line, notes.announced) {
-            return Ok(preamble.into_start(kind, here.after(start), notes));
+        } else if let Some((syntax, start)) = syntax_of(here, line, metadata.announced) {
+            return Ok(preamble.into_start(syntax, here.after(start), metadata));
         } else if is_prose(trimmed.text) && preamble.prose.len() < LONGEST_PREAMBLE {
             preamble.prose.push(trimmed);
             preamble.first_row = None;
@@ -45,7 +48,7 @@ pub(super) fn detect<'a>(text: Lines<'a>, notes: &mut Notes) -> Result<(Kind, Li
             return Err(unrecognised(preamble.prose.first().copied().unwrap_or(trimmed)));
         }
     }
-    preamble.into_whole(text, notes)
+    preamble.into_whole(text, metadata)
 }
 
 /// What stands before the first line that is plainly cells.
@@ -61,14 +64,14 @@ struct Preamble<'a> {
 
 impl<'a> Preamble<'a> {
     /// Returns false if the line is neither blank nor a comment.
-    fn take_in(&mut self, here: Lines<'a>, line: Line, notes: &mut Notes) -> Result<bool, ReadError> {
+    fn take_in(&mut self, here: Lines<'a>, line: Line, metadata: &mut Metadata) -> Result<bool, ReadError> {
         let text = line.text.trim_ascii();
         if macrocell::is_header(text) {
-            notes.announced = Some(Announced::Macrocell);
-        } else if picture::is_hash_row(text) || text.is_empty() && line.text.contains('\t') {
+            metadata.announced = Some(Announced::Macrocell);
+        } else if plaintext::is_hash_row(text) || text.is_empty() && line.text.contains('\t') {
             self.first_row.get_or_insert(here);
         } else if is_comment(text) {
-            notes.read(line)?;
+            metadata.read(line)?;
             self.first_block = self.first_block.or(life105::block_position(text).map(|_| here));
             self.first_row = text.starts_with('!').then(|| here.after_line());
             self.has_hash_comments |= text.starts_with('#');
@@ -79,26 +82,28 @@ impl<'a> Preamble<'a> {
     }
 
     /// Where the reader starts, given the first line of cells.
-    fn into_start(self, kind: Kind, cells: Lines<'a>, notes: &mut Notes) -> (Kind, Lines<'a>) {
+    fn into_start(self, syntax: Syntax, cells: Lines<'a>, metadata: &mut Metadata) -> (Syntax, Lines<'a>) {
         if let Some(line) = self.prose.first() {
-            notes.warn(format!("the text on line {} was passed over: {}", line.number, quote(line.text)));
+            metadata.warn(format!("the text on line {} was passed over: {}", line.number, quote(line.text)));
         }
-        match (kind, self.first_block) {
-            (Kind::Picture, Some(block)) => (Kind::Life105, block),
-            (Kind::Picture, None) if notes.announced == Some(Announced::Life105) => (Kind::Life105, cells),
-            (Kind::Picture, None) => (kind, self.first_row.unwrap_or(cells)),
-            (Kind::Sheet, _) => (kind, self.first_row.filter(|row| row.rest.starts_with('\t')).unwrap_or(cells)),
-            _ => (kind, cells),
+        match (syntax, self.first_block) {
+            (Syntax::Plaintext, Some(block)) => (Syntax::Life105, block),
+            (Syntax::Plaintext, None) if metadata.announced == Some(Announced::Life105) => (Syntax::Life105, cells),
+            (Syntax::Plaintext, None) => (syntax, self.first_row.unwrap_or(cells)),
+            (Syntax::Spreadsheet, _) => {
+                (syntax, self.first_row.filter(|row| row.rest.starts_with('\t')).unwrap_or(cells))
+            }
+            _ => (syntax, cells),
         }
     }
 
     /// Decides about a text in which no line was plainly cells.
-    fn into_whole(self, text: Lines<'a>, notes: &Notes) -> Result<(Kind, Lines<'a>), ReadError> {
+    fn into_whole(self, text: Lines<'a>, metadata: &Metadata) -> Result<(Syntax, Lines<'a>), ReadError> {
         let hashes = self.first_row.filter(|rows| !self.has_hash_comments && rows.rest.matches('#').nth(1).is_some());
         match (self.prose.first(), hashes) {
             (Some(&line), _) => Err(unrecognised(line)),
-            (None, Some(rows)) => Ok((Kind::Picture, rows)),
-            _ if notes.announced.is_some() => Ok((Kind::Empty, text)),
+            (None, Some(rows)) => Ok((Syntax::Plaintext, rows)),
+            _ if metadata.announced.is_some() => Ok((Syntax::Empty, text)),
             _ if text.rest.trim_ascii().is_empty() => Err(ReadError::new("the file is empty")),
             _ => Err(ReadError::new("there is no pattern in the file, only comments")),
         }
@@ -107,7 +112,7 @@ impl<'a> Preamble<'a> {
 
 /// A web page may run comments, header and cells into one line, which then looks like a mere comment. That leaves an
 /// RLE readable, and it is returned from its header; any other format is refused.
-fn uncollapse<'a>(text: Lines<'a>, notes: &mut Notes) -> Result<Option<Lines<'a>>, ReadError> {
+fn find_collapsed_rle<'a>(text: Lines<'a>, metadata: &mut Metadata) -> Result<Option<Lines<'a>>, ReadError> {
     let whole = text.rest.trim_ascii();
     if !is_comment(whole) && !macrocell::is_header(whole) || whole.contains('\n') {
         return Ok(None);
@@ -116,13 +121,13 @@ fn uncollapse<'a>(text: Lines<'a>, notes: &mut Notes) -> Result<Option<Lines<'a>
     if let Some(header) = rle_header::find(whole).filter(|&header| whole[header..].contains('!')) {
         let mut comments = &whole[..header];
         while let Some(at) = comments.rfind('#') {
-            notes.read(Line { text: &comments[at..], number: text.number })?;
+            metadata.read(Line { text: &comments[at..], number: text.number })?;
             comments = &comments[..at];
         }
         return Ok(Some(text.after(header)));
     }
     let is_cells =
-        |word: &str| word.contains('.') && word.contains(['O', '*']) && picture::is_row(&word.replace('$', ""));
+        |word: &str| word.contains('.') && word.contains(['O', '*']) && plaintext::is_row(&word.replace('$', ""));
     let has_coordinates =
         after_word(whole, "#Life 1.06").is_some_and(|rest| rest.contains(|c: char| c.is_ascii_digit()));
     if has_coordinates || whole.split(' ').any(is_cells) {
@@ -149,39 +154,39 @@ pub(super) fn is_unmistakable(line: &str) -> bool {
         || macrocell::is_header(line)
         || matrix::find(line) == Some(0)
         || apgcode::is_code(line)
-        || up_to_end.ends_with('!') && up_to_end.contains(['o', 'O', '$']) && rle::starts_body(line)
+        || up_to_end.ends_with('!') && up_to_end.contains(['o', 'O', '$']) && rle_header::starts_body(line)
 }
 
 /// The format whose cells this line holds, and where in the line they start.
-fn judge(here: Lines, line: Line, announced: Option<Announced>) -> Option<(Kind, usize)> {
+fn syntax_of(here: Lines, line: Line, announced: Option<Announced>) -> Option<(Syntax, usize)> {
     let text = line.text.trim_ascii();
     if let Some(start) = matrix::find(line.text) {
-        return Some((Kind::Matrix, start));
+        return Some((Syntax::Matrix, start));
     }
     if let Some(start) = rle_header::find(line.text) {
-        return Some((Kind::Rle, start));
+        return Some((Syntax::Rle, start));
     }
     let is_life = matches!(announced, Some(Announced::Life105 | Announced::Life106));
-    let kind = match announced {
-        Some(Announced::Macrocell) => Kind::Macrocell,
-        _ if macrocell::is_leaf(text) && text.contains('*') && text.contains('$') => Kind::Macrocell,
+    let syntax = match announced {
+        Some(Announced::Macrocell) => Syntax::Macrocell,
+        _ if macrocell::is_leaf(text) && text.contains('*') && text.contains('$') => Syntax::Macrocell,
         _ if is_life && text.split_once([' ', '\t', ',']).is_some_and(|(x, _)| x.parse::<f64>().is_ok()) => {
-            Kind::Life106
+            Syntax::Life106
         }
-        _ if apgcode::is_code(text) => Kind::Apgcode,
-        _ if lists_coordinates(here) => Kind::Life106,
-        _ if sheet::starts_at(here) => Kind::Sheet,
-        _ if picture::is_row(text) && !rows_end_in_dollars(here) => Kind::Picture,
-        _ if rle::starts_body(text) => Kind::Rle,
-        Some(Announced::Life106) => Kind::Life106,
-        Some(Announced::Life105) => Kind::Picture,
+        _ if apgcode::is_code(text) => Syntax::Apgcode,
+        _ if lists_coordinates(here) => Syntax::Life106,
+        _ if spreadsheet::starts_at(here) => Syntax::Spreadsheet,
+        _ if plaintext::is_row(text) && !rows_end_in_dollars(here) => Syntax::Plaintext,
+        _ if rle_header::starts_body(text) => Syntax::Rle,
+        Some(Announced::Life106) => Syntax::Life106,
+        Some(Announced::Life105) => Syntax::Plaintext,
         // Damage in the first line is for the reader of the likeliest format to name.
         _ if is_prose(text) => return None,
-        _ if text.contains('$') || text.ends_with('!') => Kind::Rle,
-        _ if text.starts_with(['.', '*', 'O']) => Kind::Picture,
+        _ if text.contains('$') || text.ends_with('!') => Syntax::Rle,
+        _ if text.starts_with(['.', '*', 'O']) => Syntax::Plaintext,
         _ => return None,
     };
-    Some((kind, 0))
+    Some((syntax, 0))
 }
 
 /// Life 1.06 without its header: pairs with a space between, and numbers that a grid of 0 and 1 would not hold.
@@ -204,7 +209,7 @@ fn is_prose(line: &str) -> bool {
             || token.trim_matches('$').contains('$')
     };
     line.split(|c: char| !c.is_alphabetic()).any(is_word) && !line.split(' ').next().is_some_and(has_cells)
-        || sheet::is_heading(line)
+        || spreadsheet::is_heading(line)
 }
 
 fn unrecognised(line: Line) -> ReadError {

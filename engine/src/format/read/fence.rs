@@ -2,52 +2,57 @@
 
 use std::borrow::Cow;
 
+use super::detect::{self, LONGEST_PREAMBLE};
 use super::lines::{Lines, after_word, find_word, is_comment};
-use super::notes::Notes;
-use super::{detect, rle_header};
+use super::metadata::Metadata;
+use super::rle_header;
 use crate::format::ReadError;
-
-/// Only so many lines of text, comments aside, may come before a fence or a header.
-pub(super) const LONGEST_PREAMBLE: usize = 200;
 
 /// A line of more bytes is no prose. Looking no further keeps the search linear.
 const LONGEST_PARAGRAPH: usize = 4096;
 
-/// What opens a fence, the character that ends the opening tag, and what closes the fence.
-const FENCES: &[(&str, Option<char>, &str)] = &[
-    ("[code", Some(']'), "[/code]"),
-    ("<code", Some('>'), "</code>"),
-    ("<pre", Some('>'), "</pre>"),
-    ("```", None, "```"),
-    ("~~~", None, "~~~"),
-    ("`", None, "`"),
+/// The marks around a block of code.
+struct Fence {
+    opener: &'static str,
+    /// The character that ends the opening tag, after any attributes.
+    tag_end: Option<char>,
+    closer: &'static str,
+}
+
+const FENCES: &[Fence] = &[
+    Fence { opener: "[code", tag_end: Some(']'), closer: "[/code]" },
+    Fence { opener: "<code", tag_end: Some('>'), closer: "</code>" },
+    Fence { opener: "<pre", tag_end: Some('>'), closer: "</pre>" },
+    Fence { opener: "```", tag_end: None, closer: "```" },
+    Fence { opener: "~~~", tag_end: None, closer: "~~~" },
+    Fence { opener: "`", tag_end: None, closer: "`" },
 ];
 
 /// The fences that cannot be mistaken for punctuation.
-fn block_fences() -> impl Iterator<Item = &'static (&'static str, Option<char>, &'static str)> {
-    FENCES.iter().filter(|(opener, ..)| opener.len() > 1)
+fn long_fences() -> impl Iterator<Item = &'static Fence> {
+    FENCES.iter().filter(|fence| fence.opener.len() > 1)
 }
 
 /// The part of the text that is inside its fence, or all of it.
-pub(super) fn unfence<'a>(text: Lines<'a>, notes: &mut Notes) -> Result<Lines<'a>, ReadError> {
+pub(super) fn unfence<'a>(text: Lines<'a>, metadata: &mut Metadata) -> Result<Lines<'a>, ReadError> {
     refuse_markup(text)?;
     let mut rest = text;
     for _ in 0..LONGEST_PREAMBLE {
         let Some((here, line)) = rest.bookmarked().find(|(_, line)| !is_comment(line.text)) else { break };
         let head = &line.text[..line.text.floor_char_boundary(LONGEST_PARAGRAPH)];
-        let fence = Fence::opening_in(here, head);
-        if detect::is_unmistakable(&head[..fence.map_or(head.len(), |fence| fence.start)]) {
+        let block = CodeBlock::opening_in(here, head);
+        if detect::is_unmistakable(&head[..block.map_or(head.len(), |block| block.start)]) {
             break;
         }
-        match fence {
-            Some(fence) if fence.holds_pattern() => {
-                if block_fences().any(|(opener, ..)| find_word(fence.after.rest, opener).is_some()) {
-                    notes.warn("only the first block of code was read");
+        match block {
+            Some(block) if block.holds_pattern() => {
+                if long_fences().any(|fence| find_word(block.after.rest, fence.opener).is_some()) {
+                    metadata.warn("only the first block of code was read");
                 }
-                return Ok(fence.innermost());
+                return Ok(block.innermost());
             }
             _ if head.len() < line.text.len() => break,
-            Some(fence) => rest = fence.after,
+            Some(block) => rest = block.after,
             None => rest = here.after_line(),
         }
     }
@@ -55,17 +60,17 @@ pub(super) fn unfence<'a>(text: Lines<'a>, notes: &mut Notes) -> Result<Lines<'a
 }
 
 #[derive(Clone, Copy)]
-struct Fence<'a> {
+struct CodeBlock<'a> {
     /// Where it opens in its line.
     start: usize,
     inside: Lines<'a>,
     after: Lines<'a>,
 }
 
-impl<'a> Fence<'a> {
-    fn opening_in(here: Lines<'a>, line: &str) -> Option<Fence<'a>> {
-        let openings = FENCES.iter().filter_map(|fence| Some((find_word(line, fence.0)?, fence)));
-        let (start, &(opener, tag_end, closer)) = openings.min_by_key(|(start, _)| *start)?;
+impl<'a> CodeBlock<'a> {
+    fn opening_in(here: Lines<'a>, line: &str) -> Option<CodeBlock<'a>> {
+        let openings = FENCES.iter().filter_map(|fence| Some((find_word(line, fence.opener)?, fence)));
+        let (start, &Fence { opener, tag_end, closer }) = openings.min_by_key(|(start, _)| *start)?;
         let tag = &line[start + opener.len()..];
         let tag_length = match tag_end {
             Some(end) => tag.find(end)? + 1,
@@ -74,10 +79,10 @@ impl<'a> Fence<'a> {
         };
         let open = here.after(start + opener.len() + tag_length);
         Some(match find_word(open.rest, closer) {
-            Some(end) => Fence { start, inside: open.before(end), after: open.after(end + closer.len()) },
+            Some(end) => CodeBlock { start, inside: open.before(end), after: open.after(end + closer.len()) },
             // A lone backtick is an apostrophe, but a fence whose end was not copied runs to the end.
-            None if opener.len() == 1 => Fence { start, inside: open.before(0), after: open },
-            None => Fence { start, inside: open, after: open.after(open.rest.len()) },
+            None if opener.len() == 1 => CodeBlock { start, inside: open.before(0), after: open },
+            None => CodeBlock { start, inside: open, after: open.after(open.rest.len()) },
         })
     }
 
@@ -92,8 +97,9 @@ impl<'a> Fence<'a> {
     /// Looks through `<pre><code>`.
     fn innermost(self) -> Lines<'a> {
         let first = self.inside.bookmarked().next();
-        let nested = first.and_then(|(here, line)| Fence::opening_in(here, line.text)).filter(|fence| fence.start == 0);
-        nested.map_or(self.inside, |fence| fence.inside)
+        let nested =
+            first.and_then(|(here, line)| CodeBlock::opening_in(here, line.text)).filter(|block| block.start == 0);
+        nested.map_or(self.inside, |block| block.inside)
     }
 }
 
@@ -112,7 +118,7 @@ fn without_stray_closer(text: Lines) -> Lines {
         let start = trimmed.len().checked_sub(closer.len())?;
         after_word(trimmed.get(start..)?, closer).map(|_| start)
     };
-    block_fences().find_map(|(.., closer)| start_of(closer)).map_or(text, |end| text.before(end))
+    long_fences().find_map(|fence| start_of(fence.closer)).map_or(text, |end| text.before(end))
 }
 
 fn refuse_markup(text: Lines) -> Result<(), ReadError> {

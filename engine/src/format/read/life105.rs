@@ -1,9 +1,9 @@
 //! Life 1.05: blocks of `.` and `*`, each at the position of its `#P` line.
 
 use super::lines::{Line, Lines, after_word, is_comment, parse_pair};
-use super::notes::Notes;
-use super::picture;
-use crate::format::canvas::gather;
+use super::metadata::Metadata;
+use super::plaintext;
+use crate::format::canvas::from_coordinates;
 use crate::format::{Limits, Pattern, ReadError};
 
 /// What follows `#P`, if the line starts a block.
@@ -11,9 +11,11 @@ pub(super) fn block_position(line: &str) -> Option<&str> {
     after_word(line, "#P").filter(|rest| !rest.starts_with(char::is_alphabetic)).map(str::trim_ascii)
 }
 
-pub(super) fn read(text: Lines, notes: &mut Notes, limits: &Limits) -> Result<Pattern, ReadError> {
-    text.filter(|line| is_comment(line.text)).try_for_each(|line| notes.read(line))?;
-    gather(limits, |add| {
+pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Result<Pattern, ReadError> {
+    for comment in text.filter(|line| is_comment(line.text)) {
+        metadata.read(comment)?;
+    }
+    from_coordinates(limits, |add| {
         let (mut left, mut y) = (0, 0);
         // An empty row is a lone `.`; as in Golly, a blank line is no row.
         for line in text.map(Line::trim).filter(|line| !line.text.is_empty()) {
@@ -26,7 +28,7 @@ pub(super) fn read(text: Lines, notes: &mut Notes, limits: &Limits) -> Result<Pa
                     match c {
                         '.' => {}
                         '*' | 'O' | 'o' => add(left.checked_add(at as i64).ok_or_else(too_far)?, y)?,
-                        _ => return Err(picture::stray(Line { text: &line.text[at..], ..line })),
+                        _ => return Err(plaintext::stray(Line { text: &line.text[at..], ..line })),
                     }
                 }
                 y = y.checked_add(1).ok_or_else(too_far)?;

@@ -1,20 +1,21 @@
 //! Life 1.06: a line of `x y` for each live cell.
 
 use super::life105;
-use super::lines::{Line, Lines, is_comment, parse_pair, parse_size};
-use super::notes::Notes;
-use crate::format::canvas::gather;
+use super::lines::{Line, Lines, is_comment, parse_pair};
+use super::metadata::Metadata;
+use crate::format::canvas::from_coordinates;
 use crate::format::error::quote;
+use crate::format::limits::parse_size;
 use crate::format::{Limits, Pattern, ReadError};
 
-pub(super) fn read(text: Lines, notes: &mut Notes, limits: &Limits) -> Result<Pattern, ReadError> {
+pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Result<Pattern, ReadError> {
     for line in text.map(Line::trim).filter(|line| is_comment(line.text)) {
         if life105::block_position(line.text).is_some() {
             return Err(line.error("a `#P` block of Life 1.05 cannot follow the coordinates of Life 1.06"));
         }
-        notes.read(line)?;
+        metadata.read(line)?;
     }
-    gather(limits, |add| {
+    from_coordinates(limits, |add| {
         text.content().try_for_each(|line| {
             let (x, y) = parse_pair(line.text).ok_or_else(|| not_a_cell(line))?;
             add(x, y).map_err(|error| error.on_line(line.number))

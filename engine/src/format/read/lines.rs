@@ -95,11 +95,6 @@ pub(super) fn split_while(text: &str, test: impl Fn(char) -> bool) -> (&str, &st
     text.split_at(text.find(|c| !test(c)).unwrap_or(text.len()))
 }
 
-/// A number of plain digits. One too large for 64 bits is as large as can be.
-pub(in crate::format) fn parse_size(digits: &str) -> Option<u64> {
-    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())).then(|| digits.parse().unwrap_or(u64::MAX))
-}
-
 /// Exactly two integers, with blanks or a comma between them.
 pub(super) fn parse_pair(text: &str) -> Option<(i64, i64)> {
     let mut numbers = text.split([' ', '\t', ',']).filter(|number| !number.is_empty());

@@ -3,9 +3,10 @@
 //! A few lines can describe more cells than any memory holds, so each node is measured as it is read, and the tree is
 //! unfolded only once its size is known.
 
-use super::lines::{Line, Lines, after_word, parse_size};
+use super::lines::{Line, Lines, after_word};
 use crate::format::canvas::Canvas;
 use crate::format::error::quote;
+use crate::format::limits::parse_size;
 use crate::format::{Limits, Pattern, ReadError};
 
 /// A leaf is 8×8 cells.
@@ -29,8 +30,8 @@ pub(super) fn is_leaf(line: &str) -> bool {
 }
 
 pub(super) fn read(text: Lines, limits: &Limits) -> Result<Pattern, ReadError> {
-    // Node 0 is empty space of any size.
-    let mut tree = Tree { nodes: vec![Node { used: true, ..Node::default() }] };
+    // QuadNode 0 is empty space of any size.
+    let mut tree = QuadTree { nodes: vec![QuadNode { used: true, ..QuadNode::default() }] };
     for line in text.content() {
         if tree.nodes.len() > MOST_NODES {
             return Err(ReadError::too_large(format_args!(
@@ -49,7 +50,7 @@ pub(super) fn read(text: Lines, limits: &Limits) -> Result<Pattern, ReadError> {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Node {
+struct QuadNode {
     /// It is 2^level cells wide.
     level: u8,
     /// Up to the level of a leaf: a byte for each row.
@@ -63,16 +64,16 @@ struct Node {
     used: bool,
 }
 
-impl Node {
-    fn leaf(level: u8, cells: u64) -> Node {
-        let Some(last) = cells.checked_ilog2() else { return Node { level, ..Node::default() } };
+impl QuadNode {
+    fn leaf(level: u8, cells: u64) -> QuadNode {
+        let Some(last) = cells.checked_ilog2() else { return QuadNode { level, ..QuadNode::default() } };
         let columns = cells.to_le_bytes().into_iter().fold(0, |all, row| all | row);
         let bounds = [columns.trailing_zeros(), cells.trailing_zeros() / 8, columns.ilog2(), last / 8].map(i64::from);
-        Node { level, cells, bounds, unfolded: 1, ..Node::default() }
+        QuadNode { level, cells, bounds, unfolded: 1, ..QuadNode::default() }
     }
 }
 
-fn parse_leaf(line: Line) -> Result<Node, ReadError> {
+fn parse_leaf(line: Line) -> Result<QuadNode, ReadError> {
     let (mut cells, mut x, mut y) = (0, 0, 0);
     for byte in line.text.bytes() {
         match byte {
@@ -88,15 +89,15 @@ fn parse_leaf(line: Line) -> Result<Node, ReadError> {
             }
         }
     }
-    Ok(Node::leaf(LEAF_LEVEL, cells))
+    Ok(QuadNode::leaf(LEAF_LEVEL, cells))
 }
 
-struct Tree {
-    nodes: Vec<Node>,
+struct QuadTree {
+    nodes: Vec<QuadNode>,
 }
 
-impl Tree {
-    fn parse_branch(&mut self, line: Line) -> Result<Node, ReadError> {
+impl QuadTree {
+    fn parse_branch(&mut self, line: Line) -> Result<QuadNode, ReadError> {
         let numbers: Option<Vec<u64>> = line.text.split_ascii_whitespace().take(6).map(parse_size).collect();
         let Some(&[level @ 1..=u64::MAX, nw, ne, sw, se]) = numbers.as_deref() else {
             return Err(
@@ -113,7 +114,7 @@ impl Tree {
             if children.iter().any(|&state| state > 1) {
                 return Err(line.error("a cell's state is above 1: multistate patterns are not supported"));
             }
-            return Ok(Node::leaf(1, nw | ne << 1 | sw << 8 | se << 9));
+            return Ok(QuadNode::leaf(1, nw | ne << 1 | sw << 8 | se << 9));
         }
         for index in children.into_iter().filter(|&index| index != 0) {
             match usize::try_from(index).ok().and_then(|index| self.nodes.get_mut(index)) {
@@ -125,14 +126,17 @@ impl Tree {
         Ok(self.join(level, children.map(|index| index as u32)))
     }
 
-    fn join(&self, level: u8, children: [u32; 4]) -> Node {
+    fn join(&self, level: u8, children: [u32; 4]) -> QuadNode {
         let half = 1 << (level - 1);
         let quarters = children.iter().zip([(0, 0), (half, 0), (0, half), (half, half)]);
         let quarters = quarters.map(|(&index, at)| (&self.nodes[index as usize], at));
         if level <= LEAF_LEVEL {
-            return Node::leaf(level, quarters.fold(0, |cells, (child, (x, y))| cells | child.cells << (y * 8 + x)));
+            return QuadNode::leaf(
+                level,
+                quarters.fold(0, |cells, (child, (x, y))| cells | child.cells << (y * 8 + x)),
+            );
         }
-        let mut node = Node { level, children, bounds: [i64::MAX, i64::MAX, 0, 0], ..Node::default() };
+        let mut node = QuadNode { level, children, bounds: [i64::MAX, i64::MAX, 0, 0], ..QuadNode::default() };
         for (child, (x, y)) in quarters.filter(|(child, _)| child.unfolded > 0) {
             let ([left, top, right, bottom], inner) = (node.bounds, child.bounds);
             node.bounds =
@@ -143,7 +147,7 @@ impl Tree {
     }
 
     fn unfold(&self, root: u32, limits: &Limits) -> Result<Pattern, ReadError> {
-        let Node { level, bounds: [left, top, right, bottom], unfolded, .. } = self.nodes[root as usize];
+        let QuadNode { level, bounds: [left, top, right, bottom], unfolded, .. } = self.nodes[root as usize];
         if unfolded == 0 {
             return Ok(Pattern::default());
         }

@@ -22,7 +22,7 @@ pub(super) fn find(line: &str) -> Option<usize> {
 }
 
 pub(super) fn read(text: Lines, limits: &Limits) -> Result<Pattern, ReadError> {
-    let mut parser = Parser { rest: text.rest, canvas: Canvas::new(limits), width: 0, height: 0 };
+    let mut parser = MatrixParser { rest: text.rest, canvas: Canvas::new(limits), width: 0, height: 0 };
     match parser.read_matrix() {
         Ok(()) => Ok(Pattern { is_matrix: true, ..parser.canvas.finish(parser.width, parser.height) }),
         Err(error) => Err(error.on_line(text.after(text.rest.len() - parser.rest.len()).number)),
@@ -33,14 +33,14 @@ fn is_entry_character(c: char) -> bool {
     !matches!(c, ',' | '[' | ']') && !c.is_ascii_whitespace()
 }
 
-struct Parser<'a> {
+struct MatrixParser<'a> {
     rest: &'a str,
     canvas: Canvas,
     width: u64,
     height: u64,
 }
 
-impl Parser<'_> {
+impl MatrixParser<'_> {
     fn read_matrix(&mut self) -> Result<(), ReadError> {
         if !self.take('[') {
             return Err(ReadError::new("this is a JSON object, not a matrix: give only the array of rows of 0 and 1"));
@@ -67,17 +67,21 @@ impl Parser<'_> {
                 Some(false) => {}
                 None => return Err(self.expected("a matrix entry of 0 or 1")),
             }
-            (self.rest, x) = (rest, x + 1);
+            self.rest = rest;
+            x += 1;
             self.take(',');
         }
-        (self.width, self.height) = (self.width.max(x), self.height + 1);
+        self.width = self.width.max(x);
+        self.height += 1;
         Ok(())
     }
 
     /// Passes over blanks, and then over `symbol` if it is there.
     fn take(&mut self, symbol: char) -> bool {
         self.rest = self.rest.trim_ascii_start();
-        self.rest.strip_prefix(symbol).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(symbol) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn expected(&self, what: &str) -> ReadError {

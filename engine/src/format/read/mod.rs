@@ -1,7 +1,6 @@
 //! The reader. A file is unpacked, decoded and taken out of its fence; then its content picks one format's parser.
 
 mod apgcode;
-mod decode;
 mod detect;
 mod fence;
 mod life105;
@@ -9,44 +8,58 @@ mod life106;
 mod lines;
 mod macrocell;
 mod matrix;
-mod notes;
-mod picture;
+mod metadata;
+mod plaintext;
 mod rle;
 mod rle_header;
-mod sheet;
+mod spread;
+mod spreadsheet;
+mod text;
 mod unpack;
 
-pub(super) use lines::parse_size;
+use encoding_rs::UTF_8;
 
-use super::limits::check_spread;
 use super::{Limits, Pattern, ReadError};
-use detect::Kind;
+use detect::Syntax;
 use lines::Lines;
-use notes::Notes;
+use metadata::Metadata;
 
 /// Reads RLE, plaintext, Life 1.05 and 1.06, two-state macrocell, an apgcode, a JSON matrix or a spreadsheet's grid of
 /// 0 and 1, gzipped or not, as people save and paste them.
 pub fn read(bytes: &[u8], limits: &Limits) -> Result<Pattern, ReadError> {
     let bytes = unpack::unpack(bytes, limits)?;
-    let text = decode::decode(&bytes, limits)?;
-    let text = fence::unquote(&text);
-    let mut notes = Notes::default();
-    let text = fence::unfence(Lines::new(&text), &mut notes)?;
-    let (kind, text) = detect::detect(text, &mut notes)?;
-    let pattern = match kind {
-        Kind::Empty => Ok(Pattern::default()),
-        Kind::Rle => rle::read(text, &mut notes, limits),
-        Kind::Picture => picture::read(text, &mut notes, limits),
-        Kind::Life105 => life105::read(text, &mut notes, limits),
-        Kind::Life106 => life106::read(text, &mut notes, limits),
-        Kind::Macrocell => macrocell::read(text, limits),
-        Kind::Apgcode => apgcode::read(text, &mut notes, limits),
-        Kind::Matrix => matrix::read(text, limits),
-        Kind::Sheet => sheet::read(text, &mut notes, limits),
+    // A byte-order mark overrides UTF-8, and whatever is not valid becomes U+FFFD.
+    let (decoded, _, _) = UTF_8.decode(&bytes);
+    let text = text::clean(&decoded);
+    let pattern = parse(&fence::unquote(&text), limits).map_err(|error| text::blame_binary_data(&text, error))?;
+    spread::check(&pattern)?;
+    Ok(pattern)
+}
+
+fn parse(text: &str, limits: &Limits) -> Result<Pattern, ReadError> {
+    let mut metadata = Metadata::default();
+    let text = fence::unfence(Lines::new(text), &mut metadata)?;
+    let (syntax, text) = detect::detect(text, &mut metadata)?;
+    let pattern = match syntax {
+        Syntax::Empty => Ok(Pattern::default()),
+        Syntax::Rle => read_first_rle(text, &mut metadata, limits),
+        Syntax::Plaintext => plaintext::read(text, &mut metadata, limits),
+        Syntax::Life105 => life105::read(text, &mut metadata, limits),
+        Syntax::Life106 => life106::read(text, &mut metadata, limits),
+        Syntax::Macrocell => macrocell::read(text, limits),
+        Syntax::Apgcode => apgcode::read(text, &mut metadata, limits),
+        Syntax::Matrix => matrix::read(text, limits),
+        Syntax::Spreadsheet => spreadsheet::read(text, &mut metadata, limits),
     };
     // A rule that is not supported explains odd cells better than the cells do.
-    let universe = notes.universe.take().transpose()?;
-    let pattern = pattern?;
-    check_spread(&pattern)?;
-    Ok(Pattern { universe, warnings: notes.take_warnings(), name: notes.name, ..pattern })
+    let universe = metadata.universe.transpose()?;
+    Ok(Pattern { universe, warnings: metadata.warnings, name: metadata.name, ..pattern? })
+}
+
+fn read_first_rle(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Result<Pattern, ReadError> {
+    let (pattern, rest) = rle::read(text, metadata, limits)?;
+    if let Some(line) = rest.content().find(|line| detect::is_unmistakable(line.text)) {
+        metadata.warn(format!("only the first pattern was read; line {} has another", line.number));
+    }
+    Ok(pattern)
 }

@@ -4,55 +4,51 @@ use std::collections::BTreeMap;
 use std::hint::select_unpredictable;
 
 use super::lines::{Line, Lines};
-use super::notes::Notes;
-use super::rle_header::{self, Header};
+use super::metadata::Metadata;
+use super::rle_header::{self, StatedSize};
 use crate::MAX_SIDE;
 use crate::format::canvas::Canvas;
 use crate::format::error::quote;
 use crate::format::limits::LONGEST_SIDE;
 use crate::format::{Limits, Pattern, ReadError};
 
-/// Whether the text, up to any `!`, holds nothing but counts and the letters of two-state RLE, and more than counts.
-pub(super) fn starts_body(text: &str) -> bool {
-    let body = text.split_inclusive('!').next().unwrap_or_default();
-    body.bytes().all(|byte| byte.is_ascii_digit() || b"bo$!.AxyBO \t".contains(&byte))
-        && body.contains(['b', 'o', 'O', 'A', '$', '!'])
-}
-
-pub(super) fn read(text: Lines, notes: &mut Notes, limits: &Limits) -> Result<Pattern, ReadError> {
-    let (header, body) = rle_header::read(text, notes)?;
-    let universe = notes.universe.clone().transpose()?;
-    let mut pen = Pen::new(limits);
+/// The pattern, and the text after its closing `!`.
+pub(super) fn read<'a>(
+    text: Lines<'a>,
+    metadata: &mut Metadata,
+    limits: &Limits,
+) -> Result<(Pattern, Lines<'a>), ReadError> {
+    let (header, body) = rle_header::read(text, metadata)?;
+    let universe = metadata.universe.clone().transpose()?;
+    let mut parser = BodyParser::new(limits);
     let mut last_line = None;
     let mut ending = None;
     for (here, line) in body.bookmarked().filter(|(_, line)| !line.text.trim_ascii_start().starts_with('#')) {
         last_line = Some(line);
-        if let Some(length) = pen.read_line(line).map_err(|error| error.on_line(line.number))? {
+        if let Some(length) = parser.read_line(line).map_err(|error| error.on_line(line.number))? {
             ending = Some(here.after(length));
             break;
         }
     }
     if let Some(line) = last_line {
-        pen.check_end(header, ending.is_some()).map_err(|error| error.on_line(line.number))?;
+        parser.check_end(header, ending.is_some()).map_err(|error| error.on_line(line.number))?;
     }
-    match ending.map(|after| after.content().find(|line| super::detect::is_unmistakable(line.text))) {
-        None => notes.warn("there is no closing `!`, so the pattern may have been cut short"),
-        Some(Some(line)) => notes.warn(format!("only the first pattern was read; line {} has another", line.number)),
-        Some(None) => {}
+    if ending.is_none() {
+        metadata.warn("there is no closing `!`, so the pattern may have been cut short");
     }
-    let mut pattern = Pattern { universe, ..pen.finish(header)? };
+    let mut pattern = Pattern { universe, ..parser.finish(header)? };
     if let (Some(width @ 1..), Some(height @ 1..), Some(live)) = (header.width, header.height, pattern.live_box)
         && let (right, bottom) = (live.x + live.width, live.y + live.height)
         && (u64::from(right) > width || u64::from(bottom) > height)
     {
-        notes.warn(format!("the header says {width}×{height}, but the cells take {right}×{bottom}"));
+        metadata.warn(format!("the header says {width}×{height}, but the cells take {right}×{bottom}"));
     }
-    pattern.position = notes.position.or_else(|| default_position(&pattern, header));
-    Ok(pattern)
+    pattern.position = metadata.position.or_else(|| default_position(&pattern, header));
+    Ok((pattern, ending.unwrap_or(Lines::new(""))))
 }
 
 /// Where Golly puts a pattern with no `#CXRLE Pos` on a bounded grid, unless that would leave cells outside.
-fn default_position(pattern: &Pattern, header: Header) -> Option<(i64, i64)> {
+fn default_position(pattern: &Pattern, header: StatedSize) -> Option<(i64, i64)> {
     let grid = pattern.grid()?;
     let (grid_width, grid_height) = (u64::from(grid.width), u64::from(grid.height));
     let (width, height) = match header.width.zip(header.height) {
@@ -64,7 +60,7 @@ fn default_position(pattern: &Pattern, header: Header) -> Option<(i64, i64)> {
 }
 
 /// Draws the runs as they are read.
-struct Pen {
+struct BodyParser {
     canvas: Canvas,
     /// The cells that are not yet on the canvas; the lowest bit is at `x`.
     cells: u64,
@@ -93,15 +89,25 @@ impl Capitals {
             (false, dots) if dots || !has_live_cells => "BXY",
             _ => "",
         };
-        let state = self.seen.iter().find(|(letter, _)| states.contains(**letter));
-        state.map_or(Ok(()), |(letter, &line)| Err(multistate(&letter.to_string()).on_line(line)))
+        match self.seen.iter().find(|(letter, _)| states.contains(**letter)) {
+            Some((letter, &line)) => Err(multistate(&letter.to_string()).on_line(line)),
+            None => Ok(()),
+        }
     }
 }
 
-impl Pen {
-    fn new(limits: &Limits) -> Pen {
-        let (canvas, capitals) = (Canvas::new(limits), Capitals::default());
-        Pen { canvas, cells: 0, x: 0, y: 0, offset: 0, count: 0, size: (0, 0), capitals }
+impl BodyParser {
+    fn new(limits: &Limits) -> BodyParser {
+        BodyParser {
+            canvas: Canvas::new(limits),
+            cells: 0,
+            x: 0,
+            y: 0,
+            offset: 0,
+            count: 0,
+            size: (0, 0),
+            capitals: Capitals::default(),
+        }
     }
 
     /// Returns how much of the line was used, if the pattern ends in it.
@@ -198,7 +204,7 @@ impl Pen {
     }
 
     /// Refuses a body that was evidently cut short.
-    fn check_end(&self, header: Header, closed: bool) -> Result<(), ReadError> {
+    fn check_end(&self, header: StatedSize, closed: bool) -> Result<(), ReadError> {
         if self.count != 0 {
             return Err(ReadError::new(format!(
                 "the pattern is cut short: the run count {} has no letter",
@@ -214,12 +220,13 @@ impl Pen {
         }
     }
 
-    fn finish(mut self, header: Header) -> Result<Pattern, ReadError> {
+    fn finish(mut self, header: StatedSize) -> Result<Pattern, ReadError> {
         self.end_row()?;
         // A size that no world could have is more likely a slip than a margin.
         let stated = |side: Option<u64>| side.filter(|&side| side <= MAX_SIDE.into()).unwrap_or(0);
         let pattern = self.canvas.finish(self.size.0.max(stated(header.width)), self.size.1.max(stated(header.height)));
-        self.capitals.check(pattern.live_box.is_some()).map(|()| pattern)
+        self.capitals.check(pattern.live_box.is_some())?;
+        Ok(pattern)
     }
 }
 

@@ -1,16 +1,17 @@
 //! The header of an RLE file, `x = 3, y = 3, rule = B3/S23`, with its parts in any order, case and spacing.
 
-use super::lines::{Line, Lines, after_word, parse_size, split_while};
-use super::notes::Notes;
-use super::{matrix, rle};
+use super::lines::{Line, Lines, after_word, split_while};
+use super::matrix;
+use super::metadata::Metadata;
 use crate::format::ReadError;
 use crate::format::error::quote;
+use crate::format::limits::parse_size;
 
 const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
 
 /// The size that a header states. It is a hint: the cells have the last word.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Header {
+pub(super) struct StatedSize {
     pub width: Option<u64>,
     pub height: Option<u64>,
 }
@@ -22,27 +23,37 @@ pub(super) fn find(line: &str) -> Option<usize> {
     if split_key(&line[start..]).is_some_and(is_field) && line.contains('=') {
         return Some(start);
     }
-    let is_size = |text: &str| {
-        let (_, rest) = split_while(split_key(text)?.1, |c| c.is_ascii_digit());
-        split_key(rest.trim_start_matches(SEPARATORS)).filter(|(key, _)| key.eq_ignore_ascii_case("y")).map(|_| ())
-    };
     // Searching back from each `=` keeps this quick on a line of a million cells.
     line.match_indices('=').find_map(|(equals, _)| {
         let at = line[..equals].trim_ascii_end().strip_suffix(['x', 'X'])?.len();
-        is_size(&line[at..]).map(|()| at)
+        states_size(&line[at..]).then_some(at)
     })
 }
 
+/// Whether a field with a number is followed by `y =`.
+fn states_size(text: &str) -> bool {
+    let Some((_, value)) = split_key(text) else { return false };
+    let (_, rest) = split_while(value, |c| c.is_ascii_digit());
+    split_key(rest.trim_start_matches(SEPARATORS)).is_some_and(|(key, _)| key.eq_ignore_ascii_case("y"))
+}
+
+/// Whether the text, up to any `!`, holds nothing but counts and the letters of two-state RLE, and more than counts.
+pub(super) fn starts_body(text: &str) -> bool {
+    let body = text.split_inclusive('!').next().unwrap_or_default();
+    body.bytes().all(|byte| byte.is_ascii_digit() || b"bo$!.AxyBO \t".contains(&byte))
+        && body.contains(['b', 'o', 'O', 'A', '$', '!'])
+}
+
 /// Reads the header, which may be missing or span several lines, and any comments. Returns the text from the first cell.
-pub(super) fn read<'a>(text: Lines<'a>, notes: &mut Notes) -> Result<(Header, Lines<'a>), ReadError> {
-    let mut header = Header::default();
+pub(super) fn read<'a>(text: Lines<'a>, metadata: &mut Metadata) -> Result<(StatedSize, Lines<'a>), ReadError> {
+    let mut header = StatedSize::default();
     for (here, line) in text.bookmarked() {
         let mut rest = line.text.trim_start_matches(SEPARATORS);
         while let Some((key, value)) = split_key(rest) {
-            rest = header.read_field(key, Line { text: value, ..line }, notes)?.trim_start_matches(SEPARATORS);
+            rest = header.read_field(key, Line { text: value, ..line }, metadata)?.trim_start_matches(SEPARATORS);
         }
         if rest.starts_with('#') {
-            notes.read(Line { text: rest, ..line })?;
+            metadata.read(Line { text: rest, ..line })?;
         } else if !rest.is_empty() {
             return Ok((header, here.after(line.text.len() - rest.len())));
         }
@@ -50,9 +61,9 @@ pub(super) fn read<'a>(text: Lines<'a>, notes: &mut Notes) -> Result<(Header, Li
     Ok((header, text.after(text.rest.len())))
 }
 
-impl Header {
+impl StatedSize {
     /// Takes one value off the start of `line`, and returns the rest.
-    fn read_field<'a>(&mut self, key: &str, line: Line<'a>, notes: &mut Notes) -> Result<&'a str, ReadError> {
+    fn read_field<'a>(&mut self, key: &str, line: Line<'a>, metadata: &mut Metadata) -> Result<&'a str, ReadError> {
         if after_word(key, "rule").is_some() {
             let (rule, rest) = line.text.split_at(rule_length(line.text));
             // In `:T64,485$bo!` the grid's height has run into the first count.
@@ -62,7 +73,7 @@ impl Header {
                 return Err(line.error("the rule and the cells have run together: put a line break between them"));
             }
             if !rule.is_empty() {
-                notes.set_rule(Line { text: rule, ..line });
+                metadata.set_rule(Line { text: rule, ..line });
             }
             return Ok(rest);
         }
@@ -73,7 +84,7 @@ impl Header {
         match key {
             "x" | "X" => self.width = parse_size(value),
             "y" | "Y" => self.height = parse_size(value),
-            _ => notes.warn(format!("the header's field {} is not known, and was passed over", quote(key))),
+            _ => metadata.warn(format!("the header's field {} is not known, and was passed over", quote(key))),
         }
         Ok(rest)
     }
@@ -85,7 +96,10 @@ fn is_known(key: &str) -> bool {
 
 /// Splits `key = rest`.
 fn split_key(text: &str) -> Option<(&str, &str)> {
-    let (key, rest) = Some(split_while(text, |c| c.is_ascii_alphabetic())).filter(|(key, _)| !key.is_empty())?;
+    let (key, rest) = split_while(text, |c| c.is_ascii_alphabetic());
+    if key.is_empty() {
+        return None;
+    }
     let rest = rest.trim_ascii_start();
     let value = rest.strip_prefix('=').or_else(|| rest.strip_prefix(':').filter(|_| is_known(key)))?;
     Some((key, value.trim_ascii_start()))
@@ -95,7 +109,7 @@ fn split_key(text: &str) -> Option<(&str, &str)> {
 fn rule_length(text: &str) -> usize {
     let mut length = 0;
     for token in text.split_inclusive(SEPARATORS) {
-        let is_cells = token.contains(['o', 'O', '$', '!']) && rle::starts_body(token.trim_end_matches(SEPARATORS));
+        let is_cells = token.contains(['o', 'O', '$', '!']) && starts_body(token.trim_end_matches(SEPARATORS));
         if is_cells || token.starts_with('#') || length > 0 && split_key(&text[length..]).is_some() {
             break;
         }

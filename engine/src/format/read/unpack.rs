@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::io::{ErrorKind, Read};
 
 use flate2::bufread::GzDecoder;
+use infer::MatcherType;
 
 use crate::format::{Limits, ReadError};
 
@@ -15,28 +16,11 @@ const GZIP_LAYERS: usize = 2;
 /// Each member of a gzip stream costs a fresh decoder. Tools that write many give each at least 16 KiB.
 const GZIP_MEMBERS: usize = 1 << 16;
 
-const UNPACK: &str = "unpack it first; only gzip is read directly";
-const SAVE_AS_TEXT: &str = "save the pattern as plain text";
-const SAVE_AS_CSV: &str = "save the pattern as plain text or CSV";
+/// How much of a file is searched for the control characters that show it to be binary.
+const HEAD: usize = 1024;
 
-/// Where a file's signature stands, the signature, what it means and what to do.
-const FOREIGN: &[(usize, &[u8], &str, &str)] = &[
-    (0, b"PK\x03\x04", "a zip archive or an office document (xlsx, ods, docx)", "unpack it, or save it as CSV or text"),
-    (0, b"\xd0\xcf\x11\xe0", "an office document (xls, doc)", SAVE_AS_CSV),
-    (0, b"{\\rtf", "a rich text (RTF) document", SAVE_AS_TEXT),
-    (0, b"%PDF-", "a PDF document", SAVE_AS_TEXT),
-    (0, b"\x89PNG", "a PNG image", SAVE_AS_TEXT),
-    (0, b"GIF8", "a GIF image", SAVE_AS_TEXT),
-    (0, b"\xff\xd8\xff", "a JPEG image", SAVE_AS_TEXT),
-    (4, b"1AY&SY", "a bzip2 archive", UNPACK),
-    (0, b"\xfd7zXZ", "an xz archive", UNPACK),
-    (0, b"\x28\xb5\x2f\xfd", "a zstd archive", UNPACK),
-    (0, b"7z\xbc\xaf", "a 7z archive", UNPACK),
-    (0, b"Rar!\x1a", "a RAR archive", UNPACK),
-    (257, b"ustar\0", "a tar archive", UNPACK),
-    (257, b"ustar  \0", "a tar archive", UNPACK),
-    (0, GZIP, "gzip within gzip within gzip", "unpack it first"),
-];
+/// The length of a signature such as `%PDF-`.
+const SIGNATURE: usize = 5;
 
 pub(super) fn unpack<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Cow<'a, [u8]>, ReadError> {
     let mut bytes = Cow::Borrowed(bytes);
@@ -46,15 +30,47 @@ pub(super) fn unpack<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Cow<'a, [u8
         }
     }
     limits.check_bytes(bytes.len())?;
-    match FOREIGN.iter().find(|(at, signature, ..)| bytes.get(*at..).is_some_and(|rest| rest.starts_with(signature))) {
-        Some((.., kind, advice)) => Err(ReadError::new(format!("this is {kind}, not a pattern file: {advice}"))),
+    match other_file_type(&bytes) {
+        Some(file_type) => Err(refusal_of(file_type)),
         None => Ok(bytes),
     }
 }
 
+/// Words can pass for signatures, as `BMW` does for a bitmap's and `mustard` for tar's. So in a text, only one that
+/// stands first and starts with no letter is believed.
+fn other_file_type(bytes: &[u8]) -> Option<infer::Type> {
+    let start = |length: usize| &bytes[..length.min(bytes.len())];
+    let evidence = if start(HEAD).iter().any(|&byte| byte < b'\t') {
+        bytes
+    } else if bytes.first()?.is_ascii_alphabetic() {
+        return None;
+    } else {
+        start(SIGNATURE)
+    };
+    infer::get(evidence).filter(|file_type| file_type.matcher_type() != MatcherType::Text)
+}
+
+fn refusal_of(file_type: infer::Type) -> ReadError {
+    const SAVE: &str = "save the pattern as plain text or CSV";
+    let name = file_type.extension();
+    let (what, advice) = match (file_type.matcher_type(), name) {
+        (_, "gz") => ("gzip within gzip within gzip".to_owned(), "unpack it first"),
+        (_, "rtf") => ("a rich text (RTF) document".to_owned(), SAVE),
+        (_, "pdf" | "ps") => (format!("a {} document", name.to_uppercase()), SAVE),
+        (_, "zip" | "tar" | "rar" | "7z" | "bz2" | "xz" | "zst") => {
+            (format!("a {name} archive"), "unpack it first; only gzip is read directly")
+        }
+        (MatcherType::Image, _) => (format!("a {} image", name.to_uppercase()), SAVE),
+        (MatcherType::Doc, _) | (_, "msi") => ("an office document".to_owned(), SAVE),
+        _ => (format!("binary data ({name})"), SAVE),
+    };
+    ReadError::new(format!("this is {what}, not a pattern file: {advice}"))
+}
+
+/// Files joined with `cat` are one stream of several members. flate2's `MultiGzDecoder` would neither bound their
+/// number nor allow the padding that tapes and some transfers leave after the last.
 fn gunzip(mut packed: &[u8], limits: &Limits) -> Result<Vec<u8>, ReadError> {
     let mut unpacked = Vec::new();
-    // Files joined with `cat` are one stream of several members.
     for member in 0.. {
         if !packed.starts_with(GZIP) {
             break;

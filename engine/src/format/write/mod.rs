@@ -8,8 +8,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::canvas::Word;
-use super::pattern::tidy_name;
+use super::pattern::{Word, tidy_name};
 use super::{Grid, Pattern, Universe};
 use crate::bitmap::set_bits;
 use crate::{Bitmap, Edge, Rule};
@@ -127,7 +126,7 @@ pub fn write(out: &mut impl Write, format: Format, cells: &Bitmap, about: &About
         cells.row(y).iter().enumerate().map(move |(column, &cells)| Word { y, x: column as u32 * 64, cells })
     });
     let mut words = words.filter(|word| word.cells != 0);
-    write_words(out, format, Sheet { width: cells.width(), height: cells.height(), words: &mut words }, about)
+    write_words(out, format, SizedWords { width: cells.width(), height: cells.height(), words: &mut words }, about)
 }
 
 /// Writes a pattern's cells, which may lie too far apart for a bitmap. Plaintext and JSON still spell out every cell.
@@ -136,13 +135,13 @@ pub fn write_pattern(out: &mut impl Write, format: Format, pattern: &Pattern, ab
     write_words(
         out,
         format,
-        Sheet { width: pattern.width as u32, height: pattern.height as u32, words: &mut words },
+        SizedWords { width: pattern.width as u32, height: pattern.height as u32, words: &mut words },
         about,
     )
 }
 
 /// The cells to write: the words that hold any, in row-major order.
-struct Sheet<'a> {
+struct SizedWords<'a> {
     width: u32,
     height: u32,
     words: &'a mut dyn Iterator<Item = Word>,
@@ -150,18 +149,18 @@ struct Sheet<'a> {
 
 type Out<'a> = BufWriter<&'a mut dyn Write>;
 
-fn write_words(out: &mut dyn Write, format: Format, sheet: Sheet, about: &About) -> io::Result<()> {
+fn write_words(out: &mut dyn Write, format: Format, cells: SizedWords, about: &About) -> io::Result<()> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     match format {
-        Format::Rle => write_rle(&mut out, sheet, about)?,
-        Format::Cells => write_plaintext(&mut out, sheet, about)?,
-        Format::Life106 => write_life106(&mut out, sheet, about)?,
-        Format::Json => write_matrix(&mut out, sheet)?,
+        Format::Rle => write_rle(&mut out, cells, about)?,
+        Format::Cells => write_plaintext(&mut out, cells, about)?,
+        Format::Life106 => write_life106(&mut out, cells, about)?,
+        Format::Json => write_matrix(&mut out, cells)?,
     }
     out.flush()
 }
 
-fn write_rle(out: &mut Out, Sheet { width, height, words }: Sheet, about: &About) -> io::Result<()> {
+fn write_rle(out: &mut Out, SizedWords { width, height, words }: SizedWords, about: &About) -> io::Result<()> {
     write_note(out, "#N ", about.name.as_ref())?;
     // Golly would count on from `#CXRLE Gen=`, whereas loading here starts at generation 0.
     write_note(out, "#C Generation ", about.generation)?;
@@ -171,28 +170,30 @@ fn write_rle(out: &mut Out, Sheet { width, height, words }: Sheet, about: &About
     rle::write_body(out, words)
 }
 
-fn write_plaintext(out: &mut Out, sheet: Sheet, about: &About) -> io::Result<()> {
+fn write_plaintext(out: &mut Out, cells: SizedWords, about: &About) -> io::Result<()> {
     write_note(out, "!Name: ", about.name.as_ref())?;
     write_note(out, "!Rule: ", about.unusual_rule())?;
     write_note(out, "!Generation ", about.generation)?;
-    if sheet.width == 0 || sheet.height == 0 {
+    if cells.width == 0 || cells.height == 0 {
         return writeln!(out, "!");
     }
-    for_each_row(sheet, b".", b'O', |_, row| out.write_all(row).and_then(|()| writeln!(out)))
+    for_each_row(cells, b".", b'O', |_, row| out.write_all(row).and_then(|()| writeln!(out)))
 }
 
-fn write_life106(out: &mut Out, sheet: Sheet, about: &About) -> io::Result<()> {
+fn write_life106(out: &mut Out, cells: SizedWords, about: &About) -> io::Result<()> {
     writeln!(out, "#Life 1.06")?;
     write_note(out, "#R ", about.unusual_rule())?;
-    for Word { x, y, cells } in sheet.words {
-        set_bits(cells).try_for_each(|bit| writeln!(out, "{} {y}", x + bit))?;
+    for word in cells.words {
+        for bit in set_bits(word.cells) {
+            writeln!(out, "{} {}", word.x + bit, word.y)?;
+        }
     }
     Ok(())
 }
 
-fn write_matrix(out: &mut Out, sheet: Sheet) -> io::Result<()> {
+fn write_matrix(out: &mut Out, cells: SizedWords) -> io::Result<()> {
     write!(out, "[")?;
-    for_each_row(sheet, b"0,", b'1', |y, row| {
+    for_each_row(cells, b"0,", b'1', |y, row| {
         out.write_all(if y == 0 { b"[" } else { b",\n[" })?;
         out.write_all(row.strip_suffix(b",").unwrap_or(row))?;
         write!(out, "]")
@@ -206,17 +207,21 @@ fn write_note(out: &mut Out, prefix: &str, note: Option<impl fmt::Display>) -> i
 
 /// Spells out each row as `dead` for every cell, with `live` over the first byte of those that are alive.
 fn for_each_row(
-    sheet: Sheet,
+    cells: SizedWords,
     dead: &[u8],
     live: u8,
     mut write_row: impl FnMut(u32, &[u8]) -> io::Result<()>,
 ) -> io::Result<()> {
-    let (blank, mut words) = (dead.repeat(sheet.width as usize), sheet.words.peekable());
-    (0..sheet.height).try_for_each(|y| {
+    let blank = dead.repeat(cells.width as usize);
+    let mut words = cells.words.peekable();
+    for y in 0..cells.height {
         let mut row = blank.clone();
         while let Some(word) = words.next_if(|word| word.y == y) {
-            set_bits(word.cells).for_each(|bit| row[(word.x + bit) as usize * dead.len()] = live);
+            for bit in set_bits(word.cells) {
+                row[(word.x + bit) as usize * dead.len()] = live;
+            }
         }
-        write_row(y, &row)
-    })
+        write_row(y, &row)?;
+    }
+    Ok(())
 }

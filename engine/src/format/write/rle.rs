@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use crate::format::canvas::Word;
+use crate::format::pattern::Word;
 
 /// The format asks for lines of at most this many characters.
 const LINE_LENGTH: usize = 70;
@@ -11,7 +11,7 @@ const LINE_LENGTH: usize = 70;
 const RUN_ROOM: usize = 11;
 
 pub(super) fn write_body(out: &mut impl Write, words: impl Iterator<Item = Word>) -> io::Result<()> {
-    let mut line = Line { out, text: [0; LINE_LENGTH + RUN_ROOM], length: 0 };
+    let mut line = LineWriter { out, text: [0; LINE_LENGTH + RUN_ROOM], length: 0 };
     // The latest run of live cells is held back, since the next word may lengthen it.
     let (mut row, mut start, mut end) = (0, 0, 0);
     for Word { x, y, mut cells } in words {
@@ -38,13 +38,13 @@ pub(super) fn write_body(out: &mut impl Write, words: impl Iterator<Item = Word>
     line.wrap(line.length)
 }
 
-struct Line<W> {
+struct LineWriter<W> {
     out: W,
     text: [u8; LINE_LENGTH + RUN_ROOM],
     length: usize,
 }
 
-impl<W: Write> Line<W> {
+impl<W: Write> LineWriter<W> {
     #[inline(always)]
     fn push(&mut self, count: u32, letter: u8) -> io::Result<()> {
         let before = self.length;

@@ -1,7 +1,7 @@
 //! Plaintext, and pictures as people type them: `.O.` or `.*.`, ` # `, `010`, `. X .`.
 
 use super::lines::{Line, Lines, is_comment};
-use super::notes::Notes;
+use super::metadata::Metadata;
 use crate::format::canvas::Canvas;
 use crate::format::error::quote;
 use crate::format::{Limits, Pattern, ReadError};
@@ -24,21 +24,24 @@ pub(super) fn is_hash_row(line: &str) -> bool {
     line.starts_with('#') && line.chars().all(|c| matches!(c, '#' | ' ') || symbol(c) == Some(false))
 }
 
-pub(super) fn read(text: Lines, notes: &mut Notes, limits: &Limits) -> Result<Pattern, ReadError> {
+pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Result<Pattern, ReadError> {
     // A line that starts with `#` is a row only in a picture that is drawn with them.
     let has_live_cells = text.content().any(|line| line.text.contains(|c| symbol(c) == Some(true)));
     let drawn_with_hashes = text.content().any(|line| line.text.contains('#'))
         || !has_live_cells && text.map(Line::trim).any(|line| is_hash_row(line.text));
     let is_row = |line: &Line| !is_comment(line.text) || drawn_with_hashes && line.trim().text.starts_with('#');
-    text.filter(|line| !is_row(line)).try_for_each(|line| notes.read(line))?;
+    for comment in text.filter(|line| !is_row(line)) {
+        metadata.read(comment)?;
+    }
     let rows = text.filter(is_row).map(|line| Line { text: line.text.trim_ascii_end(), ..line });
     let layout = Layout::of(rows.clone().filter(|row| !row.text.is_empty()))?;
     if let Layout::Dead { indentation } = layout
         && rows.clone().any(|row| row.text.get(indentation..).is_some_and(|cells| cells.contains(' ')))
     {
-        notes.warn("the spaces in the picture were read as dead cells");
+        metadata.warn("the spaces in the picture were read as dead cells");
     }
-    let (mut canvas, mut width, mut height) = (Canvas::new(limits), 0, 0);
+    let mut canvas = Canvas::new(limits);
+    let (mut width, mut height) = (0, 0);
     for (row, y) in rows.zip(0..).filter(|(row, _)| !row.text.is_empty()) {
         for (c, x) in layout.symbols(row).zip(0..) {
             if symbol(c) == Some(true) {

@@ -15,17 +15,17 @@ pub(super) enum Announced {
 }
 
 #[derive(Default)]
-pub(super) struct Notes {
+pub(super) struct Metadata {
     pub announced: Option<Announced>,
     pub name: Option<String>,
     /// A rule that is not supported is refused only if no later line replaces it.
     pub universe: Option<Result<Universe, ReadError>>,
     /// From `#CXRLE Pos`.
     pub position: Option<(i64, i64)>,
-    warnings: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
-impl Notes {
+impl Metadata {
     /// Takes in a line that starts with `#` or `!`.
     pub fn read(&mut self, line: Line) -> Result<(), ReadError> {
         let (mark, text) = line.text.trim_ascii().split_at(1);
@@ -68,10 +68,6 @@ impl Notes {
         if self.warnings.len() < MOST {
             self.warnings.push(warning.into());
         }
-    }
-
-    pub fn take_warnings(&mut self) -> Vec<String> {
-        std::mem::take(&mut self.warnings)
     }
 
     fn read_position(&mut self, line: Line) -> Result<(), ReadError> {

@@ -1,7 +1,7 @@
 //! A grid of 0 and 1 saved from a spreadsheet, with commas, semicolons, tabs or spaces between the cells.
 
 use super::lines::{Line, Lines, is_comment, parse_entry, parse_pair};
-use super::notes::Notes;
+use super::metadata::Metadata;
 use crate::format::canvas::Canvas;
 use crate::format::error::quote;
 use crate::format::{Limits, Pattern, ReadError};
@@ -39,7 +39,7 @@ pub(super) fn is_heading(line: &str) -> bool {
         && !line.split(DELIMITERS).map(|field| field.trim_matches('"')).eq(["x", "y"])
 }
 
-pub(super) fn read(text: Lines, notes: &mut Notes, limits: &Limits) -> Result<Pattern, ReadError> {
+pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Result<Pattern, ReadError> {
     let rows = text.filter(|line| !is_comment(line.text));
     // A ragged row may have a single cell, and so no delimiter.
     let delimiter = rows.clone().find_map(|row| delimiter(row.text)).unwrap_or(',');
@@ -54,9 +54,10 @@ pub(super) fn read(text: Lines, notes: &mut Notes, limits: &Limits) -> Result<Pa
         && rows.clone().any(|row| row.number > blank.number && !is_blank(&row))
     {
         let fate = if blank_is_row { "read as a row of dead cells" } else { "passed over" };
-        notes.warn(format!("line {} is blank, and was {fate}", blank.number));
+        metadata.warn(format!("line {} is blank, and was {fate}", blank.number));
     }
-    let (mut canvas, mut width, mut height) = (Canvas::new(limits), 0, 0);
+    let mut canvas = Canvas::new(limits);
+    let (mut width, mut height) = (0, 0);
     for (row, y) in rows.filter(|row| blank_is_row || !is_blank(row)).zip(0..).filter(|(row, _)| !is_blank(row)) {
         for (field, x) in fields(row.text, delimiter).zip(0..).filter(|(field, _)| !(has_zeros && field.is_empty())) {
             match parse_entry(field) {
