@@ -144,5 +144,7 @@ async fn the_page_is_served_for_every_jar_and_revalidates() {
         assert_eq!((reply.status, reply.body), (status, page.body.clone()));
     }
     let tag = page.headers["etag"].to_str().unwrap();
-    assert_eq!(server.http("GET /", &[("if-none-match", tag)], "").await.status, 304);
+    for (known, status) in [(tag, 304), (&format!("\"old\", {tag}"), 304), ("*", 304), ("\"old\"", 200)] {
+        assert_eq!(server.http("GET /", &[("if-none-match", known)], "").await.status, status, "{known}");
+    }
 }

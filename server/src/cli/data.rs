@@ -1,11 +1,12 @@
 //! The data folder, and the commands that look after it.
 
 use std::env;
-use std::fs::{self, OpenOptions};
+use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
+use tempfile::NamedTempFile;
 
 use crate::guard::generate_key;
 use crate::store::sqlite;
@@ -85,22 +86,21 @@ pub fn operator_key(folder: &Path) -> anyhow::Result<String> {
     }
 }
 
-/// Written aside and renamed, so that a failure leaves the old key as it was.
+/// A failure leaves the old key as it was. The new file is readable by its owner alone.
 fn new_operator_key(folder: &Path) -> anyhow::Result<String> {
-    let (key, path, aside) = (generate_key(), folder.join(KEY_FILE), folder.join(format!("{KEY_FILE}.new")));
-    let write = || {
+    let key = generate_key();
+    let path = folder.join(KEY_FILE);
+    let write = || -> io::Result<()> {
         fs::create_dir_all(folder)?;
-        let mut options = OpenOptions::new();
-        #[cfg(unix)]
-        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-        let mut file = options.write(true).create(true).truncate(true).open(&aside)?;
+        let mut file = NamedTempFile::new_in(folder)?;
         // A key that root resets must stay readable to the service that owns the folder. Others may not give it away.
         #[cfg(unix)]
         let _ =
             std::os::unix::fs::fchown(&file, Some(std::os::unix::fs::MetadataExt::uid(&fs::metadata(folder)?)), None);
         writeln!(file, "{key}")?;
-        file.sync_all()?;
-        fs::rename(&aside, &path)
+        file.as_file().sync_all()?;
+        file.persist(&path)?;
+        Ok(())
     };
     write().with_context(|| format!("cannot write {}", path.display()))?;
     Ok(key)

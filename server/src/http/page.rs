@@ -6,6 +6,7 @@ use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
+use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use lifejar_protocol::{ErrorCode, Refusal};
 use sha2::{Digest, Sha256};
 
@@ -39,7 +40,8 @@ fn file(path: &str, headers: &HeaderMap) -> ApiResult<Response> {
         lifejar_web::asset(path).ok_or_else(|| Refusal::new(ErrorCode::NotFound, "the page has no such file"))?;
     let bytes = working_copy(path).unwrap_or(Bytes::from_static(asset.bytes));
     let tag = format!("W/\"{}\"", hex::encode(&Sha256::digest(&bytes)[..8]));
-    if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag) {
+    let conditions = headers.typed_get::<IfNoneMatch>().zip(tag.parse::<ETag>().ok());
+    if conditions.is_some_and(|(known, tag)| !known.precondition_passes(&tag)) {
         return Ok((StatusCode::NOT_MODIFIED, [(header::ETAG, tag)]).into_response());
     }
     Ok(([(header::CONTENT_TYPE, asset.content_type), (header::ETAG, &tag)], bytes).into_response())
