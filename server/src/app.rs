@@ -7,7 +7,7 @@ use futures_util::StreamExt;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::guard::{ApiKey, KeyHash, Keyring, Limiter, Limits, Origins, Proxies, Rights};
+use crate::guard::{ApiKey, KeyHash, Keyring, Limiter, Origins, Proxies, Rights, ServerLimits};
 use crate::shelf::{Shelf, Slot};
 use crate::store::{SharedStore, StoreResult, Stored};
 
@@ -15,7 +15,7 @@ pub struct App {
     pub store: SharedStore,
     pub shelf: Shelf,
     pub keyring: Keyring,
-    pub limits: Limits,
+    pub limits: ServerLimits,
     pub limiter: Arc<Limiter>,
     pub origins: Origins,
     pub proxies: Proxies,

@@ -6,7 +6,7 @@ use lifejar_protocol::{Action, Command, ErrorCode, Moment, PatternSource, Refusa
 
 use crate::app::App;
 use crate::guard::{Address, Budget, Cost, Payer, Rights};
-use crate::jar::{self, Cells, Figure, Load, Order, Sender};
+use crate::jar::{self, Cells, LoadOrder, Order, PatternFile, Sender};
 use crate::room::PendingAnswer;
 use crate::shelf::Visit;
 use crate::workers::{FILES, SNIPPETS, in_place};
@@ -36,7 +36,7 @@ impl Intake<'_> {
             Command::Toggle { x, y } => Order::Toggle { x, y },
             Command::Set { cells, alive } => Order::Set { cells, alive },
             Command::Stamp { pattern, x, y, .. } => {
-                Order::Stamp { figure: self.read(Action::Stamp, file(pattern)).await?, x, y }
+                Order::Stamp { pattern_file: self.read(Action::Stamp, file(pattern)).await?, x, y }
             }
             Command::Start => Order::Start,
             Command::Stop => Order::Stop,
@@ -44,8 +44,8 @@ impl Intake<'_> {
             Command::Clear => Order::Clear,
             Command::Reseed(reseed) => Order::reseed(reseed),
             Command::Load(load) => {
-                let figure = self.read(Action::Load, file(load.pattern)).await?;
-                Order::Load(Box::new(Load::new(figure, load.x.zip(load.y), load.grow, load.adopt)))
+                let pattern_file = self.read(Action::Load, file(load.pattern)).await?;
+                Order::Load(Box::new(LoadOrder::new(pattern_file, load.x.zip(load.y), load.grow, load.adopt)))
             }
             Command::Configure(settings) => Order::Configure(settings),
             Command::Restore { seq, generation } => self.fetch(Moment { seq, generation }).await?,
@@ -56,8 +56,8 @@ impl Intake<'_> {
 
     /// Queues a `load` of a file's raw bytes.
     pub async fn upload(mut self, file: Bytes, grow: bool) -> Result<PendingAnswer, Refusal> {
-        let figure = self.read(Action::Load, file).await?;
-        self.submit(Order::Load(Box::new(Load::new(figure, None, grow, true)))).await
+        let pattern_file = self.read(Action::Load, file).await?;
+        self.submit(Order::Load(Box::new(LoadOrder::new(pattern_file, None, grow, true)))).await
     }
 
     /// A keeper may bring back the export of any jar that they may have, which can take a little over a byte a cell.
@@ -85,22 +85,24 @@ impl Intake<'_> {
         self.jar.summary().status.shape().area()
     }
 
-    async fn read(&mut self, action: Action, file: Bytes) -> Result<Figure, Refusal> {
+    async fn read(&mut self, action: Action, file: Bytes) -> Result<PatternFile, Refusal> {
         self.permit(action)?;
         let estimate = Cost::reading(&file);
         self.charge(estimate)?;
         // Millions of tiny lines take ten times as long as a soup of the same size.
-        let tab = self.app.limiter.command_tab(self.address, self.rights, estimate);
+        let charge = self.app.limiter.deferred_command_charge(self.address, self.rights, estimate);
         let limits = Limits::new(self.largest_file());
         // Stamps have their own lane, so that a glider never waits behind an upload.
         let pool = if file.len() <= 4096 { &SNIPPETS } else { &FILES };
-        let figure = pool.run(move || tab.run(|| Figure::read(file, &limits))).await?.map_err(unreadable)?;
+        let pattern_file =
+            pool.run(move || charge.run(|| PatternFile::read(file, &limits))).await?.map_err(unreadable)?;
         // A short file can describe a vast pattern. Refuse that here, so that it never waits in a queue.
-        let (live, shape) = (figure.pattern.live_box().unwrap_or_default(), self.jar.summary().status.shape());
+        let live = pattern_file.pattern.live_box().unwrap_or_default();
+        let shape = self.jar.summary().status.shape();
         if live.area() > shape.area() {
             jar::check_area(live.width.into(), live.height.into(), self.app.most_cells(self.rights, shape.area()))?;
         }
-        Ok(figure)
+        Ok(pattern_file)
     }
 
     async fn fetch(&mut self, from: Moment) -> Result<Order, Refusal> {
@@ -128,7 +130,7 @@ impl Intake<'_> {
         // The work of reading or fetching has been charged already. Were the rest refused for that, so would every retry.
         match &order {
             Order::Load(load) => {
-                self.owe(Cost::scanning(area.max(load.figure.pattern.live_box().unwrap_or_default().area())))
+                self.owe(Cost::scanning(area.max(load.pattern_file.pattern.live_box().unwrap_or_default().area())))
             }
             Order::Restore { shape, .. } => self.owe(Cost::scanning(shape.area())),
             _ => {}
@@ -147,17 +149,17 @@ fn cost(order: &Order, area: u64) -> Cost {
     match order {
         Order::Toggle { .. } | Order::Start | Order::Stop => Cost::default(),
         Order::Set { cells, .. } => Cost { cells: cells.len() as f64, ..Cost::default() },
-        Order::Stamp { figure, .. } => {
-            let spread = figure.pattern.live_box().unwrap_or_default().area();
-            Cost { cells: figure.pattern.population().max(spread / 256) as f64, ..Cost::default() }
+        Order::Stamp { pattern_file, .. } => {
+            let spread = pattern_file.pattern.live_box().unwrap_or_default().area();
+            Cost { cells: pattern_file.pattern.population().max(spread / 256) as f64, ..Cost::default() }
         }
         Order::Step { count } => Cost::work(f64::from(*count) * area.max(1 << 14) as f64 / f64::from(1 << 28)),
         Order::Configure(new) if (new.width, new.height, new.edge, new.rule) == (None, None, None, None) => {
             Cost::default()
         }
         Order::Configure(_) => Cost::work(1.0 + Cost::scanning(area).work),
-        Order::Clear | Order::Reseed { .. } => Cost { upheavals: 1.0, ..Cost::scanning(area) },
-        Order::Load(_) | Order::Restore { .. } => Cost { upheavals: 1.0, ..Cost::default() },
+        Order::Clear | Order::Reseed { .. } => Cost { cooldown: 1.0, ..Cost::scanning(area) },
+        Order::Load(_) | Order::Restore { .. } => Cost { cooldown: 1.0, ..Cost::default() },
     }
 }
 

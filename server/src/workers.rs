@@ -43,7 +43,7 @@ impl Pool {
 
     /// Waits for a turn. Taking it before gathering the input keeps those who wait from holding memory.
     pub async fn turn(&self) -> Result<Turn, Refusal> {
-        let place = Place(&self.waiting);
+        let place = QueuePlace(&self.waiting);
         if place.0.fetch_add(1, Ordering::Relaxed) >= self.most_waiting {
             return Err(busy());
         }
@@ -63,9 +63,9 @@ impl Turn {
     }
 }
 
-struct Place<'a>(&'a AtomicUsize);
+struct QueuePlace<'a>(&'a AtomicUsize);
 
-impl Drop for Place<'_> {
+impl Drop for QueuePlace<'_> {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Ordering::Relaxed);
     }

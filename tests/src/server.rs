@@ -66,8 +66,8 @@ impl Launch {
     /// Runs a command that comes to start a server.
     pub async fn spawn(&self, command: &mut Command) -> Server {
         let mut process = command.spawn().unwrap();
-        let (log, mut logged) =
-            (Arc::new(Mutex::new(String::new())), BufReader::new(process.stderr.take().unwrap()).lines());
+        let log = Arc::new(Mutex::new(String::new()));
+        let mut logged = BufReader::new(process.stderr.take().unwrap()).lines();
         let kept = log.clone();
         let logging = tokio::spawn(async move {
             while let Ok(Some(line)) = logged.next_line().await {

@@ -38,8 +38,14 @@ impl Viewer {
                 Err(Error::Http(response)) => return Err(response.status().as_u16()),
                 connected => connected.unwrap().0,
             };
-        let (replica, seen, moments, closed, sent) = Default::default();
-        let mut viewer = Viewer { socket, replica, seen, moments, closed, sent };
+        let mut viewer = Viewer {
+            socket,
+            replica: Replica::new(),
+            seen: Vec::new(),
+            moments: BTreeMap::new(),
+            closed: None,
+            sent: 0,
+        };
         viewer
             .until("the first snapshot", |viewer| viewer.replica.picture().is_some() || viewer.closed.is_some())
             .await;

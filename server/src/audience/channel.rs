@@ -1,4 +1,4 @@
-//! One view of a jar in one encoding: a task that turns scenes into frames, once for all who share them.
+//! One view of a jar in one encoding: a task that turns copies of that view into frames, once for all who share them.
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering::SeqCst;
@@ -13,7 +13,7 @@ use lifejar_protocol::{
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::Data;
 
-use super::log::{Cursor, Log};
+use super::message_log::{LogReader, MessageLog};
 use super::{Signals, framing};
 use crate::downgrade;
 use crate::metrics::METRICS;
@@ -23,7 +23,7 @@ use crate::workers::FRAMES;
 static TOTAL_WEIGHT: AtomicU64 = AtomicU64::new(0);
 const MOST_WEIGHT: u64 = 1 << 31;
 
-/// A channel up to this weight is light: it may encode without changing threads, queue more scenes, and open when
+/// A channel up to this weight is light: it may encode without changing threads, queue more copies, and open when
 /// heavier ones have used up [`MOST_WEIGHT`], up to as much again.
 const LIGHT: u64 = 1 << 21;
 const MOST_INLINE: Duration = Duration::from_micros(500);
@@ -37,7 +37,7 @@ pub struct FrameFormat {
 
 /// What a frame says beside its cells.
 #[derive(Clone)]
-pub struct Caption {
+pub struct FrameMeta {
     /// Counts the jar's changes on this node.
     pub revision: u64,
     /// Changes when the cells are replaced, so that a snapshot is sent.
@@ -46,9 +46,10 @@ pub struct Caption {
     pub status: Arc<Status>,
 }
 
-pub struct Scene {
+/// A view as it was copied out of the jar, before it is encoded.
+pub struct FrameSource {
     pub picture: Picture,
-    pub caption: Caption,
+    pub meta: FrameMeta,
 }
 
 pub struct Channel {
@@ -59,32 +60,32 @@ pub struct Channel {
     opening: Mutex<Option<Opening>>,
     queued: AtomicUsize,
     /// It was passed over for lack of room.
-    starved: AtomicBool,
+    was_skipped: AtomicBool,
     last_cost_ns: AtomicU64,
 }
 
 #[derive(Clone)]
 struct Latest {
-    scene: Arc<Scene>,
-    rest: Cursor,
+    source: Arc<FrameSource>,
+    rest: LogReader,
 }
 
 /// What a viewer starts from: a status and a snapshot, and where the frames after them begin.
 #[derive(Clone)]
 pub struct Opening {
     pub framed: Bytes,
-    pub rest: Cursor,
+    pub rest: LogReader,
     revision: u64,
 }
 
 /// The jar's end of a channel. Dropping it ends the channel's task.
-pub struct Feeder {
+pub struct ChannelSender {
     pub channel: Arc<Channel>,
-    scenes: mpsc::Sender<Scene>,
+    sources: mpsc::Sender<FrameSource>,
 }
 
-impl Feeder {
-    pub(super) fn open(view: Rect, format: FrameFormat, signals: Arc<Signals>) -> Result<Feeder, Refusal> {
+impl ChannelSender {
+    pub(super) fn open(view: Rect, format: FrameFormat, signals: Arc<Signals>) -> Result<ChannelSender, Refusal> {
         let (announce, latest) = watch::channel(None);
         let channel = Arc::new(Channel {
             view,
@@ -92,7 +93,7 @@ impl Feeder {
             latest,
             opening: Mutex::new(None),
             queued: AtomicUsize::new(0),
-            starved: AtomicBool::new(false),
+            was_skipped: AtomicBool::new(false),
             last_cost_ns: AtomicU64::new(0),
         });
         let weight = channel.weight();
@@ -100,15 +101,15 @@ impl Feeder {
         if TOTAL_WEIGHT.fetch_add(weight, SeqCst) > if weight <= LIGHT { 2 * MOST_WEIGHT } else { MOST_WEIGHT } {
             return Err(Refusal::new(ErrorCode::Unavailable, "the server is showing as many views as it can"));
         }
-        let (scenes, queue) = mpsc::channel(channel.capacity());
+        let (sources, queue) = mpsc::channel(channel.capacity());
         tokio::spawn(channel.clone().run(queue, announce, signals));
-        Ok(Feeder { channel, scenes })
+        Ok(ChannelSender { channel, sources })
     }
 
     /// The caller has seen [`Channel::has_room`].
-    pub fn feed(&self, scene: Scene) {
+    pub fn send(&self, source: FrameSource) {
         self.channel.queued.fetch_add(1, SeqCst);
-        let _ = self.scenes.try_send(scene);
+        let _ = self.sources.try_send(source);
     }
 }
 
@@ -122,11 +123,11 @@ impl Channel {
         if self.weight() <= LIGHT { 8 } else { 3 }
     }
 
-    /// Whether it can take a scene. If not, it will say when it is hungry.
+    /// Whether it can take another copy. If not, it signals when it can.
     pub fn has_room(&self) -> bool {
-        self.starved.store(true, SeqCst);
+        self.was_skipped.store(true, SeqCst);
         let has_room = self.queued.load(SeqCst) < self.capacity();
-        self.starved.fetch_and(!has_room, SeqCst);
+        self.was_skipped.fetch_and(!has_room, SeqCst);
         has_room
     }
 
@@ -142,7 +143,7 @@ impl Channel {
 
     /// Waits until there is a frame after revision `seen`, and returns its revision.
     pub async fn frame_after(&self, seen: u64) -> Option<u64> {
-        self.reach(seen + 1).await.map(|latest| latest.scene.caption.revision)
+        self.reach(seen + 1).await.map(|latest| latest.source.meta.revision)
     }
 
     /// An opening that shows at least `revision`. `None` if the channel has been closed.
@@ -150,10 +151,11 @@ impl Channel {
         self.reach(revision).await?;
         let mut cached = self.opening.lock().await;
         if cached.as_ref().is_none_or(|opening| opening.revision < revision || opening.rest.is_stale()) {
-            let Latest { scene, rest } = self.reach(revision).await?;
+            let Latest { source, rest } = self.reach(revision).await?;
             let format = self.format;
-            let (revision, small) = (scene.caption.revision, self.weight() <= 1 << 18);
-            let encode = move || encode(format, None, &scene);
+            let revision = source.meta.revision;
+            let small = self.weight() <= 1 << 18;
+            let encode = move || encode(format, None, &source);
             let framed = if small { encode() } else { FRAMES.run(encode).await.ok()? };
             *cached = Some(Opening { framed, rest, revision });
         }
@@ -161,42 +163,42 @@ impl Channel {
     }
 
     async fn reach(&self, revision: u64) -> Option<Latest> {
-        let reached = |latest: &Option<Latest>| latest.as_ref().is_some_and(|at| at.scene.caption.revision >= revision);
+        let reached = |latest: &Option<Latest>| latest.as_ref().is_some_and(|at| at.source.meta.revision >= revision);
         self.latest.clone().wait_for(reached).await.ok()?.clone()
     }
 
     async fn run(
         self: Arc<Self>,
-        mut queue: mpsc::Receiver<Scene>,
+        mut queue: mpsc::Receiver<FrameSource>,
         announce: watch::Sender<Option<Latest>>,
         signals: Arc<Signals>,
     ) {
-        let log = Arc::new(Log::default());
-        let mut before: Option<Arc<Scene>> = None;
-        while let Some(mut scene) = queue.recv().await {
-            scene.picture.stamp.frame = before.as_ref().map_or(0, |before| before.picture.stamp.frame) + 1;
-            let scene = Arc::new(scene);
-            if let Some(before) = before.replace(scene.clone()) {
-                let Some(framed) = self.next_frame(before, scene.clone()).await else { return };
+        let log = Arc::new(MessageLog::default());
+        let mut before: Option<Arc<FrameSource>> = None;
+        while let Some(mut source) = queue.recv().await {
+            source.picture.stamp.frame = before.as_ref().map_or(0, |before| before.picture.stamp.frame) + 1;
+            let source = Arc::new(source);
+            if let Some(before) = before.replace(source.clone()) {
+                let Some(framed) = self.next_frame(before, source.clone()).await else { return };
                 log.push(framed, Instant::now());
                 signals.unswept.notify_one();
             }
-            announce.send_replace(Some(Latest { scene, rest: log.end() }));
+            announce.send_replace(Some(Latest { source, rest: log.end() }));
             if let Ok(mut outdated) = self.opening.try_lock() {
                 *outdated = None;
             }
             self.queued.fetch_sub(1, SeqCst);
-            if self.starved.swap(false, SeqCst) {
-                signals.hungry.notify_one();
+            if self.was_skipped.swap(false, SeqCst) {
+                signals.frame_wanted.notify_one();
             }
         }
     }
 
-    async fn next_frame(&self, before: Arc<Scene>, scene: Arc<Scene>) -> Option<Bytes> {
+    async fn next_frame(&self, before: Arc<FrameSource>, source: Arc<FrameSource>) -> Option<Bytes> {
         let format = self.format;
         let timed = move || {
             let began = Instant::now();
-            (encode(format, Some(&before), &scene), began.elapsed())
+            (encode(format, Some(&before), &source), began.elapsed())
         };
         let (framed, cost) = if self.inline().is_some() { timed() } else { FRAMES.run(timed).await.ok()? };
         // One slow frame may only mean that the thread was not scheduled. It must not put a cheap channel in the queue
@@ -215,16 +217,20 @@ impl Drop for Channel {
     }
 }
 
-/// The frame for a scene, behind the status if that is news.
-pub fn encode(FrameFormat { version, encoding }: FrameFormat, before: Option<&Scene>, scene: &Scene) -> Bytes {
-    let Scene { picture, caption } = scene;
-    let payload = match before.filter(|before| before.caption.era == caption.era) {
+/// The frame for a copy of a view, behind the status if that is news.
+pub fn encode(
+    FrameFormat { version, encoding }: FrameFormat,
+    before: Option<&FrameSource>,
+    source: &FrameSource,
+) -> Bytes {
+    let FrameSource { picture, meta } = source;
+    let payload = match before.filter(|before| before.meta.era == meta.era) {
         Some(before) => encode_delta(encoding, &before.picture, picture),
         None => encode_snapshot(encoding, picture),
     };
     let frame = framing::frame(if encoding.is_binary() { Data::Binary } else { Data::Text }, &payload);
-    if before.is_some_and(|before| before.caption.status == caption.status) {
+    if before.is_some_and(|before| before.meta.status == meta.status) {
         return frame;
     }
-    [framing::message(&ServerMessage::Status(downgrade::status(version, &caption.status))), frame].concat().into()
+    [framing::message(&ServerMessage::Status(downgrade::status(version, &meta.status))), frame].concat().into()
 }

@@ -16,7 +16,7 @@ const MOST_BYTES: usize = 8 << 20;
 const SLIGHT_BYTES: usize = 8 << 10;
 
 #[derive(Default)]
-pub struct Log(RwLock<Entries>);
+pub struct MessageLog(RwLock<Entries>);
 
 #[derive(Default)]
 struct Entries {
@@ -28,15 +28,15 @@ struct Entries {
 
 /// A viewer's place in a log.
 #[derive(Clone)]
-pub struct Cursor {
-    log: Arc<Log>,
+pub struct LogReader {
+    log: Arc<MessageLog>,
     next: u64,
 }
 
-/// The log no longer holds the cursor's next entry.
+/// The log no longer holds the reader's next entry.
 pub struct Lagged;
 
-impl Log {
+impl MessageLog {
     pub fn push(&self, framed: Bytes, now: Instant) {
         let entries = &mut *self.0.write();
         entries.bytes += framed.len();
@@ -53,14 +53,14 @@ impl Log {
         entries.kept.push_back((now, framed));
     }
 
-    /// A cursor that will read whatever is pushed from now on.
-    pub fn end(self: &Arc<Self>) -> Cursor {
+    /// A reader that will read whatever is pushed from now on.
+    pub fn end(self: &Arc<Self>) -> LogReader {
         let entries = self.0.read();
-        Cursor { log: self.clone(), next: entries.first + entries.kept.len() as u64 }
+        LogReader { log: self.clone(), next: entries.first + entries.kept.len() as u64 }
     }
 }
 
-impl Cursor {
+impl LogReader {
     /// Hands over unread entries for as long as `take` accepts them.
     pub fn read(&mut self, mut take: impl FnMut(&Bytes) -> bool) -> Result<(), Lagged> {
         let entries = self.log.0.read();
@@ -82,18 +82,19 @@ impl Cursor {
 mod tests {
     use super::*;
 
-    fn unread(cursor: &mut Cursor) -> Option<Vec<Bytes>> {
+    fn unread(reader: &mut LogReader) -> Option<Vec<Bytes>> {
         let mut all = Vec::new();
         let mut take = |framed: &Bytes| {
             all.push(framed.clone());
             true
         };
-        cursor.read(&mut take).ok().map(|()| all)
+        reader.read(&mut take).ok().map(|()| all)
     }
 
     #[test]
     fn each_cursor_reads_each_entry_once() {
-        let (log, now) = (Arc::new(Log::default()), Instant::now());
+        let log = Arc::new(MessageLog::default());
+        let now = Instant::now();
         let mut early = log.end();
         log.push("a".into(), now);
         let mut late = log.end();
@@ -110,12 +111,13 @@ mod tests {
         for (count, entry, gap) in
             [(3, modest, OLDEST), (MOST_ENTRIES + 1, Bytes::new(), OLDEST), (3, large, Duration::ZERO)]
         {
-            let (log, start) = (Arc::new(Log::default()), Instant::now());
-            let mut cursor = log.end();
+            let log = Arc::new(MessageLog::default());
+            let start = Instant::now();
+            let mut reader = log.end();
             (0..count - 1).for_each(|n| log.push(entry.clone(), start + gap * n as u32));
-            assert!(unread(&mut cursor.clone()).is_some());
+            assert!(unread(&mut reader.clone()).is_some());
             log.push(entry, start + gap * count as u32);
-            assert!(unread(&mut cursor).is_none());
+            assert!(unread(&mut reader).is_none());
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Gets a jar's frames to its viewers, however many there are.
 //!
-//! Viewers with the same view and encoding share a [`Channel`], which encodes each frame once into a [`Log`]. Each
-//! viewer's [`Outlet`] has a cursor in that log, and one paced sweep flushes them all. The jar only copies views out,
+//! Viewers with the same view and encoding share a [`Channel`], which encodes each frame once into a [`MessageLog`].
+//! Each viewer's [`Outlet`] reads that log, and one paced sweep flushes them all. The jar only copies views out,
 //! within a time budget, and never waits for any of this.
 
 mod channel;
 pub mod framing;
-mod log;
+mod message_log;
 mod outlet;
 
 use std::collections::HashMap;
@@ -19,12 +19,12 @@ use lifejar_protocol::{Refusal, view};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use self::channel::Feeder;
-pub use self::channel::{Caption, Channel, FrameFormat, Opening, Scene};
-pub use self::log::Log;
+use self::channel::ChannelSender;
+pub use self::channel::{Channel, FrameFormat, FrameMeta, FrameSource, Opening};
+pub use self::message_log::MessageLog;
 pub use self::outlet::Outlet;
 #[cfg(test)]
-pub use self::{channel::encode, log::Cursor};
+pub use self::{channel::encode, message_log::LogReader};
 use crate::downgrade;
 
 /// A sweep leaves this long for each write that it made before the next one starts. A write costs about half of it,
@@ -38,7 +38,7 @@ const MOST_SHOWING: Duration = Duration::from_millis(16);
 
 #[derive(Default)]
 pub struct Audience {
-    stalls: Mutex<Stalls>,
+    channels: Mutex<ChannelTable>,
     outlets: Mutex<HashMap<u64, Arc<Outlet>>>,
     dismissal: OnceLock<u16>,
     signals: Arc<Signals>,
@@ -48,25 +48,25 @@ pub struct Audience {
 struct Signals {
     /// A log has grown.
     unswept: Notify,
-    /// A channel could use a newer scene than it was last given.
-    hungry: Notify,
+    /// A channel could use a newer copy than it was last given.
+    frame_wanted: Notify,
 }
 
 #[derive(Default)]
-struct Stalls {
+struct ChannelTable {
     jar_size: (u32, u32),
-    channels: HashMap<(Rect, FrameFormat), Stall>,
+    entries: HashMap<(Rect, FrameFormat), ChannelEntry>,
 }
 
-struct Stall {
-    feeder: Feeder,
+struct ChannelEntry {
+    sender: ChannelSender,
     viewers: u32,
-    /// The revision of the last scene that it was given.
+    /// The revision of the last copy that it was given.
     shown: u64,
 }
 
 /// A viewer's claim on a channel.
-pub struct Seat {
+pub struct Subscription {
     audience: Arc<Audience>,
     pub channel: Arc<Channel>,
 }
@@ -90,37 +90,37 @@ impl Audience {
     }
 
     /// Finds or opens the channel for a view.
-    pub fn seat(self: &Arc<Self>, asked: Option<Rect>, format: FrameFormat) -> Result<Seat, Refusal> {
-        let stalls = &mut *self.stalls.lock();
-        let view = view::resolve(asked, stalls.jar_size.0, stalls.jar_size.1, format.encoding)?;
-        let stall = match stalls.channels.entry((view, format)) {
-            Entry::Occupied(stall) => stall.into_mut(),
+    pub fn subscribe(self: &Arc<Self>, asked: Option<Rect>, format: FrameFormat) -> Result<Subscription, Refusal> {
+        let channels = &mut *self.channels.lock();
+        let view = view::resolve(asked, channels.jar_size.0, channels.jar_size.1, format.encoding)?;
+        let entry = match channels.entries.entry((view, format)) {
+            Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(place) => {
-                let feeder = Feeder::open(view, format, self.signals.clone())?;
-                self.signals.hungry.notify_one();
-                place.insert(Stall { feeder, viewers: 0, shown: 0 })
+                let sender = ChannelSender::open(view, format, self.signals.clone())?;
+                self.signals.frame_wanted.notify_one();
+                place.insert(ChannelEntry { sender, viewers: 0, shown: 0 })
             }
         };
-        stall.viewers += 1;
-        Ok(Seat { audience: self.clone(), channel: stall.feeder.channel.clone() })
+        entry.viewers += 1;
+        Ok(Subscription { audience: self.clone(), channel: entry.sender.channel.clone() })
     }
 
-    /// Views depend on the jar's size, so when that changes every viewer must find a new seat.
+    /// Views depend on the jar's size, so when that changes every viewer must subscribe again.
     pub fn fit(&self, width: u32, height: u32) {
-        let mut stalls = self.stalls.lock();
-        if stalls.jar_size != (width, height) {
-            *stalls = Stalls { jar_size: (width, height), channels: HashMap::new() };
-            self.outlets.lock().values().for_each(|outlet| outlet.unseat());
+        let mut channels = self.channels.lock();
+        if channels.jar_size != (width, height) {
+            *channels = ChannelTable { jar_size: (width, height), entries: HashMap::new() };
+            self.outlets.lock().values().for_each(|outlet| outlet.unsubscribe());
         }
     }
 
     /// Hands the channels their views of the world, for at most half of `since_last`. Those that cost least for each
     /// viewer and have waited longest go first; the rest skip this frame. False if any should be offered it again.
-    pub fn show(&self, world: &World, caption: &Caption, since_last: Duration) -> bool {
+    pub fn show(&self, world: &World, meta: &FrameMeta, since_last: Duration) -> bool {
         let mut waiting = Vec::new();
-        for stall in self.stalls.lock().channels.values().filter(|stall| stall.shown < caption.revision) {
-            let claim = f64::from(stall.viewers) * (caption.revision - stall.shown) as f64;
-            waiting.push((claim / stall.feeder.channel.weight() as f64, stall.feeder.channel.clone()));
+        for entry in self.channels.lock().entries.values().filter(|entry| entry.shown < meta.revision) {
+            let claim = f64::from(entry.viewers) * (meta.revision - entry.shown) as f64;
+            waiting.push((claim / entry.sender.channel.weight() as f64, entry.sender.channel.clone()));
         }
         waiting.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut deadline = Instant::now() + (since_last / 2).min(MOST_SHOWING);
@@ -131,10 +131,10 @@ impl Audience {
                 return false;
             }
             if channel.has_room() {
-                let picture = downgrade::picture(channel.format.version, world, channel.view, caption.stamp);
-                if let Some(stall) = self.stalls.lock().stall_of(&channel) {
-                    stall.feeder.feed(Scene { picture, caption: caption.clone() });
-                    stall.shown = caption.revision;
+                let picture = downgrade::picture(channel.format.version, world, channel.view, meta.stamp);
+                if let Some(entry) = self.channels.lock().entry_of(&channel) {
+                    entry.sender.send(FrameSource { picture, meta: meta.clone() });
+                    entry.shown = meta.revision;
                 }
                 deadline -= channel.inline_cost();
                 served += 1;
@@ -145,17 +145,17 @@ impl Audience {
 
     /// Whether showing a frame may take long enough to hold up other tasks.
     pub fn is_demanding(&self) -> bool {
-        let channels = &self.stalls.lock().channels;
+        let channels = &self.channels.lock().entries;
         channels.len() > 16 || channels.keys().map(|(view, _)| view.area()).sum::<u64>() > 1 << 22
     }
 
-    /// Waits until some channel wants a scene although the jar has not changed.
-    pub async fn hungry(&self) {
-        self.signals.hungry.notified().await;
+    /// Waits until some channel wants a frame although the jar has not changed.
+    pub async fn frame_wanted(&self) {
+        self.signals.frame_wanted.notified().await;
     }
 
     /// Says that a log other than a channel's has grown.
-    pub fn stir(&self) {
+    pub fn notify_sweep(&self) {
         self.signals.unswept.notify_one();
     }
 
@@ -163,7 +163,8 @@ impl Audience {
     pub async fn sweep(&self) {
         loop {
             self.signals.unswept.notified().await;
-            let (began, mut writes) = (Instant::now(), 0);
+            let began = Instant::now();
+            let mut writes = 0;
             let outlets: Vec<_> = self.outlets.lock().values().cloned().collect();
             for outlet in outlets {
                 writes += outlet.flush();
@@ -176,32 +177,32 @@ impl Audience {
     }
 }
 
-impl Stalls {
-    fn stall_of(&mut self, channel: &Arc<Channel>) -> Option<&mut Stall> {
-        let stall = self.channels.get_mut(&(channel.view, channel.format));
-        stall.filter(|stall| Arc::ptr_eq(&stall.feeder.channel, channel))
+impl ChannelTable {
+    fn entry_of(&mut self, channel: &Arc<Channel>) -> Option<&mut ChannelEntry> {
+        let entry = self.entries.get_mut(&(channel.view, channel.format));
+        entry.filter(|entry| Arc::ptr_eq(&entry.sender.channel, channel))
     }
 }
 
-impl Seat {
-    /// Whether the jar has changed size since the seat was found.
-    pub fn is_void(&self) -> bool {
-        self.audience.stalls.lock().stall_of(&self.channel).is_none()
+impl Subscription {
+    /// Whether the jar has changed size since it was made.
+    pub fn is_outdated(&self) -> bool {
+        self.audience.channels.lock().entry_of(&self.channel).is_none()
     }
 
     /// Whether its frames are made for this viewer alone.
     pub fn is_private(&self) -> bool {
-        self.audience.stalls.lock().stall_of(&self.channel).is_none_or(|stall| stall.viewers == 1)
+        self.audience.channels.lock().entry_of(&self.channel).is_none_or(|entry| entry.viewers == 1)
     }
 }
 
-impl Drop for Seat {
+impl Drop for Subscription {
     fn drop(&mut self) {
-        let mut stalls = self.audience.stalls.lock();
-        if let Some(stall) = stalls.stall_of(&self.channel) {
-            stall.viewers -= 1;
-            if stall.viewers == 0 {
-                stalls.channels.remove(&(self.channel.view, self.channel.format));
+        let mut channels = self.audience.channels.lock();
+        if let Some(entry) = channels.entry_of(&self.channel) {
+            entry.viewers -= 1;
+            if entry.viewers == 0 {
+                channels.entries.remove(&(self.channel.view, self.channel.format));
             }
         }
     }

@@ -12,7 +12,7 @@ use tokio::net::TcpStream;
 use tokio::sync::Notify;
 
 use super::Opening;
-use super::log::{Cursor, Lagged};
+use super::message_log::{Lagged, LogReader};
 use crate::metrics::METRICS;
 
 /// One write gathers at most this much from the logs; the rest stays there, shared.
@@ -24,22 +24,22 @@ const CROWDED: usize = 128;
 
 pub struct Outlet {
     socket: TcpStream,
-    state: Mutex<State>,
-    /// Tells the connection's own task that a [`Condition`] has changed.
+    state: Mutex<OutletState>,
+    /// Tells the connection's own task that its [`OutletCondition`] has changed.
     attention: Notify,
 }
 
 #[derive(Default)]
-struct State {
+struct OutletState {
     queue: VecDeque<Bytes>,
-    frames: Option<Cursor>,
-    feeds: Vec<Cursor>,
-    condition: Condition,
+    frames: Option<LogReader>,
+    feeds: Vec<LogReader>,
+    condition: OutletCondition,
 }
 
 /// What only the connection's own task can deal with.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub struct Condition {
+pub struct OutletCondition {
     /// The socket takes no more. Nothing is written until [`Outlet::unblocked`] returns.
     pub blocked: bool,
     pub crowded: bool,
@@ -77,7 +77,7 @@ impl Outlet {
         state.condition.lagged = false;
     }
 
-    pub fn follow_feed(&self, opening: Option<Bytes>, rest: Cursor) {
+    pub fn follow_feed(&self, opening: Option<Bytes>, rest: LogReader) {
         let mut state = self.state.lock();
         state.queue.extend(opening);
         state.feeds.push(rest);
@@ -90,8 +90,8 @@ impl Outlet {
         state.feeds.clear();
     }
 
-    /// Has the connection find a new seat and a snapshot.
-    pub fn unseat(&self) {
+    /// Has the connection subscribe again, for a snapshot.
+    pub fn unsubscribe(&self) {
         self.state.lock().lose_frames();
         self.attention.notify_one();
     }
@@ -105,9 +105,9 @@ impl Outlet {
         self.state.lock().queue.is_empty()
     }
 
-    pub fn condition(&self) -> Condition {
+    pub fn condition(&self) -> OutletCondition {
         let state = self.state.lock();
-        Condition { crowded: state.queue.len() >= CROWDED, ..state.condition }
+        OutletCondition { crowded: state.queue.len() >= CROWDED, ..state.condition }
     }
 
     pub async fn needs_attention(&self) {
@@ -125,7 +125,8 @@ impl Outlet {
     /// Writes what is waiting, as far as the socket takes it, and returns the number of writes. Never waits.
     pub fn flush(&self) -> u32 {
         let state = &mut *self.state.lock();
-        let (before, mut writes) = (state.condition, 0);
+        let before = state.condition;
+        let mut writes = 0;
         while !state.condition.blocked && !state.condition.broken && state.gather() {
             match self.write(&mut state.queue) {
                 Ok(()) => writes += 1,
@@ -158,7 +159,7 @@ impl Outlet {
     }
 }
 
-impl State {
+impl OutletState {
     /// Tops the queue up from the logs. False if there is nothing to write.
     fn gather(&mut self) -> bool {
         let mut bytes: usize = self.queue.iter().map(Bytes::len).sum();

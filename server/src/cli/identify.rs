@@ -75,7 +75,8 @@ fn describe(out: &mut dyn Write, found: &Identity) -> io::Result<()> {
         kind => kind.to_string(),
     };
     let speed = || {
-        let (speed, direction) = (found.speed.as_ref()?, found.direction.as_ref()?);
+        let speed = found.speed.as_ref()?;
+        let direction = found.direction.as_ref()?;
         Some(format!("{speed} {direction} (dx {}, dy {})", found.dx?, found.dy?))
     };
     let facts = [

@@ -7,7 +7,7 @@ use anyhow::{Context, ensure};
 use super::data::Folder;
 use crate::broker::{self, Broker};
 use crate::guard::ApiKey;
-use crate::shelf::{Card, Label};
+use crate::shelf::{JarMeta, Listing};
 use crate::store::jetstream::JetStreamStore;
 use crate::store::sqlite::{self, SqliteStore};
 use crate::store::{Expect, JarId, Mark, Position, Store};
@@ -40,21 +40,21 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
 
 async fn migrate(source: &(dyn Store + 'static), target: &(dyn Store + 'static)) -> anyhow::Result<()> {
     let mut wanting = Vec::new();
-    for (name, label) in source.all::<Label>().await? {
-        match target.get::<Label>(&name).await? {
+    for (name, meta) in source.all::<JarMeta>().await? {
+        match target.get::<JarMeta>(&name).await? {
             Some(there) => {
-                ensure!(there.value.id == label.value.id, "the cluster already has another jar called {name}")
+                ensure!(there.value.id == meta.value.id, "the cluster already has another jar called {name}")
             }
-            None => wanting.push((name, label.value)),
+            None => wanting.push((name, meta.value)),
         }
     }
-    for (name, label) in &wanting {
-        copy_journal(source, target, label.id).await.with_context(|| format!("cannot copy the jar {name}"))?;
-        if let Some(card) = source.get::<Card>(name).await? {
-            target.put(name, Expect::Anything, &card.value).await?;
+    for (name, meta) in &wanting {
+        copy_journal(source, target, meta.id).await.with_context(|| format!("cannot copy the jar {name}"))?;
+        if let Some(listing) = source.get::<Listing>(name).await? {
+            target.put(name, Expect::Anything, &listing.value).await?;
         }
         // Last, so that the jar exists whole or not at all.
-        target.put(name, Expect::Absent, label).await?;
+        target.put(name, Expect::Absent, meta).await?;
     }
     let keys = source.all::<ApiKey>().await?;
     for (id, key) in &keys {
@@ -66,7 +66,8 @@ async fn migrate(source: &(dyn Store + 'static), target: &(dyn Store + 'static))
 /// Positions differ between stores, so each checkpoint is marked with where its batch has landed.
 async fn copy_journal(source: &dyn Store, target: &dyn Store, jar: JarId) -> anyhow::Result<()> {
     target.erase(jar).await?;
-    let (marks, mut end) = (source.marks(jar).await?, 0);
+    let marks = source.marks(jar).await?;
+    let mut end = 0;
     for (index, &mark) in marks.iter().enumerate() {
         let image = source.checkpoint(jar, mark.position).await?.context("a checkpoint is missing")?;
         target.put_checkpoint(jar, Mark { position: end, ..mark }, image).await?;

@@ -61,11 +61,11 @@ pub struct Args {
 #[derive(Clone, Copy)]
 enum Output {
     Cells(Format),
-    Summary,
+    RunSummary,
 }
 
 #[derive(Serialize)]
-struct Summary {
+struct RunSummary {
     generation: u64,
     population: u64,
     rule: Rule,
@@ -76,7 +76,7 @@ struct Summary {
 
 fn output_parser() -> impl TypedValueParser<Value = Output> {
     PossibleValuesParser::new(Format::ALL.iter().map(|format| format.name()).chain(["summary"]))
-        .map(|name| name.parse().map_or(Output::Summary, Output::Cells))
+        .map(|name| name.parse().map_or(Output::RunSummary, Output::Cells))
 }
 
 fn parse_position(text: &str) -> Result<(i64, i64), &'static str> {
@@ -121,8 +121,10 @@ impl Args {
     }
 
     fn print_summary(&self, population: u64, rule: Rule, shape: Option<Shape>) -> anyhow::Result<()> {
-        let (width, height, edge) = (shape.map(|s| s.width), shape.map(|s| s.height), shape.map(|s| s.edge));
-        let summary = Summary { generation: self.generations, population, rule, width, height, edge };
+        let width = shape.map(|s| s.width);
+        let height = shape.map(|s| s.height);
+        let edge = shape.map(|s| s.edge);
+        let summary = RunSummary { generation: self.generations, population, rule, width, height, edge };
         Ok(writeln!(io::stdout(), "{}", serde_json::to_string(&summary)?)?)
     }
 }
@@ -137,7 +139,7 @@ fn run_bounded(args: &Args, pattern: Pattern, shape: Shape, about: About) -> any
         Ok(())
     })?;
     match args.to {
-        Output::Summary => args.print_summary(world.population(), shape.rule, Some(shape)),
+        Output::RunSummary => args.print_summary(world.population(), shape.rule, Some(shape)),
         Output::Cells(to) => {
             Ok(format::write(&mut io::stdout(), to, &world.read(shape.rect()), &about.with_edge(shape.edge))?)
         }
@@ -157,7 +159,7 @@ fn run_unbounded(args: &Args, pattern: Pattern, rule: Rule, about: About) -> any
         })
     })?;
     match args.to {
-        Output::Summary => args.print_summary(plane.population(), rule, None),
+        Output::RunSummary => args.print_summary(plane.population(), rule, None),
         Output::Cells(to) => write_plane(&plane, to, &about),
     }
 }
@@ -183,7 +185,9 @@ fn advance(generations: u64, mut step: impl FnMut(u64, u64) -> anyhow::Result<()
     let bar = ProgressBar::with_draw_target(Some(generations), ProgressDrawTarget::hidden())
         .with_style(style)
         .with_finish(indicatif::ProgressFinish::AndClear);
-    let (mut done, mut count, mut shown) = (0, 1, false);
+    let mut done = 0;
+    let mut count = 1;
+    let mut shown = false;
     while done < generations {
         let began = Instant::now();
         count = count.min(generations - done);

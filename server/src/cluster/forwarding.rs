@@ -22,10 +22,12 @@ const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 pub async fn send(broker: Broker, subject: String, requests: Vec<Request>) {
     let (orders, replies): (Orders, Vec<_>) =
         requests.into_iter().map(|Request { order, sender, reply }| ((order, sender), reply)).unzip();
-    let (parcel, transfer) = (wire::encode(&orders), rand::random());
+    let parcel = wire::encode(&orders);
+    let transfer = rand::random();
     let mut answers = vec![Err(not_taking_orders()); replies.len()];
     for (index, bytes) in parcel.chunks(PIECE).enumerate().take_while(|_| broker.is_connected()) {
-        let (offset, bytes) = (index * PIECE, parcel.slice_ref(bytes));
+        let offset = index * PIECE;
+        let bytes = parcel.slice_ref(bytes);
         let is_last = offset + bytes.len() == parcel.len();
         let piece = wire::encode(&Piece { transfer, offset: offset as u64, is_last, bytes });
         let request = async_nats::Request::new().payload(piece).timeout(Some(ANSWER_TIMEOUT));

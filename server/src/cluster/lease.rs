@@ -15,11 +15,11 @@ pub struct Holder {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Deed {
+struct StoredLease {
     holder: Option<Holder>,
 }
 
-impl Stored for Deed {
+impl Stored for StoredLease {
     const KIND: &str = "lease";
 }
 
@@ -27,32 +27,32 @@ impl Stored for Deed {
 pub struct Lease {
     store: SharedStore,
     name: String,
-    deed: Option<Revised<Deed>>,
+    stored: Option<Revised<StoredLease>>,
 }
 
 impl Lease {
     pub async fn read(store: &SharedStore, jar: JarId) -> StoreResult<Lease> {
         let name = format!("{jar:016x}");
-        Ok(Lease { deed: store.get(&name).await?, store: store.clone(), name })
+        Ok(Lease { stored: store.get(&name).await?, store: store.clone(), name })
     }
 
     pub fn holder(&self) -> Option<&Holder> {
-        self.deed.as_ref()?.value.holder.as_ref()
+        self.stored.as_ref()?.value.holder.as_ref()
     }
 
     /// Passes it to a new holder, or to none. False if it has changed hands since it was read.
     pub async fn pass(&mut self, holder: Option<Holder>) -> StoreResult<bool> {
-        let (value, expect) =
-            (Deed { holder }, self.deed.as_ref().map_or(Expect::Absent, |deed| Expect::Revision(deed.revision)));
+        let value = StoredLease { holder };
+        let expect = self.stored.as_ref().map_or(Expect::Absent, |stored| Expect::Revision(stored.revision));
         match self.store.put(&self.name, expect, &value).await {
             Err(StoreError::Conflict) => return Ok(false),
-            stored => self.deed = Some(Revised { revision: stored?, value }),
+            stored => self.stored = Some(Revised { revision: stored?, value }),
         }
         Ok(true)
     }
 
     /// For a jar that has been deleted.
     pub async fn discard(store: &SharedStore, jar: JarId) -> StoreResult<()> {
-        store.delete::<Deed>(&format!("{jar:016x}")).await
+        store.delete::<StoredLease>(&format!("{jar:016x}")).await
     }
 }

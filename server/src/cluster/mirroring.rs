@@ -11,7 +11,7 @@ use super::lease::Holder;
 use super::watchdog::{self, CatchUp};
 use super::wire::{self, Frame, News};
 use super::{Cluster, PAUSE, forwarding};
-use crate::jar::{Jar, Misfit, Record};
+use crate::jar::{Jar, Record, ReplayError};
 use crate::journal::Journal;
 use crate::metrics::METRICS;
 use crate::room::{Stage, Work};
@@ -34,7 +34,8 @@ impl Cluster {
     ) -> anyhow::Result<bool> {
         let room = stage.room.clone();
         let mut news = self.broker.client.subscribe(owner.news()).await?;
-        let (mut pinging, mut forwarding) = (JoinSet::new(), JoinSet::new());
+        let mut pinging = JoinSet::new();
+        let mut forwarding = JoinSet::new();
         pinging.spawn(watchdog::watch(self.broker.clone(), self.health.clone(), owner.pings(), catch_up.clone()));
         stage.set_owner(false, Some(&owner.node));
         let mut ran = false;
@@ -74,16 +75,17 @@ impl Cluster {
 
 /// Brings the stage to the frame's moment. True if the jar ran a generation.
 async fn follow(stage: &mut Stage, frame: Frame) -> bool {
-    let (before, records) = (stage.jar.moment(), &frame.batch.records);
+    let before = stage.jar.moment();
+    let records = &frame.batch.records;
     let is_far = frame.batch.head.generation.saturating_sub(before.generation) > 100;
     let heavy = stage.is_large() || is_far || records.iter().any(Record::replaces_cells);
     let mut applied = Vec::new();
     let outcome = in_place(heavy, || apply(&mut stage.jar, &frame, |record| applied.push(record)));
     applied.iter().for_each(|record| stage.note(record));
-    if let Err(misfit) = outcome {
+    if let Err(error) = outcome {
         let is_mismatch = stage.jar.moment() == frame.batch.head && stage.jar.checksum() != frame.batch.checksum;
         METRICS.resync(if is_mismatch { "mirror_mismatch" } else { "mirror_gap" });
-        tracing::debug!(jar = stage.room.name, %misfit, "reading the jar from the store");
+        tracing::debug!(jar = stage.room.name, %error, "reading the jar from the store");
         let journal = stage.room.journal.clone();
         let Some(jar) = stage.idle_during(reread(&journal, &frame)).await else { return false };
         stage.replace(jar);
@@ -100,7 +102,7 @@ async fn follow(stage: &mut Stage, frame: Frame) -> bool {
 }
 
 /// Replays as much of a frame as the jar has not had yet, and checks the result.
-fn apply<'a>(jar: &mut Jar, frame: &'a Frame, mut applied: impl FnMut(&'a Record)) -> Result<(), Misfit> {
+fn apply<'a>(jar: &mut Jar, frame: &'a Frame, mut applied: impl FnMut(&'a Record)) -> Result<(), ReplayError> {
     if frame.batch.head < jar.moment() {
         return Ok(());
     }
@@ -111,7 +113,7 @@ fn apply<'a>(jar: &mut Jar, frame: &'a Frame, mut applied: impl FnMut(&'a Record
         }
     }
     frame.batch.finish(jar)?;
-    if jar.is_running() == frame.running { Ok(()) } else { Err(Misfit::new("the jar has stopped unnoticed")) }
+    if jar.is_running() == frame.running { Ok(()) } else { Err(ReplayError::new("the jar has stopped unnoticed")) }
 }
 
 /// The stored jar, once the frame follows on from it.

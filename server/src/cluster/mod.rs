@@ -4,12 +4,12 @@
 //! (`mirroring`). The lease only picks who should run the jar. What keeps a wrong pick harmless is the store's fence:
 //! of two nodes that both think they own a jar, only one can append, and only an append acknowledges a command.
 
-mod company;
 mod forwarding;
 mod health;
 mod lease;
 mod mirroring;
 mod owning;
+mod visitors;
 mod watchdog;
 mod wire;
 
@@ -73,9 +73,10 @@ impl Cluster {
 impl Host for Cluster {
     /// What was read before the lease was settled may be out of date, so it is only shown, never run.
     async fn run(&self, mut stage: Stage, _: Recovered) {
-        let (room, catch_up) = (stage.room.clone(), Arc::new(CatchUp::default()));
+        let room = stage.room.clone();
+        let catch_up = Arc::new(CatchUp::default());
         self.catch_ups.lock().insert(room.id, catch_up.clone());
-        room.spawn(|room| company::exchange(self.broker.clone(), room));
+        room.spawn(|room| visitors::exchange(self.broker.clone(), room));
         let mut gone = None;
         while !room.closing.is_cancelled() {
             match self.serve_term(&mut stage, &catch_up, gone).await {
@@ -98,7 +99,7 @@ impl Host for Cluster {
     }
 
     async fn sanction(&self, room: &Room, visitor: u64, sanction: Sanction) -> bool {
-        company::sanction(&self.broker, room, visitor, sanction).await
+        visitors::sanction(&self.broker, room, visitor, sanction).await
     }
 
     async fn forget(&self, jar: JarId) -> StoreResult<()> {

@@ -36,9 +36,12 @@ const OUTBOX: usize = 256;
 impl Cluster {
     /// Takes the lease, unless another node is quicker, and runs the jar until it is lost or the room closes.
     pub(super) async fn own(&self, stage: &mut Stage, mut lease: Lease, me: &Holder) -> anyhow::Result<()> {
-        let (room, client) = (stage.room.clone(), &self.broker.client);
-        let (stop, pinged) = (room.closing.child_token(), Arc::new(AtomicU64::new(0)));
-        let (mut services, mut courier) = (JoinSet::new(), JoinSet::new());
+        let room = stage.room.clone();
+        let client = &self.broker.client;
+        let stop = room.closing.child_token();
+        let pinged = Arc::new(AtomicU64::new(0));
+        let mut services = JoinSet::new();
+        let mut courier = JoinSet::new();
         // Listening comes before the lease, or a mirror could find its holder deaf and take it away again.
         let claim = async {
             services.spawn(answer_pings(
@@ -52,7 +55,8 @@ impl Cluster {
                 client.subscribe(me.orders()).await?,
                 room.clone(),
             ));
-            let (doubts, predecessor) = (client.subscribe(me.doubts()).await?, lease.holder().cloned());
+            let doubts = client.subscribe(me.doubts()).await?;
+            let predecessor = lease.holder().cloned();
             if !lease.pass(Some(me.clone())).await? {
                 return anyhow::Ok(None);
             }
@@ -117,7 +121,9 @@ impl Relay for Reporter {
         let records = std::mem::take(&mut self.records);
         self.bytes = 0;
         if clock::unix_ms() < self.pinged.load(Ordering::Relaxed) + WATCHED_FOR {
-            let (running, available, saved_seq) = (jar.is_running(), summary.status.available, summary.saved_seq);
+            let running = jar.is_running();
+            let available = summary.status.available;
+            let saved_seq = summary.saved_seq;
             let frame = Frame { batch: Batch::new(jar, records, 0, 0), running, available, saved_seq };
             let _ = self.outbox.try_send(wire::encode(&News::Frame(frame)));
         }

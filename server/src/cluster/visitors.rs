@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::wire;
 use crate::broker::Broker;
 use crate::room::Room;
-use crate::room::feeds::{Gathering, Sanction};
+use crate::room::feeds::{Sanction, VisitorSample};
 
 /// Changes go out this often, and everything once in [`REMINDER`] for as long as anyone is here.
 const BEAT: Duration = Duration::from_millis(100);
@@ -21,11 +21,11 @@ const REMINDER: Duration = Duration::from_secs(1);
 const SEARCH: Duration = Duration::from_secs(1);
 
 #[derive(Serialize, Deserialize)]
-enum Talk {
+enum VisitorNews {
     Here {
         speaker: u64,
         #[serde(with = "crate::jar::as_json")]
-        gathering: Gathering,
+        sample: VisitorSample,
     },
     /// A request, which only the node that has the visitor answers.
     Sanction { visitor: u64, sanction: Sanction },
@@ -34,7 +34,7 @@ enum Talk {
 }
 
 fn subject(room: &Room) -> String {
-    format!("lifejar.company.{}", room.epoch())
+    format!("lifejar.visitors.{}", room.epoch())
 }
 
 pub async fn exchange(broker: Broker, room: Arc<Room>) {
@@ -46,16 +46,18 @@ pub async fn exchange(broker: Broker, room: Arc<Room>) {
         }
     };
     let speak = async {
-        let (mut told, mut told_at) = (Gathering::default(), Instant::now());
+        let mut told = VisitorSample::default();
+        let mut told_at = Instant::now();
         loop {
             tokio::time::sleep(BEAT).await;
-            let gathering = room.feeds.company.share(Instant::now());
-            if (gathering != told || gathering.presence.count > 0 && told_at.elapsed() > REMINDER)
-                && broker.is_connected()
-            {
-                (told, told_at) = (gathering.clone(), Instant::now());
-                let _ =
-                    broker.client.publish(subject(&room), wire::encode(&Talk::Here { speaker: me, gathering })).await;
+            let sample = room.feeds.visitors.share(Instant::now());
+            if (sample != told || sample.presence.count > 0 && told_at.elapsed() > REMINDER) && broker.is_connected() {
+                told = sample.clone();
+                told_at = Instant::now();
+                let _ = broker
+                    .client
+                    .publish(subject(&room), wire::encode(&VisitorNews::Here { speaker: me, sample }))
+                    .await;
             }
         }
     };
@@ -63,29 +65,30 @@ pub async fn exchange(broker: Broker, room: Arc<Room>) {
 }
 
 async fn hear(broker: &Broker, room: &Room, me: u64, message: Message) {
-    let company = &room.feeds.company;
+    let visitors = &room.feeds.visitors;
     match wire::decode(&message.payload) {
-        Some(Talk::Here { speaker, gathering }) if speaker != me => company.hear(speaker, gathering),
-        Some(Talk::SanctionDevice { device, sanction }) => company.sanction_device(&device, sanction),
-        Some(Talk::Sanction { visitor, sanction }) => {
-            let Some((device, reply)) = company.sanction(visitor, sanction).zip(message.reply) else { return };
+        Some(VisitorNews::Here { speaker, sample }) if speaker != me => visitors.hear(speaker, sample),
+        Some(VisitorNews::SanctionDevice { device, sanction }) => visitors.sanction_device(&device, sanction),
+        Some(VisitorNews::Sanction { visitor, sanction }) => {
+            let Some((device, reply)) = visitors.sanction(visitor, sanction).zip(message.reply) else { return };
             if let Some(device) = device {
                 let _ = broker
                     .client
-                    .publish(subject(room), wire::encode(&Talk::SanctionDevice { device, sanction }))
+                    .publish(subject(room), wire::encode(&VisitorNews::SanctionDevice { device, sanction }))
                     .await;
             }
             let _ = broker.client.publish(reply, Bytes::new()).await;
         }
-        Some(Talk::Here { .. }) | None => {}
+        Some(VisitorNews::Here { .. }) | None => {}
     }
 }
 
 /// False if no node has the visitor.
 pub async fn sanction(broker: &Broker, room: &Room, visitor: u64, sanction: Sanction) -> bool {
     if !broker.is_connected() {
-        return room.feeds.company.sanction(visitor, sanction).is_some();
+        return room.feeds.visitors.sanction(visitor, sanction).is_some();
     }
-    let request = Request::new().payload(wire::encode(&Talk::Sanction { visitor, sanction })).timeout(Some(SEARCH));
+    let request =
+        Request::new().payload(wire::encode(&VisitorNews::Sanction { visitor, sanction })).timeout(Some(SEARCH));
     broker.client.send_request(subject(room), request).await.is_ok()
 }

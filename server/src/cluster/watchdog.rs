@@ -38,7 +38,8 @@ pub struct CatchUp {
 
 impl CatchUp {
     pub async fn wait(&self, room: &Room) {
-        let (asked, mut heard) = (Instant::now(), self.heard.subscribe());
+        let asked = Instant::now();
+        let mut heard = self.heard.subscribe();
         let mirrored = async {
             self.wanted.notify_one();
             let answer = heard.wait_for(|heard| heard.is_some_and(|(sent, _)| sent >= asked)).await.map(|heard| *heard);

@@ -4,14 +4,14 @@ use std::time::{Duration, Instant};
 
 /// How much may be spent at once, and how fast that comes back.
 #[derive(Clone, Copy, Debug)]
-pub struct Allowance {
+pub struct Quota {
     pub burst: f64,
     pub per_second: f64,
 }
 
-impl Allowance {
-    pub const fn new(burst: f64, per_second: f64) -> Allowance {
-        Allowance { burst, per_second }
+impl Quota {
+    pub const fn new(burst: f64, per_second: f64) -> Quota {
+        Quota { burst, per_second }
     }
 }
 
@@ -26,21 +26,21 @@ impl Bucket {
     ///
     /// A half-full bucket pays for anything, and the rest is owed, up to one burst. So whatever is within the size
     /// limits can be done eventually, even if other small costs keep the bucket from ever being quite full.
-    pub fn spend(self, allowance: Allowance, cost: f64, now: Instant) -> Result<Bucket, Duration> {
+    pub fn spend(self, quota: Quota, cost: f64, now: Instant) -> Result<Bucket, Duration> {
         if cost <= 0.0 {
             return Ok(self);
         }
-        let spent = self.owe(allowance, cost.min(allowance.burst / 2.0), now);
-        let drained = Bucket::default().owe(allowance, allowance.burst, now);
+        let spent = self.owe(quota, cost.min(quota.burst / 2.0), now);
+        let drained = Bucket::default().owe(quota, quota.burst, now);
         match spent.full_at.zip(drained.full_at).map(|(spent, drained)| spent - drained) {
             Some(wait) if wait > Duration::from_micros(1) => Err(wait),
-            _ => Ok(self.owe(allowance, cost.min(allowance.burst), now)),
+            _ => Ok(self.owe(quota, cost.min(quota.burst), now)),
         }
     }
 
     /// The bucket after a cost that cannot be refused, because the work is done. It may go below empty.
-    pub fn owe(self, allowance: Allowance, cost: f64, now: Instant) -> Bucket {
-        let refill = Duration::from_secs_f64(cost / allowance.per_second);
+    pub fn owe(self, quota: Quota, cost: f64, now: Instant) -> Bucket {
+        let refill = Duration::from_secs_f64(cost / quota.per_second);
         Bucket { full_at: Some(self.full_at.map_or(now, |at| at.max(now)) + refill) }
     }
 
@@ -53,7 +53,7 @@ impl Bucket {
 mod tests {
     use super::*;
 
-    const THREE_THEN_TWO_A_SECOND: Allowance = Allowance::new(3.0, 2.0);
+    const THREE_THEN_TWO_A_SECOND: Quota = Quota::new(3.0, 2.0);
 
     #[test]
     fn allows_a_burst_and_then_says_how_long_to_wait() {

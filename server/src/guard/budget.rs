@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::bucket::{Allowance, Bucket};
+use super::bucket::{Bucket, Quota};
 
 /// What a request costs, by kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -13,13 +13,13 @@ pub struct Cost {
     /// Heavy work; one unit is roughly 10 ms of a core.
     pub work: f64,
     /// Commands that replace what everyone sees.
-    pub upheavals: f64,
+    pub cooldown: f64,
     /// Jars created.
     pub jars: f64,
 }
 
 impl Cost {
-    pub const MESSAGE: Cost = Cost { messages: 1.0, cells: 0.0, work: 0.0, upheavals: 0.0, jars: 0.0 };
+    pub const MESSAGE: Cost = Cost { messages: 1.0, cells: 0.0, work: 0.0, cooldown: 0.0, jars: 0.0 };
 
     pub const fn work(work: f64) -> Cost {
         Cost { messages: 0.0, work, ..Cost::MESSAGE }
@@ -43,12 +43,12 @@ impl Cost {
 
     /// The same cost to someone whose budgets are `factor` times as large.
     pub fn discounted(self, factor: f64) -> Cost {
-        let Cost { messages, cells, work, upheavals, jars } = self;
-        Cost { messages: messages / factor, cells: cells / factor, work: work / factor, upheavals, jars: jars / factor }
+        let Cost { messages, cells, work, cooldown, jars } = self;
+        Cost { messages: messages / factor, cells: cells / factor, work: work / factor, cooldown, jars: jars / factor }
     }
 
     fn amounts(self) -> [f64; KINDS] {
-        [self.messages, self.cells, self.work, self.upheavals, self.jars]
+        [self.messages, self.cells, self.work, self.cooldown, self.jars]
     }
 }
 
@@ -66,23 +66,23 @@ const NAMES: [&str; KINDS] = [
 ];
 
 /// In the order of [`Cost`]'s fields.
-pub type Allowances = [Allowance; KINDS];
+pub type Quotas = [Quota; KINDS];
 
-pub const PER_CONNECTION: Allowances = [
-    Allowance::new(240.0, 60.0),
-    Allowance::new(100_000.0, 20_000.0),
-    Allowance::new(40.0, 10.0),
-    Allowance::new(5.0, 1.0 / 3.0),
-    Allowance::new(1.0, 1.0),
+pub const PER_CONNECTION: Quotas = [
+    Quota::new(240.0, 60.0),
+    Quota::new(100_000.0, 20_000.0),
+    Quota::new(40.0, 10.0),
+    Quota::new(5.0, 1.0 / 3.0),
+    Quota::new(1.0, 1.0),
 ];
 
 /// Wide enough for a class of 200.
-pub const PER_ADDRESS: Allowances = [
-    Allowance::new(12_000.0, 4_000.0),
-    Allowance::new(2_000_000.0, 400_000.0),
-    Allowance::new(1_000.0, 50.0),
-    Allowance::new(30.0, 1.0),
-    Allowance::new(250.0, 1.0 / 60.0),
+pub const PER_ADDRESS: Quotas = [
+    Quota::new(12_000.0, 4_000.0),
+    Quota::new(2_000_000.0, 400_000.0),
+    Quota::new(1_000.0, 50.0),
+    Quota::new(30.0, 1.0),
+    Quota::new(250.0, 1.0 / 60.0),
 ];
 
 /// A budget has run out.
@@ -97,18 +97,18 @@ pub struct Budget([Bucket; KINDS]);
 
 impl Budget {
     /// The budget after spending all of `cost`, so that a refused request costs nothing.
-    pub fn spend(mut self, allowances: &Allowances, cost: Cost, now: Instant) -> Result<Budget, Exhausted> {
+    pub fn spend(mut self, quotas: &Quotas, cost: Cost, now: Instant) -> Result<Budget, Exhausted> {
         for (kind, amount) in cost.amounts().into_iter().enumerate() {
             let exhausted = |wait| Exhausted { cause: NAMES[kind], wait: wait + MARGIN };
-            self.0[kind] = self.0[kind].spend(allowances[kind], amount, now).map_err(exhausted)?;
+            self.0[kind] = self.0[kind].spend(quotas[kind], amount, now).map_err(exhausted)?;
         }
         Ok(self)
     }
 
     /// Adds a cost that is not refused, but delays what comes after it.
-    pub fn owe(&mut self, allowances: &Allowances, cost: Cost, now: Instant) {
+    pub fn owe(&mut self, quotas: &Quotas, cost: Cost, now: Instant) {
         for (kind, amount) in cost.amounts().into_iter().enumerate() {
-            self.0[kind] = self.0[kind].owe(allowances[kind], amount.min(allowances[kind].burst), now);
+            self.0[kind] = self.0[kind].owe(quotas[kind], amount.min(quotas[kind].burst), now);
         }
     }
 
@@ -123,7 +123,8 @@ mod tests {
 
     #[test]
     fn a_hand_that_paints_for_an_hour_is_never_limited() {
-        let (start, mut budget) = (Instant::now(), Budget::default());
+        let start = Instant::now();
+        let mut budget = Budget::default();
         let stroke = Cost { cells: 400.0, ..Cost::MESSAGE };
         for tick in 0..36_000 {
             let now = start + Duration::from_millis(tick * 100);
@@ -135,7 +136,8 @@ mod tests {
 
     #[test]
     fn the_cooldown_leaves_other_commands_alone() {
-        let (now, reseed) = (Instant::now(), Cost { upheavals: 1.0, ..Cost::MESSAGE });
+        let now = Instant::now();
+        let reseed = Cost { cooldown: 1.0, ..Cost::MESSAGE };
         let budget = (0..5).fold(Budget::default(), |budget, _| budget.spend(&PER_CONNECTION, reseed, now).unwrap());
         assert_eq!(budget.spend(&PER_CONNECTION, reseed, now).unwrap_err().wait.as_secs_f64().round(), 3.0);
         assert!(budget.spend(&PER_CONNECTION, Cost::work(1.0), now).is_ok());

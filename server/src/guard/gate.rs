@@ -6,7 +6,7 @@ use std::sync::Arc;
 use lifejar_protocol::{ErrorCode, Refusal};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::{Limiter, Limits, Pass, Proxies};
+use super::{ConnectionPermit, Limiter, Proxies, ServerLimits};
 
 /// Descriptors that connections leave for the store, the broker and the process itself.
 const SPARE_DESCRIPTORS: u64 = 24;
@@ -15,7 +15,7 @@ const SPARE_DESCRIPTORS: u64 = 24;
 pub struct Connection {
     pub peer: IpAddr,
     _place: OwnedSemaphorePermit,
-    _pass: Option<Pass>,
+    _permit: Option<ConnectionPermit>,
 }
 
 pub struct Gate {
@@ -24,7 +24,7 @@ pub struct Gate {
 
 impl Gate {
     /// Also takes as many descriptors for the process as the system allows.
-    pub fn new(limits: &Limits) -> Gate {
+    pub fn new(limits: &ServerLimits) -> Gate {
         let descriptors = rlimit::increase_nofile_limit(1 << 20).unwrap_or(u64::MAX).saturating_sub(SPARE_DESCRIPTORS);
         let wanted = if limits.no_rate_limits { usize::MAX } else { limits.max_connections };
         let most = wanted.min(descriptors.clamp(1, 1 << 24) as usize);
@@ -36,7 +36,7 @@ impl Gate {
     pub fn admit(&self, peer: IpAddr, limiter: &Arc<Limiter>, proxies: &Proxies) -> Result<Connection, Refusal> {
         let full = |_| Refusal::new(ErrorCode::Unavailable, "the server has as many connections as it can take");
         let place = self.places.clone().try_acquire_owned().map_err(full)?;
-        let pass = (!proxies.contains(peer)).then(|| limiter.admit(peer.into())).transpose()?;
-        Ok(Connection { peer, _place: place, _pass: pass })
+        let permit = (!proxies.contains(peer)).then(|| limiter.admit(peer.into())).transpose()?;
+        Ok(Connection { peer, _place: place, _permit: permit })
     }
 }

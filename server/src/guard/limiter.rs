@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use tokio::sync::{OwnedMutexGuard, Semaphore};
 
 use super::budget::{Budget, Cost, Exhausted, PER_ADDRESS, PER_CONNECTION};
-use super::{Address, Limits, Rights};
+use super::{Address, Rights, ServerLimits};
 
 /// The most addresses that are remembered. Past it, newcomers are refused until some have gone quiet.
 const MOST_ADDRESSES: usize = 200_000;
@@ -20,15 +20,15 @@ const SHARE: usize = 128 << 10;
 #[derive(Default)]
 struct Account {
     connections: usize,
-    visitors: Purse,
+    visitors: Budgets,
     /// For keepers and members, so that a class that has used up its budget does not hold up its teacher.
-    key_holders: Purse,
+    key_holders: Budgets,
     lane: Arc<tokio::sync::Mutex<()>>,
     share: Weak<Semaphore>,
 }
 
 #[derive(Default)]
-struct Purse {
+struct Budgets {
     /// For commands and whatever else is asked on a WebSocket.
     messages: Budget,
     /// For all other requests. It is apart, so that one who floods them cannot stop their neighbours from drawing.
@@ -40,18 +40,18 @@ struct Purse {
 impl Account {
     /// The address's budget, and the payer's own if it has one.
     fn budgets<'a>(&'a mut self, payer: Payer<'a>, rights: Rights) -> (&'a mut Budget, Option<&'a mut Budget>) {
-        let purse = if rights == Rights::default() { &mut self.visitors } else { &mut self.key_holders };
+        let budgets = if rights == Rights::default() { &mut self.visitors } else { &mut self.key_holders };
         match payer {
-            Payer::Connection(own) => (&mut purse.messages, Some(own)),
-            Payer::HttpCommands => (&mut purse.messages, Some(&mut purse.http_commands)),
-            Payer::AddressCommands => (&mut purse.messages, None),
-            Payer::AddressOnly => (&mut purse.requests, None),
+            Payer::Connection(own) => (&mut budgets.messages, Some(own)),
+            Payer::HttpCommands => (&mut budgets.messages, Some(&mut budgets.http_commands)),
+            Payer::AddressCommands => (&mut budgets.messages, None),
+            Payer::AddressOnly => (&mut budgets.requests, None),
         }
     }
 
     fn is_idle(&self, now: Instant) -> bool {
-        let is_full = |purse: &Purse| {
-            [purse.messages, purse.requests, purse.http_commands].iter().all(|budget| budget.is_full(now))
+        let is_full = |budgets: &Budgets| {
+            [budgets.messages, budgets.requests, budgets.http_commands].iter().all(|budget| budget.is_full(now))
         };
         let is_busy = self.connections > 0 || Arc::strong_count(&self.lane) > 1 || self.share.strong_count() > 0;
         !is_busy && is_full(&self.visitors) && is_full(&self.key_holders)
@@ -68,18 +68,18 @@ pub enum Payer<'a> {
 }
 
 pub struct Limiter {
-    limits: Limits,
+    limits: ServerLimits,
     accounts: Mutex<HashMap<Address, Account>>,
 }
 
 /// One open connection of an address.
-pub struct Pass {
+pub struct ConnectionPermit {
     limiter: Arc<Limiter>,
     address: Address,
 }
 
 /// Pays for work whose cost is known only afterwards.
-pub struct Tab {
+pub struct DeferredCharge {
     limiter: Arc<Limiter>,
     address: Address,
     rights: Rights,
@@ -89,7 +89,7 @@ pub struct Tab {
 }
 
 impl Limiter {
-    pub fn new(limits: Limits) -> Limiter {
+    pub fn new(limits: ServerLimits) -> Limiter {
         Limiter { limits, accounts: Mutex::default() }
     }
 
@@ -97,7 +97,9 @@ impl Limiter {
         if self.limits.no_rate_limits {
             return Ok(());
         }
-        let (cost, now, mut accounts) = (self.price(rights, cost), Instant::now(), self.accounts.lock());
+        let cost = self.price(rights, cost);
+        let now = Instant::now();
+        let mut accounts = self.accounts.lock();
         let (shared, own) = open(&mut accounts, address)?.budgets(payer, rights);
         let spent = shared.spend(&PER_ADDRESS, cost, now).map_err(refusal)?;
         if let Some(own) = own {
@@ -109,7 +111,8 @@ impl Limiter {
 
     /// Adds to the cost of a request that has been let in.
     pub fn owe(&self, address: Address, payer: Payer, rights: Rights, cost: Cost) {
-        let (cost, now) = (self.price(rights, cost), Instant::now());
+        let cost = self.price(rights, cost);
+        let now = Instant::now();
         if let Some(account) = self.accounts.lock().get_mut(&address).filter(|_| !self.limits.no_rate_limits) {
             let (shared, own) = account.budgets(payer, rights);
             shared.owe(&PER_ADDRESS, cost, now);
@@ -117,26 +120,42 @@ impl Limiter {
         }
     }
 
-    /// A tab for work that is quick or shared.
-    pub fn tab(self: &Arc<Self>, address: Address, rights: Rights) -> Tab {
-        Tab { limiter: self.clone(), address, rights, payer: Payer::AddressOnly, prepaid: Cost::default(), _lane: None }
+    /// A charge for work that is quick or shared.
+    pub fn deferred_charge(self: &Arc<Self>, address: Address, rights: Rights) -> DeferredCharge {
+        DeferredCharge {
+            limiter: self.clone(),
+            address,
+            rights,
+            payer: Payer::AddressOnly,
+            prepaid: Cost::default(),
+            _lane: None,
+        }
     }
 
-    /// A tab for a command's work, should that come to more than the estimate that was charged.
-    pub fn command_tab(self: &Arc<Self>, address: Address, rights: Rights, prepaid: Cost) -> Tab {
-        Tab { payer: Payer::AddressCommands, prepaid, ..self.tab(address, rights) }
+    /// A charge for a command's work, should that come to more than the estimate that was charged.
+    pub fn deferred_command_charge(
+        self: &Arc<Self>,
+        address: Address,
+        rights: Rights,
+        prepaid: Cost,
+    ) -> DeferredCharge {
+        DeferredCharge { payer: Payer::AddressCommands, prepaid, ..self.deferred_charge(address, rights) }
     }
 
-    /// A tab for work that may be slow. An address has one at a time, so the pools serve addresses in turn, and what
+    /// A charge for work that may be slow. An address has one at a time, so the pools serve addresses in turn, and what
     /// one piece of work ran up is known before the next is let in.
-    pub async fn sole_tab(self: &Arc<Self>, address: Address, rights: Rights) -> Result<Tab, Refusal> {
+    pub async fn exclusive_charge(
+        self: &Arc<Self>,
+        address: Address,
+        rights: Rights,
+    ) -> Result<DeferredCharge, Refusal> {
         if self.limits.no_rate_limits {
-            return Ok(self.tab(address, rights));
+            return Ok(self.deferred_charge(address, rights));
         }
         let lane = open(&mut self.accounts.lock(), address)?.lane.clone();
         let lane = lane.lock_owned().await;
         self.charge(address, Payer::AddressOnly, rights, Cost::work(0.1))?;
-        Ok(Tab { _lane: Some(lane), ..self.tab(address, rights) })
+        Ok(DeferredCharge { _lane: Some(lane), ..self.deferred_charge(address, rights) })
     }
 
     /// The memory that an address may fill with uploads, in kibibytes. The upper tier may fill all that there is.
@@ -150,11 +169,11 @@ impl Limiter {
 
     fn price(&self, rights: Rights, cost: Cost) -> Cost {
         let factor = self.limits.budget * if rights.member { self.limits.member_budget } else { 1.0 };
-        Cost { upheavals: if rights.keeper { 0.0 } else { cost.upheavals }, ..cost.discounted(factor) }
+        Cost { cooldown: if rights.keeper { 0.0 } else { cost.cooldown }, ..cost.discounted(factor) }
     }
 
-    /// Counts a connection until the pass is dropped.
-    pub fn admit(self: &Arc<Self>, address: Address) -> Result<Pass, Refusal> {
+    /// Counts a connection until the permit is dropped.
+    pub fn admit(self: &Arc<Self>, address: Address) -> Result<ConnectionPermit, Refusal> {
         let mut accounts = self.accounts.lock();
         let account = open(&mut accounts, address)?;
         if !self.limits.no_rate_limits && account.connections >= self.limits.max_connections_per_address {
@@ -162,7 +181,7 @@ impl Limiter {
             return Err(Refusal::new(ErrorCode::RateLimited, message).with_retry_after(Duration::from_secs(5)));
         }
         account.connections += 1;
-        Ok(Pass { limiter: self.clone(), address })
+        Ok(ConnectionPermit { limiter: self.clone(), address })
     }
 
     /// Forgets the addresses that have no connection and owe nothing.
@@ -172,7 +191,7 @@ impl Limiter {
     }
 }
 
-impl Tab {
+impl DeferredCharge {
     /// Does the work and bills its time, whatever comes of it and even if nobody is waiting for it any more.
     pub fn run<T>(self, work: impl FnOnce() -> T) -> T {
         let began = Instant::now();
@@ -183,7 +202,7 @@ impl Tab {
     }
 }
 
-impl Drop for Pass {
+impl Drop for ConnectionPermit {
     fn drop(&mut self) {
         if let Some(account) = self.limiter.accounts.lock().get_mut(&self.address) {
             account.connections -= 1;
@@ -212,8 +231,8 @@ mod tests {
     use super::*;
 
     fn limiter() -> Limiter {
-        let defaults = Limits::augment_args(Command::new("lifejar")).get_matches_from(["lifejar"]);
-        Limiter::new(Limits::from_arg_matches(&defaults).unwrap())
+        let defaults = ServerLimits::augment_args(Command::new("lifejar")).get_matches_from(["lifejar"]);
+        Limiter::new(ServerLimits::from_arg_matches(&defaults).unwrap())
     }
 
     fn address(last: u8) -> Address {
@@ -236,12 +255,12 @@ mod tests {
 
     #[test]
     fn work_past_its_estimate_holds_up_the_next_command() {
-        let limiter = Arc::new(Limiter::new(Limits { budget: 1e-4, ..limiter().limits }));
+        let limiter = Arc::new(Limiter::new(ServerLimits { budget: 1e-4, ..limiter().limits }));
         let charge = |last| limiter.charge(address(last), Payer::HttpCommands, Rights::default(), Cost::work(1e-3));
         for (last, prepaid) in [(1, 0.0), (2, 1e6)] {
             charge(last).unwrap();
-            let tab = limiter.command_tab(address(last), Rights::default(), Cost::work(prepaid));
-            tab.run(|| std::thread::sleep(Duration::from_millis(2)));
+            let charge = limiter.deferred_command_charge(address(last), Rights::default(), Cost::work(prepaid));
+            charge.run(|| std::thread::sleep(Duration::from_millis(2)));
         }
         assert!(charge(1).is_err() && charge(2).is_ok());
     }
@@ -249,7 +268,7 @@ mod tests {
     #[test]
     fn the_uploads_of_one_address_draw_on_one_share() {
         let limiter = Arc::new(limiter());
-        let _passes = [1, 2].map(|last| limiter.admit(address(last)).unwrap());
+        let _permits = [1, 2].map(|last| limiter.admit(address(last)).unwrap());
         let share = |last| limiter.share(address(last), Rights::default()).unwrap();
         let _all_of_it = share(1).try_acquire_many_owned(SHARE as u32).unwrap();
         assert_eq!((share(1).available_permits(), share(2).available_permits()), (0, SHARE));

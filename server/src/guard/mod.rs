@@ -19,14 +19,14 @@ pub use self::budget::{Budget, Cost};
 pub use self::gate::{Connection, Gate};
 pub use self::keyring::{ApiKey, Keyring};
 pub use self::keys::{KeyHash, generate as generate_key};
-pub use self::limiter::{Limiter, Pass, Payer, Tab};
+pub use self::limiter::{ConnectionPermit, DeferredCharge, Limiter, Payer};
 pub use self::origin::{Origin, Origins};
 pub use self::rights::{Rights, wrong_key};
 
 /// The limits that the operator sets.
 #[derive(Clone, Copy, Debug, clap::Args)]
 #[command(next_help_heading = "Limits")]
-pub struct Limits {
+pub struct ServerLimits {
     /// Lift rate, budget and connection limits, for load tests and trusted networks; size limits and policy stay
     #[arg(long, env = "LIFEJAR_NO_RATE_LIMITS", value_parser = clap::builder::BoolishValueParser::new())]
     pub no_rate_limits: bool,
@@ -64,7 +64,7 @@ pub struct Limits {
     pub max_connections_per_address: usize,
 }
 
-impl Limits {
+impl ServerLimits {
     /// The most cells that someone may give one jar.
     pub fn most_cells(&self, rights: Rights) -> u64 {
         let side = match rights {

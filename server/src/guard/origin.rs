@@ -26,7 +26,8 @@ impl FromStr for Origin {
     fn from_str(text: &str) -> Result<Origin, &'static str> {
         let parse = || {
             let uri: Uri = text.to_ascii_lowercase().parse().ok()?;
-            let (scheme, authority) = (uri.scheme_str()?, uri.authority()?.as_str());
+            let scheme = uri.scheme_str()?;
+            let authority = uri.authority()?.as_str();
             let authority = authority.strip_suffix(if scheme == "https" { ":443" } else { ":80" }).unwrap_or(authority);
             let origin = Origin { text: format!("{scheme}://{authority}"), authority: authority.parse().ok()? };
             (uri.path() == "/" && uri.query().is_none()).then_some(origin)

@@ -65,7 +65,9 @@ pub async fn read(body: Body, most: u64, share: Option<Arc<Semaphore>>) -> Resul
         false => Err(Refusal::new(ErrorCode::TooLarge, format!("the body may be up to {}", bytesize::ByteSize(most)))),
     };
     check(body.size_hint().lower())?;
-    let (mut deadline, mut chunks, mut whole) = (Instant::now() + GRACE, body.into_data_stream(), Counted::default());
+    let mut deadline = Instant::now() + GRACE;
+    let mut chunks = body.into_data_stream();
+    let mut whole = Counted::default();
     loop {
         let next = timeout_at(deadline, chunks.next()).await.map_err(|_| bad_request("the body came too slowly"))?;
         let Some(chunk) = next.transpose().map_err(bad_request)? else { return Ok(Bytes::from_owner(whole)) };

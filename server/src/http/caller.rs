@@ -9,7 +9,7 @@ use lifejar_protocol::{ErrorCode, Refusal};
 
 use super::error::{ApiError, ApiResult};
 use crate::app::App;
-use crate::guard::{Address, Connection, Cost, KeyHash, Payer, Rights, Tab, wrong_key};
+use crate::guard::{Address, Connection, Cost, DeferredCharge, KeyHash, Payer, Rights, wrong_key};
 use crate::shelf::{Slot, Visit};
 
 pub struct Caller {
@@ -55,19 +55,19 @@ impl Caller {
         app.limiter.charge(self.address, Payer::AddressOnly, self.rights(app), cost)
     }
 
-    pub fn tab(&self, app: &App) -> Tab {
-        app.limiter.tab(self.address, self.rights(app))
+    pub fn deferred_charge(&self, app: &App) -> DeferredCharge {
+        app.limiter.deferred_charge(self.address, self.rights(app))
     }
 
     /// Waits until the address has no other slow work under way.
-    pub async fn sole_tab(&self, app: &App) -> Result<Tab, Refusal> {
-        app.limiter.sole_tab(self.address, self.rights(app)).await
+    pub async fn exclusive_charge(&self, app: &App) -> Result<DeferredCharge, Refusal> {
+        app.limiter.exclusive_charge(self.address, self.rights(app)).await
     }
 
     /// Wakes a jar, which shows every command that has been acknowledged so far.
     pub async fn visit(&self, app: &App, name: &str) -> Result<Visit, Refusal> {
         let slot = app.shelf.slot(name).await?;
-        let waking = if slot.room().is_none() { Cost::scanning(slot.glimpse().area()) } else { Cost::default() };
+        let waking = if slot.room().is_none() { Cost::scanning(slot.stats().area()) } else { Cost::default() };
         self.charge(app, Cost { messages: 1.0, ..waking })?;
         let visit = app.shelf.visit(name).await?;
         app.shelf.host.catch_up(&visit).await;

@@ -40,7 +40,8 @@ pub fn bind(address: SocketAddr) -> io::Result<TcpListener> {
 
 /// Serves until shutdown.
 pub async fn serve(listener: TcpListener, app: Arc<App>) {
-    let (gate, router) = (Gate::new(&app.limits), super::router(app.clone()));
+    let gate = Gate::new(&app.limits);
+    let router = super::router(app.clone());
     while let Some(accepted) = app.shutdown.run_until_cancelled(listener.accept()).await {
         let (socket, peer) = match accepted {
             Ok((socket, peer)) => (socket, peer.ip()),
@@ -89,7 +90,8 @@ async fn converse(socket: TcpStream, connection: Connection, router: Router, app
     // Ends a connection whose peer takes none of what it is sent.
     #[cfg(target_os = "linux")]
     let _ = socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(90)));
-    let (connection, router) = (Arc::new(connection), TowerToHyperService::new(router));
+    let connection = Arc::new(connection);
+    let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: hyper::Request<_>| {
         request.extensions_mut().insert(connection.clone());
         router.call(request)

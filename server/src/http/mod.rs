@@ -55,7 +55,7 @@ fn router(app: Arc<App>) -> Router {
         .method_not_allowed_fallback(move || {
             refuse(StatusCode::METHOD_NOT_ALLOWED, ErrorCode::BadMessage, "this route does not take that method")
         })
-        .layer(CompressionLayer::new().compress_when(DefaultPredicate::new().and(Short)));
+        .layer(CompressionLayer::new().compress_when(DefaultPredicate::new().and(ShortBodies)));
     if app.origins.allowed.is_empty() { router } else { router.layer(cors) }
         .layer(middleware::from_fn_with_state(app.clone(), screen))
         .with_state(app)
@@ -75,9 +75,9 @@ async fn screen(State(app): State<Arc<App>>, request: Request, next: Next) -> Re
 }
 
 #[derive(Clone, Copy)]
-struct Short;
+struct ShortBodies;
 
-impl Predicate for Short {
+impl Predicate for ShortBodies {
     fn should_compress<B: axum::body::HttpBody>(&self, response: &axum::http::Response<B>) -> bool {
         response.body().size_hint().exact().is_some_and(|length| length <= LONGEST_COMPRESSED)
     }

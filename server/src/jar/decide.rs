@@ -4,7 +4,7 @@ use lifejar_engine::format::{DoesNotFit, Pattern};
 use lifejar_engine::{Edge, MAX_SIDE, Shape};
 use lifejar_protocol::{Ack, ErrorCode, Refusal, Settings};
 
-use super::{Cells, Change, Entry, Jar, Load, Order, Record, Sender, Tuning, policy};
+use super::{Cells, Change, CommandRecord, Jar, LoadOrder, Order, Record, Sender, Tuning, policy};
 use crate::text;
 
 /// The most that one `step` may do, in cells times generations.
@@ -17,17 +17,19 @@ impl Jar {
         let seed = if let Order::Reseed { seed, .. } = order { Some(seed) } else { None };
         let warning = self.warning(&order);
         let change = self.decide(order, &sender)?;
-        let record = Record::Command(Entry { before: self.moment, time, actor: sender.name, change });
-        self.replay(&record).map_err(|misfit| Refusal::new(ErrorCode::BadPattern, misfit.to_string()))?;
+        let record = Record::Command(CommandRecord { before: self.moment, time, actor: sender.name, change });
+        self.replay(&record).map_err(|error| Refusal::new(ErrorCode::BadPattern, error.to_string()))?;
         let mut ack = Ack::new(self.moment);
-        (ack.seed, ack.warning, ack.undo) = (seed, warning, record.undo());
+        ack.seed = seed;
+        ack.warning = warning;
+        ack.undo = record.undo();
         Ok((record, ack))
     }
 
     fn warning(&self, order: &Order) -> Option<String> {
         let (pattern, rule) = match order {
-            Order::Stamp { figure, .. } => (&figure.pattern, None),
-            Order::Load(load) => (&load.figure.pattern, load.rule),
+            Order::Stamp { pattern_file, .. } => (&pattern_file.pattern, None),
+            Order::Load(load) => (&load.pattern_file.pattern, load.rule),
             _ => return None,
         };
         let rule = rule.unwrap_or(self.shape().rule);
@@ -48,7 +50,7 @@ impl Jar {
                 cells: cells.into_iter().map(|cell| inside(shape, cell)).collect::<Result<_, _>>()?,
                 alive,
             },
-            Order::Stamp { figure, x, y } => stamp(shape, &figure.pattern, inside(shape, (x, y))?)?,
+            Order::Stamp { pattern_file, x, y } => stamp(shape, &pattern_file.pattern, inside(shape, (x, y))?)?,
             Order::Start => Change::Start,
             Order::Stop => Change::Stop,
             Order::Step { count } if u64::from(count) * shape.area() > MOST_STEP_WORK => {
@@ -75,7 +77,8 @@ impl Jar {
         if settings.policy.is_some() {
             policy::permit_new_policy(sender.keeper)?;
         }
-        let (shape, tuning) = (self.shape(), self.tuning);
+        let shape = self.shape();
+        let tuning = self.tuning;
         Ok(Change::Configure {
             shape: Shape {
                 width: settings.width.unwrap_or(shape.width),
@@ -132,8 +135,8 @@ fn stamp(shape: Shape, pattern: &Pattern, origin: (u32, u32)) -> Result<Change, 
     Ok(Change::Stamp { cells: Cells::pack(&cells.map_err(too_large)?), x, y, name: name(pattern) })
 }
 
-fn load(old: Shape, order: Load, most_cells: u64) -> Result<Change, Refusal> {
-    let pattern = &order.figure.pattern;
+fn load(old: Shape, order: LoadOrder, most_cells: u64) -> Result<Change, Refusal> {
+    let pattern = &order.pattern_file.pattern;
     let mut shape = Shape {
         width: order.width.unwrap_or(old.width),
         height: order.height.unwrap_or(old.height),
@@ -148,9 +151,9 @@ fn load(old: Shape, order: Load, most_cells: u64) -> Result<Change, Refusal> {
         Err(DoesNotFit::Needs { width, height }) if order.grow => place(width, height)?,
         placed => placed,
     };
-    let cells = placed.map_err(|misfit| match misfit {
+    let cells = placed.map_err(|error| match error {
         DoesNotFit::Needs { width, height } => does_not_fit(shape, width, height),
-        _ => Refusal::new(ErrorCode::OutOfBounds, misfit.to_string()),
+        _ => Refusal::new(ErrorCode::OutOfBounds, error.to_string()),
     })?;
     (shape.width, shape.height) = (cells.width(), cells.height());
     Ok(Change::Load { shape, cells: Cells::pack(&cells), name: name(pattern) })

@@ -4,7 +4,7 @@ use lifejar_engine::Shape;
 use lifejar_protocol::Moment;
 use serde::{Deserialize, Serialize};
 
-use super::{Cells, Jar, Misfit, Motion, Tuning, world_of};
+use super::{Cells, Jar, Motion, ReplayError, Tuning, world_of};
 
 #[derive(Serialize, Deserialize)]
 pub struct Image {
@@ -21,7 +21,7 @@ impl Jar {
         Image { moment, shape: self.shape(), tuning, motion, cells: Cells::pack(&self.cells()) }
     }
 
-    pub fn from_image(Image { moment, shape, tuning, motion, cells }: Image) -> Result<Jar, Misfit> {
+    pub fn from_image(Image { moment, shape, tuning, motion, cells }: Image) -> Result<Jar, ReplayError> {
         Ok(Jar { world: world_of(shape, &cells.unpack()?)?, moment, tuning, motion })
     }
 }

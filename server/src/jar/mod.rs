@@ -20,9 +20,9 @@ use serde::{Deserialize, Serialize};
 pub use self::cells::Cells;
 pub use self::decide::check_area;
 pub use self::image::Image;
-pub use self::order::{Figure, Load, Order, Sender};
+pub use self::order::{LoadOrder, Order, PatternFile, Sender};
 pub use self::policy::permit;
-pub use self::record::{Change, Entry, Record, Tuning};
+pub use self::record::{Change, CommandRecord, Record, Tuning};
 
 pub const DEFAULT_SHAPE: Shape = Shape { width: 128, height: 128, edge: Edge::Torus, rule: Rule::LIFE };
 
@@ -50,11 +50,11 @@ const STOPPED: Motion = Motion::Stopped { rested: false, untouched: false };
 /// A record or an image cannot be true of this jar, which means that it is damaged or that some came in between.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct Misfit(String);
+pub struct ReplayError(String);
 
-impl Misfit {
-    pub fn new(cause: impl ToString) -> Misfit {
-        Misfit(cause.to_string())
+impl ReplayError {
+    pub fn new(cause: impl ToString) -> ReplayError {
+        ReplayError(cause.to_string())
     }
 }
 
@@ -129,8 +129,10 @@ impl Jar {
         };
         let Tuning { rate, policy, on_still, on_stale } = self.tuning;
         let mut status = Status::new(self.shape(), rate, reason);
-        (status.policy, status.on_still, status.on_stale, status.rested) =
-            (policy, on_still, on_stale, self.has_rested());
+        status.policy = policy;
+        status.on_still = on_still;
+        status.on_stale = on_stale;
+        status.rested = self.has_rested();
         status
     }
 
@@ -145,9 +147,9 @@ impl Jar {
     }
 
     /// Runs on to a moment that no command separates from this one.
-    pub fn run_to(&mut self, moment: Moment) -> Result<(), Misfit> {
+    pub fn run_to(&mut self, moment: Moment) -> Result<(), ReplayError> {
         if moment.seq != self.moment.seq || moment < self.moment {
-            return Err(Misfit(format!("{moment:?} does not follow from {:?}", self.moment)));
+            return Err(ReplayError(format!("{moment:?} does not follow from {:?}", self.moment)));
         }
         self.world.step(moment.generation - self.moment.generation);
         self.moment = moment;
@@ -155,17 +157,17 @@ impl Jar {
     }
 
     /// Runs on to where a record was made, and applies it.
-    pub fn replay(&mut self, record: &Record) -> Result<(), Misfit> {
+    pub fn replay(&mut self, record: &Record) -> Result<(), ReplayError> {
         self.run_to(record.before())?;
         match record {
             Record::Rested { .. } => self.motion = Motion::Stopped { rested: true, untouched: true },
-            Record::Command(entry) => self.apply(&entry.change)?,
+            Record::Command(command) => self.apply(&command.change)?,
         }
         self.moment = record.after();
         Ok(())
     }
 
-    fn apply(&mut self, change: &Change) -> Result<(), Misfit> {
+    fn apply(&mut self, change: &Change) -> Result<(), ReplayError> {
         let at_rest = matches!(self.motion, Motion::Stopped { untouched: true, .. }).then(|| self.checksum());
         self.edit(change)?;
         let untouched = at_rest.is_some_and(|checksum| checksum == self.checksum());
@@ -179,7 +181,7 @@ impl Jar {
         Ok(())
     }
 
-    fn edit(&mut self, change: &Change) -> Result<(), Misfit> {
+    fn edit(&mut self, change: &Change) -> Result<(), ReplayError> {
         let world = &mut self.world;
         match *change {
             Change::Start | Change::Stop | Change::Resume { .. } => {}
@@ -218,8 +220,8 @@ fn centred(inner: u32, outer: u32) -> i64 {
     i64::from(outer / 2) - i64::from(inner / 2)
 }
 
-fn world_of(shape: Shape, cells: &Bitmap) -> Result<World, Misfit> {
-    let mut world = World::new(shape).map_err(Misfit::new)?;
+fn world_of(shape: Shape, cells: &Bitmap) -> Result<World, ReplayError> {
+    let mut world = World::new(shape).map_err(ReplayError::new)?;
     world.paste(cells, 0, 0);
     Ok(world)
 }

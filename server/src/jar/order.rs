@@ -14,13 +14,13 @@ use super::Cells;
 pub enum Order {
     Toggle { x: i64, y: i64 },
     Set { cells: Vec<(i64, i64)>, alive: bool },
-    Stamp { figure: Figure, x: i64, y: i64 },
+    Stamp { pattern_file: PatternFile, x: i64, y: i64 },
     Start,
     Stop,
     Step { count: u32 },
     Clear,
     Reseed { size: Option<u32>, ratio: f64, seed: u64 },
-    Load(Box<Load>),
+    Load(Box<LoadOrder>),
     Configure(#[serde(with = "super::as_json")] Settings),
     Restore { from: Moment, shape: Shape, cells: Cells },
 }
@@ -28,14 +28,14 @@ pub enum Order {
 /// A pattern and the file that it was read from. It travels between nodes as the file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(into = "Bytes", try_from = "Bytes")]
-pub struct Figure {
+pub struct PatternFile {
     pub pattern: Arc<Pattern>,
     file: Bytes,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Load {
-    pub figure: Figure,
+pub struct LoadOrder {
+    pub pattern_file: PatternFile,
     /// Where the origin goes, if not where the pattern puts it.
     pub at: Option<(i64, i64)>,
     pub grow: bool,
@@ -47,33 +47,34 @@ pub struct Load {
     pub rule: Option<Rule>,
 }
 
-impl Figure {
-    pub fn read(file: Bytes, limits: &Limits) -> Result<Figure, ReadError> {
-        Ok(Figure { pattern: Arc::new(format::read(&file, limits)?), file })
+impl PatternFile {
+    pub fn read(file: Bytes, limits: &Limits) -> Result<PatternFile, ReadError> {
+        Ok(PatternFile { pattern: Arc::new(format::read(&file, limits)?), file })
     }
 }
 
-impl From<Figure> for Bytes {
-    fn from(figure: Figure) -> Bytes {
-        figure.file
+impl From<PatternFile> for Bytes {
+    fn from(pattern_file: PatternFile) -> Bytes {
+        pattern_file.file
     }
 }
 
-impl TryFrom<Bytes> for Figure {
+impl TryFrom<Bytes> for PatternFile {
     type Error = ReadError;
 
     /// The node that forwards it has held it to its sender's limits.
-    fn try_from(file: Bytes) -> Result<Figure, ReadError> {
-        Figure::read(file, &Limits::new(u64::MAX))
+    fn try_from(file: Bytes) -> Result<PatternFile, ReadError> {
+        PatternFile::read(file, &Limits::new(u64::MAX))
     }
 }
 
-impl Load {
+impl LoadOrder {
     /// With `adopt`, it takes the rule and the grid that the file names.
-    pub fn new(figure: Figure, at: Option<(i64, i64)>, grow: bool, adopt: bool) -> Load {
-        let (grid, rule) = if adopt { (figure.pattern.grid(), figure.pattern.rule()) } else { (None, None) };
+    pub fn new(pattern_file: PatternFile, at: Option<(i64, i64)>, grow: bool, adopt: bool) -> LoadOrder {
+        let (grid, rule) =
+            if adopt { (pattern_file.pattern.grid(), pattern_file.pattern.rule()) } else { (None, None) };
         let (width, height) = grid.map(|grid| (grid.width, grid.height)).unzip();
-        Load { figure, at, grow, adopt, width, height, edge: grid.map(|grid| grid.edge), rule }
+        LoadOrder { pattern_file, at, grow, adopt, width, height, edge: grid.map(|grid| grid.edge), rule }
     }
 }
 
@@ -118,7 +119,7 @@ impl Order {
         match self {
             Order::Toggle { .. } | Order::Start | Order::Stop => true,
             Order::Set { cells, .. } => cells.len() < 10_000,
-            Order::Stamp { figure, .. } => figure.pattern.width().max(figure.pattern.height()) < 512,
+            Order::Stamp { pattern_file, .. } => pattern_file.pattern.width().max(pattern_file.pattern.height()) < 512,
             Order::Step { count } => area * u64::from(*count) < 1 << 22,
             _ => false,
         }

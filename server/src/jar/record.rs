@@ -11,7 +11,7 @@ use super::Cells;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Record {
-    Command(Entry),
+    Command(CommandRecord),
     /// The jar stopped by itself.
     Rested {
         at: Moment,
@@ -21,7 +21,7 @@ pub enum Record {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
+pub struct CommandRecord {
     pub before: Moment,
     /// Milliseconds since 1970.
     pub time: u64,
@@ -97,7 +97,7 @@ impl Default for Tuning {
 impl Record {
     pub fn before(&self) -> Moment {
         match self {
-            Record::Command(entry) => entry.before,
+            Record::Command(command) => command.before,
             Record::Rested { at, .. } => *at,
         }
     }
@@ -117,7 +117,7 @@ impl Record {
 
     pub fn change(&self) -> Option<&Change> {
         match self {
-            Record::Command(entry) => Some(&entry.change),
+            Record::Command(command) => Some(&command.change),
             Record::Rested { .. } => None,
         }
     }
@@ -150,13 +150,13 @@ impl Record {
 
     /// How the log and the timeline tell of it.
     pub fn event(&self) -> Option<Event> {
-        let entry = match *self {
+        let command = match *self {
             Record::Rested { at, time, extinct } => {
                 return Some(Event::new(at, time, if extinct { Action::Extinct } else { Action::Still }));
             }
-            Record::Command(ref entry) => entry,
+            Record::Command(ref command) => command,
         };
-        let (action, detail) = match &entry.change {
+        let (action, detail) = match &command.change {
             Change::Toggle { x, y } => (Action::Toggle, Some(format!("{x}, {y}"))),
             Change::Set { cells, .. } => (Action::Set, Some(cells.len().to_string())),
             Change::Stamp { name, .. } => (Action::Stamp, name.clone()),
@@ -170,8 +170,10 @@ impl Record {
             Change::Restore { from, .. } => (Action::Restore, Some(from.generation.to_string())),
             Change::Resume { .. } => return None,
         };
-        let mut event = Event::new(self.after(), entry.time, action);
-        (event.actor, event.detail, event.undo) = (entry.actor.clone(), detail, self.undo());
+        let mut event = Event::new(self.after(), command.time, action);
+        event.actor = command.actor.clone();
+        event.detail = detail;
+        event.undo = self.undo();
         Some(event)
     }
 }

@@ -23,12 +23,12 @@ fn configure(change: impl FnOnce(&mut Settings)) -> Order {
     Order::Configure(settings)
 }
 
-fn figure(rle: &'static str) -> Figure {
+fn pattern_file(rle: &'static str) -> PatternFile {
     bytes::Bytes::from(rle).try_into().unwrap()
 }
 
 fn load(rle: &'static str, at: Option<(i64, i64)>, grow: bool) -> Order {
-    Order::Load(Box::new(Load::new(figure(rle), at, grow, true)))
+    Order::Load(Box::new(LoadOrder::new(pattern_file(rle), at, grow, true)))
 }
 
 fn live(jar: &Jar) -> Vec<(u32, u32)> {
@@ -101,7 +101,7 @@ fn a_load_is_judged_by_its_live_cells_and_says_what_it_needs() {
 
 #[test]
 fn a_stamp_wraps_on_a_torus_and_is_refused_at_a_dead_edge() {
-    let stamp = |x| Order::Stamp { figure: figure("x = 9, y = 1, rule = B36/S23\nb2o!"), x, y: 0 };
+    let stamp = |x| Order::Stamp { pattern_file: pattern_file("x = 9, y = 1, rule = B36/S23\nb2o!"), x, y: 0 };
     let mut torus = jar(5, 1, Edge::Torus);
     assert!(tell(&mut torus, stamp(3)).warning.unwrap().contains("B36/S23"));
     assert_eq!(live(&torus), [(0, 0), (4, 0)]);

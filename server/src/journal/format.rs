@@ -6,7 +6,7 @@ use lifejar_protocol::Moment;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::jar::{Image, Jar, Misfit, Record};
+use crate::jar::{Image, Jar, Record, ReplayError};
 use crate::store::{StoreError, StoreResult};
 
 const VERSION: u8 = 1;
@@ -35,9 +35,13 @@ impl Batch {
     }
 
     /// Runs a jar that has had the records on to the batch's head, and checks that it came out the same.
-    pub fn finish(&self, jar: &mut Jar) -> Result<(), Misfit> {
+    pub fn finish(&self, jar: &mut Jar) -> Result<(), ReplayError> {
         jar.run_to(self.head)?;
-        if jar.checksum() == self.checksum { Ok(()) } else { Err(Misfit::new("replay gives other cells than it gave")) }
+        if jar.checksum() == self.checksum {
+            Ok(())
+        } else {
+            Err(ReplayError::new("replay gives other cells than it gave"))
+        }
     }
 
     /// Roughly how large it is.
@@ -70,9 +74,9 @@ pub fn damaged(cause: impl ToString) -> StoreError {
     StoreError::Damaged(cause.to_string())
 }
 
-impl From<Misfit> for StoreError {
-    fn from(misfit: Misfit) -> StoreError {
-        damaged(misfit)
+impl From<ReplayError> for StoreError {
+    fn from(error: ReplayError) -> StoreError {
+        damaged(error)
     }
 }
 

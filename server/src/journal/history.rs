@@ -6,7 +6,7 @@ use bytes::Bytes;
 use lifejar_protocol::Moment;
 
 use super::format::{self, Batch, Checkpoint};
-use super::recorder::Debt;
+use super::recorder::ReplayCost;
 use super::{Journal, off_thread};
 use crate::jar::Jar;
 use crate::store::{Position, StoreError, StoreResult};
@@ -16,14 +16,14 @@ pub struct Recovered {
     pub jar: Jar,
     pub end: Position,
     pub reserved: u64,
-    pub(super) debt: Debt,
+    pub(super) replay_cost: ReplayCost,
 }
 
 #[cfg(test)]
 impl Recovered {
     /// Replay is timed by the real clock, which would keep a simulation from repeating itself.
     pub fn with_replay_time(mut self, time: Duration) -> Recovered {
-        self.debt.work = time;
+        self.replay_cost.work = time;
         self
     }
 }
@@ -44,17 +44,20 @@ impl Journal {
         let span = span.ok_or_else(|| StoreError::Unavailable("the jar moved on while it was being read".into()))?;
         off_thread(move || {
             let Checkpoint { mut reserved, jar } = format::decode(&span.checkpoint)?;
-            let (mut jar, mut end, mut debt) = (Jar::from_image(jar)?, span.start, Debt::default());
+            let mut jar = Jar::from_image(jar)?;
+            let mut end = span.start;
+            let mut replay_cost = ReplayCost::default();
             let began = Instant::now();
             for (position, bytes) in span.batches {
                 let batch: Batch = format::decode(&bytes)?;
                 batch.records.iter().try_for_each(|record| jar.replay(record))?;
                 batch.finish(&mut jar)?;
-                debt.add(&batch);
-                (end, reserved) = (position, batch.reserved);
+                replay_cost.add(&batch);
+                end = position;
+                reserved = batch.reserved;
             }
-            debt.work = if debt.is_none() { Duration::ZERO } else { began.elapsed() };
-            Ok(Recovered { jar, end, reserved, debt })
+            replay_cost.work = if replay_cost.is_none() { Duration::ZERO } else { began.elapsed() };
+            Ok(Recovered { jar, end, reserved, replay_cost })
         })
         .await
     }

@@ -12,7 +12,7 @@ pub use self::format::Batch;
 pub use self::history::Recovered;
 pub use self::recorder::{Commit, Recorder};
 pub use self::retention::Retention;
-pub use self::timeline::{Page, Timeline};
+pub use self::timeline::{Timeline, TimelineQuery};
 use crate::jar::Jar;
 use crate::store::{JarId, Mark, Position, SharedStore, StoreError, StoreResult};
 
@@ -25,7 +25,7 @@ pub struct Journal {
 }
 
 /// A jar as it stood after a batch, on its way to becoming a checkpoint.
-pub struct Snapshot {
+pub struct PendingCheckpoint {
     jar: Jar,
     reserved: u64,
     time: u64,
@@ -40,7 +40,7 @@ impl Journal {
 
     /// Stores a new jar.
     pub async fn begin(&self, jar: Jar, time: u64) -> StoreResult<()> {
-        self.checkpoint(0, Snapshot { reserved: jar.moment().seq, jar, time, log_bytes: 0 }).await
+        self.checkpoint(0, PendingCheckpoint { reserved: jar.moment().seq, jar, time, log_bytes: 0 }).await
     }
 
     /// Makes a batch durable, and returns where the log now ends.
@@ -51,9 +51,10 @@ impl Journal {
     }
 
     /// Stores the jar as it stood after the batch at `position`, and forgets what that makes too old or too much.
-    pub async fn checkpoint(&self, position: Position, snapshot: Snapshot) -> StoreResult<()> {
-        let Snapshot { mut jar, reserved, time, log_bytes } = snapshot;
-        let (moment, population) = (jar.moment(), jar.population());
+    pub async fn checkpoint(&self, position: Position, checkpoint: PendingCheckpoint) -> StoreResult<()> {
+        let PendingCheckpoint { mut jar, reserved, time, log_bytes } = checkpoint;
+        let moment = jar.moment();
+        let population = jar.population();
         let image = off_thread(move || format::encode(&format::Checkpoint { reserved, jar: jar.image() })).await?;
         let mark = Mark { position, moment, time, population, bytes: log_bytes + image.len() as u64 };
         self.store.put_checkpoint(self.jar, mark, image).await?;

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use lifejar_protocol::Moment;
 
-use super::{Batch, Recovered, Snapshot};
-use crate::jar::{Change, Entry, Jar, Record};
+use super::{Batch, PendingCheckpoint, Recovered};
+use crate::jar::{Change, CommandRecord, Jar, Record};
 use crate::store::Position;
 
 /// How far past its own `seq` each batch reserves.
@@ -22,7 +22,7 @@ pub struct Recorder {
     saved: Moment,
     unsaved: Vec<Record>,
     unsaved_bytes: usize,
-    debt: Debt,
+    replay_cost: ReplayCost,
 }
 
 /// A batch on its way to the store. Only one may be under way at a time.
@@ -30,19 +30,19 @@ pub struct Commit {
     pub after: Position,
     pub batch: Batch,
     /// To be stored as a checkpoint once the batch is.
-    pub snapshot: Option<Snapshot>,
+    pub checkpoint: Option<PendingCheckpoint>,
 }
 
 /// What it would take to replay from the last checkpoint.
 #[derive(Clone, Copy, Default)]
-pub struct Debt {
+pub struct ReplayCost {
     pub work: Duration,
     records: usize,
     batches: usize,
     bytes: usize,
 }
 
-impl Debt {
+impl ReplayCost {
     pub fn add(&mut self, batch: &Batch) {
         self.records += batch.records.len();
         self.batches += 1;
@@ -65,11 +65,12 @@ impl Debt {
 
 impl Recorder {
     /// Takes up a jar's log. No command may be given until the first batch has been saved.
-    pub fn resume(Recovered { mut jar, end, reserved, debt }: Recovered, time: u64) -> (Jar, Recorder) {
+    pub fn resume(Recovered { mut jar, end, reserved, replay_cost }: Recovered, time: u64) -> (Jar, Recorder) {
         let before = jar.moment();
-        let mut recorder = Recorder { end, reserved: 0, saved: before, unsaved: Vec::new(), unsaved_bytes: 0, debt };
+        let mut recorder =
+            Recorder { end, reserved: 0, saved: before, unsaved: Vec::new(), unsaved_bytes: 0, replay_cost };
         let change = Change::Resume { seq: reserved + 1 };
-        let record = Record::Command(Entry { before, time, actor: None, change });
+        let record = Record::Command(CommandRecord { before, time, actor: None, change });
         if reserved > before.seq && jar.replay(&record).is_ok() {
             recorder.record(record);
         }
@@ -87,7 +88,7 @@ impl Recorder {
     }
 
     pub fn worked(&mut self, time: Duration) {
-        self.debt.work += time;
+        self.replay_cost.work += time;
     }
 
     /// Whether something should be saved at once. Mere running can wait for the next second.
@@ -96,7 +97,7 @@ impl Recorder {
     }
 
     fn wants_checkpoint(&self, jar: &Jar) -> bool {
-        self.debt.is_due(jar.shape().area())
+        self.replay_cost.is_due(jar.shape().area())
     }
 
     pub fn saved(&self) -> Moment {
@@ -106,40 +107,42 @@ impl Recorder {
     /// Gathers everything unsaved. `may_checkpoint` is false while the last checkpoint is still being written.
     pub fn seal(&mut self, jar: &mut Jar, time: u64, may_checkpoint: bool) -> Commit {
         let commit = self.gather(jar, jar.moment().seq + RESERVATION, time);
-        if may_checkpoint && self.wants_checkpoint(jar) { self.with_snapshot(commit, jar) } else { commit }
+        if may_checkpoint && self.wants_checkpoint(jar) { self.with_checkpoint(commit, jar) } else { commit }
     }
 
     /// The last batch before the jar is put away. It gives the reserved `seq`s back, so that they leave no gap.
     pub fn seal_last(&mut self, jar: &mut Jar, time: u64) -> Commit {
         let commit = self.gather(jar, jar.moment().seq, time);
         self.reserved = 0;
-        if self.debt.work > Duration::from_millis(5) { self.with_snapshot(commit, jar) } else { commit }
+        if self.replay_cost.work > Duration::from_millis(5) { self.with_checkpoint(commit, jar) } else { commit }
     }
 
     fn gather(&mut self, jar: &mut Jar, reserved: u64, time: u64) -> Commit {
         let batch = Batch::new(jar, mem::take(&mut self.unsaved), reserved, time);
         self.unsaved_bytes = 0;
-        self.debt.add(&batch);
-        Commit { after: self.end, batch, snapshot: None }
+        self.replay_cost.add(&batch);
+        Commit { after: self.end, batch, checkpoint: None }
     }
 
-    fn with_snapshot(&mut self, commit: Commit, jar: &Jar) -> Commit {
+    fn with_checkpoint(&mut self, commit: Commit, jar: &Jar) -> Commit {
         let Batch { reserved, time, .. } = commit.batch;
-        let log_bytes = mem::take(&mut self.debt).bytes as u64;
-        Commit { snapshot: Some(Snapshot { jar: jar.clone(), reserved, time, log_bytes }), ..commit }
+        let log_bytes = mem::take(&mut self.replay_cost).bytes as u64;
+        Commit { checkpoint: Some(PendingCheckpoint { jar: jar.clone(), reserved, time, log_bytes }), ..commit }
     }
 
     pub fn succeeded(&mut self, batch: &Batch, end: Position) {
-        (self.end, self.reserved, self.saved) = (end, batch.reserved, batch.head);
+        self.end = end;
+        self.reserved = batch.reserved;
+        self.saved = batch.head;
     }
 
     /// Keeps the batch's records for the next one. Should it have been stored after all, the next one will conflict.
-    pub fn failed(&mut self, Commit { batch, snapshot, .. }: Commit) {
+    pub fn failed(&mut self, Commit { batch, checkpoint, .. }: Commit) {
         let later = mem::take(&mut self.unsaved);
         self.unsaved_bytes = 0;
         batch.records.into_iter().chain(later).for_each(|record| self.record(record));
-        if snapshot.is_some() {
-            self.debt.work = Duration::from_secs(3600);
+        if checkpoint.is_some() {
+            self.replay_cost.work = Duration::from_secs(3600);
         }
     }
 }

@@ -18,7 +18,7 @@ const MOST_BYTES: usize = 32 << 20;
 
 /// Which events are wanted.
 #[derive(Clone, Copy)]
-pub struct Page {
+pub struct TimelineQuery {
     pub before: u64,
     pub limit: usize,
     /// Whether to include `toggle` and `set`.
@@ -54,7 +54,7 @@ impl Sample {
 }
 
 impl Journal {
-    pub async fn timeline(&self, page: Page, now: Moment) -> StoreResult<Timeline> {
+    pub async fn timeline(&self, page: TimelineQuery, now: Moment) -> StoreResult<Timeline> {
         let marks = self.store.marks(self.jar).await?;
         let (events, next_before) = self.events(&marks, page).await?;
         let early = &marks[..marks.len() - usize::from(marks.len() > 1)];
@@ -70,8 +70,10 @@ impl Journal {
     }
 
     /// Goes back through the spans between checkpoints, skipping those in which the jar only ran.
-    async fn events(&self, marks: &[Mark], page: Page) -> StoreResult<(Vec<Event>, Option<u64>)> {
-        let (mut events, mut spans, mut bytes) = (Vec::new(), 0, 0);
+    async fn events(&self, marks: &[Mark], page: TimelineQuery) -> StoreResult<(Vec<Event>, Option<u64>)> {
+        let mut events = Vec::new();
+        let mut spans = 0;
+        let mut bytes = 0;
         let wanted = |event: &Event| {
             event.seq < page.before && (page.pokes || !matches!(event.action, Action::Toggle | Action::Set))
         };
@@ -84,13 +86,15 @@ impl Journal {
             }
             let stored =
                 self.store.batches(self.jar, start.position, end.map_or(Position::MAX, |end| end.position)).await?;
-            (spans, bytes) = (spans + 1, bytes + stored.iter().map(|(_, batch)| batch.len()).sum::<usize>());
+            spans += 1;
+            bytes += stored.iter().map(|(_, batch)| batch.len()).sum::<usize>();
             let batches = decode(stored).await?;
             let found = batches.iter().flat_map(|batch| &batch.records).filter_map(|record| record.event());
             events.splice(..0, found.filter(wanted));
             if events.len() > page.limit {
                 // Stopping by itself shares the `seq` of the command before it, and no page may part the two.
-                let (cut, newest) = (events[events.len() - page.limit - 1].seq, events[events.len() - 1].seq);
+                let cut = events[events.len() - page.limit - 1].seq;
+                let newest = events[events.len() - 1].seq;
                 if cut < newest {
                     return Ok(after(cut, events));
                 }

@@ -20,7 +20,7 @@ pub trait Host: Send + Sync {
 
     /// Mutes, pardons or removes a visitor, wherever they are. False if nobody knows them.
     async fn sanction(&self, room: &Room, visitor: u64, sanction: Sanction) -> bool {
-        room.feeds.company.sanction(visitor, sanction).is_some()
+        room.feeds.visitors.sanction(visitor, sanction).is_some()
     }
 
     /// Drops whatever it keeps about a jar that has been deleted.

@@ -9,9 +9,9 @@ use tokio::sync::Mutex;
 /// A running jar's result serves for this long after it is ready, as long as no command comes.
 const FRESH: Duration = Duration::from_millis(250);
 
-pub struct Memo<K, T>(Mutex<Option<Kept<K, T>>>);
+pub struct Memo<K, T>(Mutex<Option<Computed<K, T>>>);
 
-struct Kept<K, T> {
+struct Computed<K, T> {
     key: K,
     moment: Moment,
     ready: Instant,
@@ -33,13 +33,13 @@ impl<K: PartialEq, T> Memo<K, T> {
         compute: impl Future<Output = Result<(Moment, T), Refusal>>,
     ) -> Result<Arc<T>, Refusal> {
         let mut kept = self.0.lock().await;
-        let serves = |kept: &&Kept<K, T>| {
+        let serves = |kept: &&Computed<K, T>| {
             kept.key == key && (kept.moment >= now || kept.moment.seq == now.seq && kept.ready.elapsed() < FRESH)
         };
         if let Some(kept) = kept.as_ref().filter(serves) {
             return Ok(kept.value.clone());
         }
         let (moment, value) = compute.await?;
-        Ok(kept.insert(Kept { key, moment, ready: Instant::now(), value: Arc::new(value) }).value.clone())
+        Ok(kept.insert(Computed { key, moment, ready: Instant::now(), value: Arc::new(value) }).value.clone())
     }
 }

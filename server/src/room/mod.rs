@@ -91,7 +91,8 @@ pub struct Summary {
 impl Room {
     /// Starts the room's helper tasks. The caller gives the stage a task of its own.
     pub fn open(name: &str, id: JarId, title: Option<String>, journal: Journal, mut jar: Jar) -> (Arc<Room>, Stage) {
-        let ((inbox, requests), (errands, errand_queue)) = (mpsc::channel(INBOX), mpsc::channel(64));
+        let (inbox, requests) = mpsc::channel(INBOX);
+        let (errands, errand_queue) = mpsc::channel(64);
         let (announcer, summary) = watch::channel(Summary {
             revision: 0,
             status: Arc::new(jar.status()),

@@ -46,7 +46,7 @@ struct Owner<'a> {
     recorder: Recorder,
     pace: Pace,
     /// Acknowledgements that wait for the next save.
-    owed: Vec<(oneshot::Sender<Answer>, Ack)>,
+    replies: Vec<(oneshot::Sender<Answer>, Ack)>,
     saving: JoinSet<(Commit, StoreResult<Position>)>,
     checkpointing: JoinSet<()>,
     last_save: Instant,
@@ -70,8 +70,8 @@ pub async fn run(stage: &mut Stage, recovered: Recovered, if_unsaved: IfUnsaved,
     stage.set_available(recorder.has_room(&jar));
     stage.set_saved(recorder.saved().seq);
     stage.replace(jar);
-    let (pace, owed, saving, checkpointing, last_run) = Default::default();
-    Owner { stage, recorder, pace, owed, saving, checkpointing, last_save: Instant::now(), last_run }.run(stop).await
+    let (pace, replies, saving, checkpointing, last_run) = Default::default();
+    Owner { stage, recorder, pace, replies, saving, checkpointing, last_save: Instant::now(), last_run }.run(stop).await
 }
 
 impl Owner<'_> {
@@ -120,7 +120,8 @@ impl Owner<'_> {
         if !self.stage.is_available() {
             return drop(reply.send(Err(not_taking_orders())));
         }
-        let (began, jar) = (Instant::now(), &mut self.stage.jar);
+        let began = Instant::now();
+        let jar = &mut self.stage.jar;
         let heavy = !order.is_light(jar.shape().area());
         match in_place(heavy, || jar.obey(order, sender, clock::unix_ms())) {
             Ok((record, ack)) => {
@@ -128,24 +129,27 @@ impl Owner<'_> {
                 self.stage.note(&record);
                 self.recorder.record(record);
                 self.recorder.worked(began.elapsed());
-                self.owed.push((reply, ack));
+                self.replies.push((reply, ack));
             }
             Err(refusal) => drop(reply.send(Err(refusal))),
         }
     }
 
     fn run_due_generations(&mut self) -> bool {
-        let (began, heavy) = (Instant::now(), self.stage.is_large());
+        let began = Instant::now();
+        let heavy = self.stage.is_large();
         let jar = &mut self.stage.jar;
         self.pace.follow(jar.is_running().then(|| jar.tuning().rate), began);
         let due = self.pace.take(began);
         if due == 0 {
             return false;
         }
-        let (before, time) = (jar.moment().generation, clock::unix_ms());
+        let before = jar.moment().generation;
+        let time = clock::unix_ms();
         let rested =
             in_place(heavy, || (0..due).take_while(|&n| n == 0 || began.elapsed() < TURN).find_map(|_| jar.tick(time)));
-        let (generations, took) = (jar.moment().generation - before, began.elapsed());
+        let generations = jar.moment().generation - before;
+        let took = began.elapsed();
         METRICS.step_seconds.observe(took.as_secs_f64());
         METRICS.generations.inc_by(generations);
         self.recorder.worked(took);
@@ -169,7 +173,8 @@ impl Owner<'_> {
     }
 
     fn save_due(&self) -> Option<Instant> {
-        let (jar, available) = (&self.stage.jar, self.stage.is_available());
+        let jar = &self.stage.jar;
+        let available = self.stage.is_available();
         if available && self.recorder.is_urgent(jar, self.checkpointing.is_empty()) {
             return Some(self.last_save);
         }
@@ -178,18 +183,21 @@ impl Owner<'_> {
 
     /// The save runs as a task of its own, which acknowledges as soon as it can, however busy the jar is.
     fn start_saving(&mut self, is_last: bool) {
-        let (time, heavy, jar) = (clock::unix_ms(), self.stage.is_large(), &mut self.stage.jar);
+        let time = clock::unix_ms();
+        let heavy = self.stage.is_large();
+        let jar = &mut self.stage.jar;
         let commit = in_place(heavy, || match is_last {
             true => self.recorder.seal_last(jar, time),
             false => self.recorder.seal(jar, time, self.checkpointing.is_empty()),
         });
-        let (journal, owed) = (self.stage.room.journal.clone(), mem::take(&mut self.owed));
+        let journal = self.stage.room.journal.clone();
+        let replies = mem::take(&mut self.replies);
         self.last_save = Instant::now();
         self.saving.spawn(async move {
             let began = Instant::now();
             let outcome = journal.append(&commit).await;
             METRICS.commit_seconds.observe(began.elapsed().as_secs_f64());
-            for (reply, ack) in owed {
+            for (reply, ack) in replies {
                 let _ = reply.send(outcome.as_ref().map(|_| ack).map_err(|_| outcome_unknown()));
             }
             (commit, outcome)
@@ -208,7 +216,7 @@ impl Owner<'_> {
                 }
                 self.recorder.succeeded(&commit.batch, end);
                 self.stage.set_saved(commit.batch.head.seq);
-                if let Some(snapshot) = commit.snapshot {
+                if let Some(snapshot) = commit.checkpoint {
                     self.checkpointing.spawn(async move {
                         if let Err(error) = room.journal.checkpoint(end, snapshot).await {
                             tracing::warn!(jar = room.name, %error, "a checkpoint was not stored");
@@ -224,7 +232,7 @@ impl Owner<'_> {
                 METRICS.failed_commits.inc();
                 self.recorder.failed(commit);
                 // Dropping a reply says that its outcome is unknown.
-                self.owed.clear();
+                self.replies.clear();
             }
         }
         true

@@ -64,7 +64,8 @@ mod tests {
     fn waking_late_every_time_does_not_drift() {
         for rate in [0.1, 7.0, 30.0, 61.0, 1000.0] {
             let start = Instant::now();
-            let (mut pace, mut generations) = (running(rate, start), 0);
+            let mut pace = running(rate, start);
+            let mut generations = 0;
             while let Some(due) = pace.due().filter(|&due| due - start < Duration::from_secs(1000)) {
                 let run = pace.take(due + Duration::from_millis(3));
                 assert!(run == 1 || rate > 60.0);
@@ -80,7 +81,8 @@ mod tests {
     #[test]
     fn a_stall_is_not_made_up_for() {
         let start = Instant::now();
-        let (mut pace, later) = (running(30.0, start), start + Duration::from_secs(5));
+        let mut pace = running(30.0, start);
+        let later = start + Duration::from_secs(5);
         assert_eq!((pace.take(later), pace.take(later)), (1, 0));
     }
 

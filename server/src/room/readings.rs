@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use super::Room;
 use super::memo::Memo;
-use crate::guard::Tab;
+use crate::guard::DeferredCharge;
 use crate::jar::Jar;
 use crate::workers::{ANALYSIS, FILES};
 
@@ -39,11 +39,14 @@ pub struct Overview {
 impl Overview {
     /// With at most `size` blocks along each side.
     pub fn of(jar: &mut Jar, size: u32) -> Overview {
-        let (Moment { seq, generation }, shape) = (jar.moment(), jar.shape());
+        let Moment { seq, generation } = jar.moment();
+        let shape = jar.shape();
         let scale = shape.width.max(shape.height).div_ceil(size).next_power_of_two();
         let shades: Vec<u8> =
             jar.density(scale).iter().map(|alive| (alive * 255).div_ceil(scale * scale) as u8).collect();
-        let (width, height, density) = (shape.width, shape.height, BASE64_STANDARD.encode(shades));
+        let width = shape.width;
+        let height = shape.height;
+        let density = BASE64_STANDARD.encode(shades);
         Overview {
             seq,
             generation,
@@ -80,19 +83,20 @@ impl Room {
     }
 
     /// Of those who share a census, the one who sets it off pays for it.
-    pub async fn census(&self, tab: Tab) -> Result<Arc<(Moment, Census)>, Refusal> {
+    pub async fn census(&self, charge: DeferredCharge) -> Result<Arc<(Moment, Census)>, Refusal> {
         let take = async {
             let turn = ANALYSIS.turn().await?;
             let jar = self.peek(|jar| jar.clone()).await?;
             let effort = CancelOnDrop(Effort::default());
-            let (moment, shared) = (jar.moment(), effort.0.clone());
-            Ok((moment, (moment, turn.run(move || tab.run(|| analysis::census(jar.world(), &shared))).await?)))
+            let moment = jar.moment();
+            let shared = effort.0.clone();
+            Ok((moment, (moment, turn.run(move || charge.run(|| analysis::census(jar.world(), &shared))).await?)))
         };
         self.readings.census.get((), self.summary().moment, take).await
     }
 
-    pub async fn overview(&self, size: u32, tab: Tab) -> Result<Arc<Overview>, Refusal> {
-        let take = self.peek(move |jar| (jar.moment(), tab.run(|| Overview::of(jar, size))));
+    pub async fn overview(&self, size: u32, charge: DeferredCharge) -> Result<Arc<Overview>, Refusal> {
+        let take = self.peek(move |jar| (jar.moment(), charge.run(|| Overview::of(jar, size))));
         self.readings.overview.get(size, self.summary().moment, take).await
     }
 }

@@ -8,7 +8,7 @@ use lifejar_protocol::Stamp;
 use tokio::sync::{mpsc, watch};
 
 use super::{Errand, Request, Room, Summary};
-use crate::audience::Caption;
+use crate::audience::FrameMeta;
 use crate::jar::{Change, Jar, Record};
 use crate::metrics::METRICS;
 use crate::workers::in_place;
@@ -98,7 +98,7 @@ impl Stage {
         if let Some(relay) = &mut self.relay {
             relay.record(record);
         }
-        self.room.feeds.chronicle.note(record);
+        self.room.feeds.recent_events.note(record);
         self.touch();
     }
 
@@ -131,7 +131,8 @@ impl Stage {
 
     pub fn set_owner(&mut self, is_owner: bool, name: Option<&str>) {
         if (self.next.is_owner, self.next.owner.as_deref()) != (is_owner, name) {
-            (self.next.is_owner, self.next.owner) = (is_owner, name.map(str::to_owned));
+            self.next.is_owner = is_owner;
+            self.next.owner = name.map(str::to_owned);
             self.touch();
         }
     }
@@ -154,7 +155,7 @@ impl Stage {
         self.last_frame = Instant::now();
         let Summary { revision, moment, population, ref status, .. } = self.next;
         let stamp = Stamp { frame: 0, seq: moment.seq, generation: moment.generation, population };
-        let caption = Caption { revision, era: self.era, stamp, status: status.clone() };
+        let caption = FrameMeta { revision, era: self.era, stamp, status: status.clone() };
         self.relay_frame();
         let audience = &self.room.audience;
         self.frame_owed = !in_place(audience.is_demanding(), || audience.show(self.jar.world(), &caption, since_last));
@@ -170,7 +171,8 @@ impl Stage {
 
     fn announce(&mut self) {
         let mut status = self.jar.status();
-        (status.title, status.available) = (self.room.title.lock().clone(), self.available);
+        status.title = self.room.title.lock().clone();
+        status.available = self.available;
         self.room.audience.fit(status.width, status.height);
         if !status.running {
             self.progress.clear();
@@ -180,7 +182,8 @@ impl Stage {
             self.next.status = Arc::new(status);
         }
         self.next.revision += 1;
-        (self.next.moment, self.next.population) = (self.jar.moment(), self.jar.population());
+        self.next.moment = self.jar.moment();
+        self.next.population = self.jar.population();
         self.announcer.send_replace(self.next.clone());
         self.frame_owed = true;
     }
@@ -190,7 +193,7 @@ impl Stage {
         tokio::select! {
             Some(request) = self.requests.recv(), if taking => Work::Request(request),
             Some(errand) = self.errands.recv() => Work::Chore(Chore::Errand(errand)),
-            () = self.room.audience.hungry(), if !self.frame_owed => Work::Chore(Chore::Frame),
+            () = self.room.audience.frame_wanted(), if !self.frame_owed => Work::Chore(Chore::Frame),
             () = tokio::time::sleep_until((self.last_frame + FRAME_GAP).into()), if self.frame_owed => Work::Chore(Chore::Frame),
         }
     }

@@ -39,7 +39,8 @@ impl Throttle {
         if now >= self.since + WINDOW {
             let pressure = self.used.div_duration_f64(now - self.since) / self.share;
             self.stretch = (self.stretch * pressure.min(2.0)).clamp(1.0, 1e5);
-            (self.since, self.used) = (now, Duration::ZERO);
+            self.since = now;
+            self.used = Duration::ZERO;
         }
         self.jitter = (self.jitter + 0.618).fract();
         // The clock also runs while a thread is not scheduled. That holds the thread up, but is not the jar's doing.
@@ -58,7 +59,9 @@ mod tests {
     /// often each ran in the last ten of twenty seconds.
     fn turns(costs: &[u64]) -> Vec<u64> {
         let start = Instant::now();
-        let (mut throttle, mut now, mut turns) = (Throttle::new(0.5, start), start, vec![0; costs.len()]);
+        let mut throttle = Throttle::new(0.5, start);
+        let mut now = start;
+        let mut turns = vec![0; costs.len()];
         let mut queue: BinaryHeap<_> = (0..costs.len()).map(|jar| Reverse((start, jar))).collect();
         while let Some(Reverse((due, jar))) = queue.pop().filter(|_| now < start + Duration::from_secs(20)) {
             let took = Duration::from_micros(costs[jar]);

@@ -1,4 +1,4 @@
-//! What is stored about a jar beside its journal.
+//! What is stored about a jar beside its journal. The names in the JSON are part of the stored format.
 
 use lifejar_engine::Rule;
 use lifejar_protocol::{ErrorCode, Policy, Refusal, Status};
@@ -14,7 +14,7 @@ pub const LONGEST_TITLE: usize = 80;
 
 /// A jar's identity, and what its keeper has decided about it.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Label {
+pub struct JarMeta {
     pub id: JarId,
     pub title: Option<String>,
     pub listed: bool,
@@ -25,32 +25,34 @@ pub struct Label {
     pub flags: Map<String, Value>,
 }
 
-impl Stored for Label {
+impl Stored for JarMeta {
     const KIND: &str = "jar";
 }
 
-impl Label {
-    pub fn new(member: bool) -> Label {
+impl JarMeta {
+    pub fn new(member: bool) -> JarMeta {
         let id = rand::random_range(1..1 << 63);
-        Label { id, title: None, listed: true, key: None, member, flags: Map::new() }
+        JarMeta { id, title: None, listed: true, key: None, member, flags: Map::new() }
     }
 }
 
 /// How a jar was last seen, so that it can be listed without being woken.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub struct Card {
-    pub glimpse: Glimpse,
+pub struct Listing {
+    #[serde(rename = "glimpse")]
+    pub stats: ListingStats,
     pub last_used: u64,
     /// Until then, some node of a cluster is taken to have it awake.
     pub awake_until: u64,
 }
 
-impl Stored for Card {
+impl Stored for Listing {
     const KIND: &str = "card";
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize, ToSchema)]
-pub struct Glimpse {
+#[schema(as = Glimpse)]
+pub struct ListingStats {
     pub running: bool,
     pub width: u32,
     pub height: u32,
@@ -62,10 +64,10 @@ pub struct Glimpse {
     pub viewers: u64,
 }
 
-impl Glimpse {
-    pub fn new(status: &Status, generation: u64, population: u64, viewers: u64) -> Glimpse {
+impl ListingStats {
+    pub fn new(status: &Status, generation: u64, population: u64, viewers: u64) -> ListingStats {
         let Status { running, width, height, rule, policy, .. } = *status;
-        Glimpse { running, width, height, rule, policy, generation, population, viewers }
+        ListingStats { running, width, height, rule, policy, generation, population, viewers }
     }
 
     pub fn area(&self) -> u64 {

@@ -1,7 +1,7 @@
 //! All the jars: finding, waking, making and deleting them.
 
-mod label;
 mod leftovers;
+mod meta;
 mod slot;
 mod space;
 mod upkeep;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 use lifejar_protocol::{ErrorCode, Refusal, close};
 use parking_lot::RwLock;
 
-pub use self::label::{Card, Glimpse, LONGEST_TITLE, Label, MAIN, check_name};
+pub use self::meta::{JarMeta, LONGEST_TITLE, Listing, ListingStats, MAIN, check_name};
 pub use self::slot::{Slot, Visit};
 pub use self::upkeep::Upkeep;
 use crate::clock;
@@ -37,11 +37,12 @@ impl Shelf {
     /// Reads what jars there are from the store.
     pub async fn reload(&self) -> StoreResult<()> {
         let mut missing: Vec<String> = self.slots.read().keys().cloned().collect();
-        let (labels, cards) = (self.store.all::<Label>().await?, self.store.all::<Card>().await?);
-        let mut cards: BTreeMap<_, _> = cards.into_iter().collect();
-        for (name, label) in labels {
+        let metas = self.store.all::<JarMeta>().await?;
+        let listings = self.store.all::<Listing>().await?;
+        let mut listings: BTreeMap<_, _> = listings.into_iter().collect();
+        for (name, meta) in metas {
             missing.retain(|known| *known != name);
-            self.adopt(&name, Some(label), cards.remove(&name).map(|card| card.value)).await;
+            self.adopt(&name, Some(meta), listings.remove(&name).map(|listing| listing.value)).await;
         }
         for name in missing {
             self.reread(&name).await?;
@@ -51,7 +52,7 @@ impl Shelf {
 
     /// Catches up with a document that another node has changed.
     pub async fn notice(&self, key: &str) -> StoreResult<()> {
-        match Label::name_in(key).or(Card::name_in(key)) {
+        match JarMeta::name_in(key).or(Listing::name_in(key)) {
             Some(name) => self.reread(name).await.map(drop),
             None => Ok(()),
         }
@@ -59,32 +60,30 @@ impl Shelf {
 
     async fn reread(&self, name: &str) -> StoreResult<Option<Arc<Slot>>> {
         let known = self.slots.read().get(name).map(|slot| slot.id);
-        let Some(label) = self.store.get::<Label>(name).await? else {
+        let Some(meta) = self.store.get::<JarMeta>(name).await? else {
             let unchanged = self.slots.read().get(name).map(|slot| slot.id) == known;
             return Ok(if unchanged { self.adopt(name, None, None).await } else { None });
         };
-        Ok(self.adopt(name, Some(label), self.store.get::<Card>(name).await?.map(|card| card.value)).await)
+        Ok(self.adopt(name, Some(meta), self.store.get::<Listing>(name).await?.map(|listing| listing.value)).await)
     }
 
-    /// Makes the shelf agree with a jar's stored label. A jar that is gone or replaced is closed and erased.
-    async fn adopt(&self, name: &str, label: Option<Revised<Label>>, card: Option<Card>) -> Option<Arc<Slot>> {
+    /// Makes the shelf agree with a jar's stored metadata. A jar that is gone or replaced is closed and erased.
+    async fn adopt(&self, name: &str, meta: Option<Revised<JarMeta>>, listing: Option<Listing>) -> Option<Arc<Slot>> {
         let (slot, gone) = {
             let mut slots = self.slots.write();
             let stays = |slot: &Arc<Slot>| {
-                label
-                    .as_ref()
-                    .is_some_and(|label| label.value.id == slot.id || label.revision < slot.label.read().revision)
+                meta.as_ref().is_some_and(|meta| meta.value.id == slot.id || meta.revision < slot.meta.read().revision)
             };
             let gone = if slots.get(name).is_some_and(stays) { None } else { slots.remove(name) };
-            let slot = label.map(|label| match slots.get(name) {
+            let slot = meta.map(|meta| match slots.get(name) {
                 Some(slot) => {
-                    if label.revision > slot.label.read().revision {
-                        *slot.label.write() = label;
+                    if meta.revision > slot.meta.read().revision {
+                        *slot.meta.write() = meta;
                     }
                     slot.clone()
                 }
                 None => {
-                    let slot = Slot::new(name, self.journal(&label.value), label);
+                    let slot = Slot::new(name, self.journal(&meta.value), meta);
                     slots.entry(name.to_owned()).or_insert(Arc::new(slot)).clone()
                 }
             });
@@ -97,17 +96,17 @@ impl Shelf {
             }
         }
         let slot = slot?;
-        if let Some(card) = card {
-            *slot.card.lock() = card;
+        if let Some(listing) = listing {
+            *slot.listing.lock() = listing;
         }
         if let Some(room) = slot.room() {
-            room.set_title(slot.label().title).await;
+            room.set_title(slot.meta().title).await;
         }
         Some(slot)
     }
 
-    fn journal(&self, label: &Label) -> Journal {
-        Journal::new(self.store.clone(), label.id, self.upkeep.retention(label.member))
+    fn journal(&self, meta: &JarMeta) -> Journal {
+        Journal::new(self.store.clone(), meta.id, self.upkeep.retention(meta.member))
     }
 
     pub fn slots(&self) -> Vec<Arc<Slot>> {
@@ -141,30 +140,31 @@ impl Shelf {
         if self.slots.read().contains_key(name) { Err(taken(name)) } else { Ok(()) }
     }
 
-    /// The label is written last, so a jar either exists whole or not at all.
-    pub async fn create(&self, name: &str, label: Label, mut jar: Jar) -> Result<(), Refusal> {
+    /// The metadata is written last, so a jar either exists whole or not at all.
+    pub async fn create(&self, name: &str, meta: JarMeta, mut jar: Jar) -> Result<(), Refusal> {
         self.check_vacant(name)?;
-        let (journal, now) = (self.journal(&label), clock::unix_ms());
-        let glimpse = Glimpse::new(&jar.status(), jar.moment().generation, jar.population(), 0);
-        self.mark_pending(label.id, name).await?;
+        let journal = self.journal(&meta);
+        let now = clock::unix_ms();
+        let stats = ListingStats::new(&jar.status(), jar.moment().generation, jar.population(), 0);
+        self.mark_pending(meta.id, name).await?;
         journal.begin(jar, now).await?;
-        let revision = match self.store.put(name, Expect::Absent, &label).await {
+        let revision = match self.store.put(name, Expect::Absent, &meta).await {
             Err(StoreError::Conflict) => {
-                return Err(self.erase(label.id).await.map_or_else(Refusal::from, |()| taken(name)));
+                return Err(self.erase(meta.id).await.map_or_else(Refusal::from, |()| taken(name)));
             }
             stored => stored?,
         };
-        let card = Card { glimpse, last_used: now, awake_until: 0 };
+        let listing = Listing { stats, last_used: now, awake_until: 0 };
         // A mark that stays is cleared by the next sweep.
-        let _ = tokio::join!(self.store_card(name, &card), self.unmark_pending(label.id));
-        self.adopt(name, Some(Revised { revision, value: label }), Some(card)).await;
+        let _ = tokio::join!(self.store_listing(name, &listing), self.unmark_pending(meta.id));
+        self.adopt(name, Some(Revised { revision, value: meta }), Some(listing)).await;
         Ok(())
     }
 
-    /// Changes a jar's label, without losing a change that another node makes at the same time.
-    pub async fn relabel(&self, slot: &Slot, change: impl Fn(&mut Label)) -> Result<(), Refusal> {
+    /// Changes a jar's metadata, without losing a change that another node makes at the same time.
+    pub async fn change_meta(&self, slot: &Slot, change: impl Fn(&mut JarMeta)) -> Result<(), Refusal> {
         loop {
-            let stored = self.store.get::<Label>(&slot.name).await?.filter(|label| label.value.id == slot.id);
+            let stored = self.store.get::<JarMeta>(&slot.name).await?.filter(|meta| meta.value.id == slot.id);
             let Revised { revision, mut value } = stored.ok_or_else(|| no_such_jar(&slot.name))?;
             change(&mut value);
             match self.store.put(&slot.name, Expect::Revision(revision), &value).await {
@@ -180,17 +180,17 @@ impl Shelf {
             return Err(Refusal::new(ErrorCode::Forbidden, "the jar main cannot be deleted; clear it instead"));
         }
         self.mark_pending(self.slot(name).await?.id, name).await?;
-        self.store.delete::<Label>(name).await?;
-        // The jar is gone whatever becomes of its card, which goes before the name is free for another jar.
-        let _ = self.store.delete::<Card>(name).await;
+        self.store.delete::<JarMeta>(name).await?;
+        // The jar is gone whatever becomes of its listing, which goes before the name is free for another jar.
+        let _ = self.store.delete::<Listing>(name).await;
         self.adopt(name, None, None).await;
         Ok(())
     }
 
-    /// A card only serves lists, so failing to store one fails nothing else.
-    async fn store_card(&self, name: &str, card: &Card) {
-        if let Err(error) = self.store.put(name, Expect::Anything, card).await {
-            tracing::debug!(jar = name, %error, "a jar's card was not stored");
+    /// A listing only serves lists, so failing to store one fails nothing else.
+    async fn store_listing(&self, name: &str, listing: &Listing) {
+        if let Err(error) = self.store.put(name, Expect::Anything, listing).await {
+            tracing::debug!(jar = name, %error, "a jar's listing was not stored");
         }
     }
 }

@@ -7,7 +7,7 @@ use lifejar_protocol::{ErrorCode, Refusal};
 use parking_lot::Mutex;
 
 use super::{Shelf, taken};
-use crate::guard::Limits;
+use crate::guard::ServerLimits;
 
 /// The cells of each jar that is being made, by name.
 pub(super) type Reservations = Arc<Mutex<BTreeMap<String, u64>>>;
@@ -21,7 +21,7 @@ impl Shelf {
         self.occupancy(&self.reservations.lock()).1
     }
 
-    pub fn reserve(&self, name: &str, cells: u64, limits: &Limits) -> Result<Reservation, Refusal> {
+    pub fn reserve(&self, name: &str, cells: u64, limits: &ServerLimits) -> Result<Reservation, Refusal> {
         let mut reserved = self.reservations.lock();
         let (jars, all_cells) = self.occupancy(&reserved);
         if reserved.contains_key(name) || self.check_vacant(name).is_err() {
@@ -37,7 +37,7 @@ impl Shelf {
     /// How many jars there are, and how many cells they have.
     fn occupancy(&self, reserved: &BTreeMap<String, u64>) -> (usize, u64) {
         let slots = self.slots.read();
-        let made = slots.values().filter(|slot| !reserved.contains_key(&slot.name)).map(|slot| slot.glimpse().area());
+        let made = slots.values().filter(|slot| !reserved.contains_key(&slot.name)).map(|slot| slot.stats().area());
         made.chain(reserved.values().copied()).fold((0, 0), |(jars, cells), area| (jars + 1, cells + area))
     }
 }

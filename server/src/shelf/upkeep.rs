@@ -6,13 +6,13 @@ use futures_util::future::join_all;
 use lifejar_protocol::close;
 use tokio_util::sync::CancellationToken;
 
-use super::{Card, MAIN, Shelf, Slot};
+use super::{Listing, MAIN, Shelf, Slot};
 use crate::clock;
 use crate::journal::Retention;
 use crate::room::Room;
 
 const ROUND: Duration = Duration::from_secs(1);
-const CARD_INTERVAL: Duration = Duration::from_secs(20);
+const LISTING_INTERVAL: Duration = Duration::from_secs(20);
 const PRUNE_INTERVAL: Duration = Duration::from_secs(3600);
 
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -57,14 +57,15 @@ impl Shelf {
 
     /// Does a round every second. It must not be dropped in the middle of one, so it takes `stop`.
     async fn keep_tending(&self, stop: &CancellationToken) {
-        let mut carded = Instant::now();
+        let mut listed_at = Instant::now();
         while stop.run_until_cancelled(tokio::time::sleep(ROUND)).await.is_some() {
-            let (slots, cards_due) = (self.slots(), carded.elapsed() >= CARD_INTERVAL);
-            if cards_due {
-                carded = Instant::now();
+            let slots = self.slots();
+            let listings_due = listed_at.elapsed() >= LISTING_INTERVAL;
+            if listings_due {
+                listed_at = Instant::now();
             }
             let needy = slots.iter().filter(|slot| slot.room().is_some() || self.has_expired(slot));
-            join_all(needy.map(|slot| self.tend(slot, cards_due))).await;
+            join_all(needy.map(|slot| self.tend(slot, listings_due))).await;
         }
     }
 
@@ -84,7 +85,7 @@ impl Shelf {
         }
     }
 
-    async fn tend(&self, slot: &Slot, cards_due: bool) {
+    async fn tend(&self, slot: &Slot, listings_due: bool) {
         if self.has_expired(slot) {
             match self.delete(&slot.name).await {
                 Ok(()) => tracing::info!(jar = slot.name, "deleted an abandoned jar"),
@@ -93,29 +94,30 @@ impl Shelf {
         } else if slot.name != MAIN
             && let Some(room) = slot.sleep_if_unused(clock::ago(self.upkeep.sleep_after)).await
         {
-            self.write_card(slot, &room, room.last_used(), 0).await;
+            self.write_listing(slot, &room, room.last_used(), 0).await;
         } else if let Some(room) = slot.room() {
-            let (now, shared) = (clock::unix_ms(), room.summary().owner.is_some());
-            // Other nodes learn from the card that the jar is awake, so the first one cannot wait.
-            if cards_due || shared && slot.card.lock().awake_until < now {
-                let awake_until = if shared { now + 3 * CARD_INTERVAL.as_millis() as u64 } else { 0 };
-                // By the hour, so that an unchanged jar's card is seldom rewritten.
-                self.write_card(slot, &room, now.next_multiple_of(3_600_000), awake_until).await;
+            let now = clock::unix_ms();
+            let shared = room.summary().owner.is_some();
+            // Other nodes learn from the listing that the jar is awake, so the first one cannot wait.
+            if listings_due || shared && slot.listing.lock().awake_until < now {
+                let awake_until = if shared { now + 3 * LISTING_INTERVAL.as_millis() as u64 } else { 0 };
+                // By the hour, so that an unchanged jar's listing is seldom rewritten.
+                self.write_listing(slot, &room, now.next_multiple_of(3_600_000), awake_until).await;
             }
         }
     }
 
     fn has_expired(&self, slot: &Slot) -> bool {
-        let last_used = slot.card.lock().last_used;
+        let last_used = slot.listing.lock().last_used;
         let is_old = (1..clock::ago(self.upkeep.expire_after)).contains(&last_used);
         is_old && slot.name != MAIN && slot.is_asleep()
     }
 
-    async fn write_card(&self, slot: &Slot, room: &Room, last_used: u64, awake_until: u64) {
-        let card = Card { glimpse: slot.glimpse(), last_used, awake_until };
-        let is_news = std::mem::replace(&mut *slot.card.lock(), card.clone()) != card;
+    async fn write_listing(&self, slot: &Slot, room: &Room, last_used: u64, awake_until: u64) {
+        let listing = Listing { stats: slot.stats(), last_used, awake_until };
+        let is_news = std::mem::replace(&mut *slot.listing.lock(), listing.clone()) != listing;
         if room.summary().is_owner && (is_news || room.closing.is_cancelled()) {
-            self.store_card(&slot.name, &card).await;
+            self.store_listing(&slot.name, &listing).await;
         }
     }
 
@@ -123,7 +125,7 @@ impl Shelf {
     pub async fn close(&self) {
         let close = async |slot: &Slot| {
             if let Some(room) = slot.close(close::SHUTDOWN).await {
-                self.write_card(slot, &room, clock::unix_ms(), 0).await;
+                self.write_listing(slot, &room, clock::unix_ms(), 0).await;
             }
         };
         join_all(self.slots().iter().map(|slot| close(slot))).await;

@@ -42,7 +42,8 @@ impl Ledger {
     }
 
     pub fn push_command(&mut self, next: Model) {
-        let (seq, highest) = (next.moment.seq, self.ever.last_key_value().unwrap().0.seq);
+        let seq = next.moment.seq;
+        let highest = self.ever.last_key_value().unwrap().0.seq;
         assert!(seq > highest, "seq {seq} is given out, though viewers may have seen {highest}");
         self.last_command = seq;
         self.push(next);
@@ -61,7 +62,8 @@ impl Ledger {
         let mut next = self.now().clone();
         if seq != next.moment.seq {
             assert!(seq > self.last_command, "seq {seq} was a command, and now stands for a recovery");
-            (next.moment.seq, next.cause) = (seq, None);
+            next.moment.seq = seq;
+            next.cause = None;
             self.push(next);
         }
     }

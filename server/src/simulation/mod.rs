@@ -75,7 +75,8 @@ impl Drop for Progress {
 #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
 async fn replicas_and_history_agree_with_a_naive_model() {
     let setting = |name, usual| env::var(name).map_or(usual, |text| text.parse().expect(name));
-    let (first, seeds) = (setting("SIMULATION_SEED", 0), setting("SIMULATION_SEEDS", 8));
+    let first = setting("SIMULATION_SEED", 0);
+    let seeds = setting("SIMULATION_SEEDS", 8);
     let steps = setting("SIMULATION_STEPS", 2500);
     for seed in first..first + seeds {
         run(seed, steps).await;
@@ -88,8 +89,10 @@ async fn replicas_and_history_agree_with_a_naive_model() {
 }
 
 async fn run(seed: u64, steps: u64) {
-    let (mut progress, dice) = (Progress { seed, step: 0 }, &mut Dice::seed_from_u64(seed));
-    let (mut node, mut viewers) = (Node::begin(dice).await, Viewers::default());
+    let mut progress = Progress { seed, step: 0 };
+    let dice = &mut Dice::seed_from_u64(seed);
+    let mut node = Node::begin(dice).await;
+    let mut viewers = Viewers::default();
     while progress.step < steps {
         progress.step += 1;
         step(&mut node, &mut viewers, dice).await;

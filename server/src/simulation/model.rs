@@ -102,7 +102,8 @@ impl Model {
     }
 
     fn edit(&mut self, Wish { order, pattern, grid, past, .. }: &Wish) -> Result<(), ErrorCode> {
-        let (old, (width, height)) = (self.alive.to_vec(), self.size());
+        let old = self.alive.to_vec();
+        let (width, height) = self.size();
         let moved = |cells: &[Cell], (dx, dy): Cell| cells.iter().map(|(x, y)| (x + dx, y + dy)).collect::<Vec<_>>();
         match *order {
             Order::Toggle { x, y } if old.contains(&(x, y)) => {
@@ -151,16 +152,20 @@ impl Model {
                 self.begin_again(cells);
             }
             Order::Configure(new) => {
-                let (shape, tuning) = (&mut self.shape, &mut self.tuning);
+                let shape = &mut self.shape;
+                let tuning = &mut self.tuning;
                 (shape.width, shape.height) = (new.width.unwrap_or(shape.width), new.height.unwrap_or(shape.height));
-                (shape.edge, shape.rule) = (new.edge.unwrap_or(shape.edge), new.rule.unwrap_or(shape.rule));
-                (tuning.rate, tuning.policy) = (new.rate.unwrap_or(tuning.rate), new.policy.unwrap_or(tuning.policy));
+                shape.edge = new.edge.unwrap_or(shape.edge);
+                shape.rule = new.rule.unwrap_or(shape.rule);
+                tuning.rate = new.rate.unwrap_or(tuning.rate);
+                tuning.policy = new.policy.unwrap_or(tuning.policy);
                 tuning.on_still = new.on_still.unwrap_or(tuning.on_still);
                 self.fill(moved(&old, (self.size().0 / 2 - width / 2, self.size().1 / 2 - height / 2)));
             }
             Order::Restore { .. } => {
                 let past = past.as_ref().unwrap();
-                (self.shape, self.alive) = (past.shape, past.alive.clone());
+                self.shape = past.shape;
+                self.alive = past.alive.clone();
                 self.moment.generation = past.moment.generation;
             }
         }
@@ -168,7 +173,8 @@ impl Model {
     }
 
     fn step(&mut self) {
-        let ((width, height), Shape { edge, rule, .. }) = (self.size(), self.shape);
+        let (width, height) = self.size();
+        let Shape { edge, rule, .. } = self.shape;
         // For each cell, twice its live neighbours, plus one if it is alive itself.
         let mut tally = vec![0_u8; (width * height) as usize];
         for &(x, y) in self.alive.iter() {

@@ -13,7 +13,7 @@ use super::model::Model;
 use super::wishes::{self, Wish};
 use super::{Dice, count};
 use crate::jar::{Jar, Order, Record, Sender, Tuning};
-use crate::journal::{Commit, Journal, Recorder, Retention, Snapshot};
+use crate::journal::{Commit, Journal, PendingCheckpoint, Recorder, Retention};
 use crate::room::Pace;
 use crate::store::{JarId, Position, StoreError};
 
@@ -30,9 +30,9 @@ pub struct Node {
     pace: Pace,
     available: bool,
     /// The last command that waits for the next save.
-    owed: Option<Moment>,
+    replies: Option<Moment>,
     saving: Option<Saving>,
-    checkpointing: Option<(Position, Snapshot)>,
+    checkpointing: Option<(Position, PendingCheckpoint)>,
     /// Virtual time is `epoch` plus `elapsed`.
     epoch: Instant,
     elapsed: Duration,
@@ -42,20 +42,36 @@ struct Saving {
     commit: Commit,
     /// How much of the ledger's path it covers.
     reach: usize,
-    owed: Option<Moment>,
+    replies: Option<Moment>,
 }
 
 impl Node {
     pub async fn begin(dice: &mut Dice) -> Node {
-        let (disk, shape) = (Arc::new(Disk::new(dice)), wishes::shape(dice));
+        let disk = Arc::new(Disk::new(dice));
+        let shape = wishes::shape(dice);
         let retention =
             Retention { age: Duration::from_secs(dice.random_range(1..300)), bytes: dice.random_range(0..1 << 20) };
         let journal = Journal::new(disk.clone(), JAR, retention);
         journal.begin(Jar::new(World::new(shape).unwrap(), 0, Tuning::default()), 0).await.unwrap();
         let (jar, recorder) = Recorder::resume(journal.recover().await.unwrap(), 0);
-        let (ledger, epoch) = (Ledger::new(Model::new(shape)), Instant::now());
-        let (era, pace, available, owed, saving, checkpointing, elapsed) = Default::default();
-        Node { disk, journal, ledger, jar, recorder, era, pace, available, owed, saving, checkpointing, epoch, elapsed }
+        let ledger = Ledger::new(Model::new(shape));
+        let epoch = Instant::now();
+        let (era, pace, available, replies, saving, checkpointing, elapsed) = Default::default();
+        Node {
+            disk,
+            journal,
+            ledger,
+            jar,
+            recorder,
+            era,
+            pace,
+            available,
+            replies,
+            saving,
+            checkpointing,
+            epoch,
+            elapsed,
+        }
     }
 
     pub fn now(&self) -> Instant {
@@ -95,7 +111,8 @@ impl Node {
         if !self.is_taking_orders() {
             return;
         }
-        let (expected, before) = (self.ledger.now().obey(&wish), self.jar.moment());
+        let expected = self.ledger.now().obey(&wish);
+        let before = self.jar.moment();
         let outcome = self.jar.obey(wish.order.clone(), Sender { keeper: wish.keeper, ..Sender::SERVER }, self.time());
         let answer = outcome.as_ref().map(|(_, ack)| ack.moment()).map_err(|refusal| refusal.code);
         assert_eq!(answer, expected.as_ref().map(|next| next.moment).map_err(|&code| code), "{:?}", wish.order);
@@ -103,7 +120,7 @@ impl Node {
         assert!(ack.undo.is_none_or(|undo| undo == before));
         self.ledger.push_command(next);
         self.recorder.worked(Duration::from_micros(dice.random_range(0..1000)));
-        self.owed = Some(ack.moment());
+        self.replies = Some(ack.moment());
         self.note(record);
     }
 
@@ -133,7 +150,7 @@ impl Node {
     }
 
     fn dispatch(&mut self, commit: Commit) {
-        self.saving = Some(Saving { commit, reach: self.ledger.path.len(), owed: self.owed.take() });
+        self.saving = Some(Saving { commit, reach: self.ledger.path.len(), replies: self.replies.take() });
     }
 
     pub async fn finish_saving(&mut self) {
@@ -145,8 +162,9 @@ impl Node {
 
     /// The error is a conflict: the log is not as the recorder thinks.
     async fn write(&mut self) -> Result<(), StoreError> {
-        let Some(Saving { commit, reach, owed }) = self.saving.take() else { return Ok(()) };
-        let (end, outcome) = (self.disk.end(), self.journal.append(&commit).await);
+        let Some(Saving { commit, reach, replies }) = self.saving.take() else { return Ok(()) };
+        let end = self.disk.end();
+        let outcome = self.journal.append(&commit).await;
         if self.disk.end() != end {
             self.ledger.durable = reach;
             count("failed saves that had landed", outcome.is_err());
@@ -158,22 +176,22 @@ impl Node {
         let Some(end) = unless_unavailable(outcome) else {
             count("failed saves", true);
             self.recorder.failed(commit);
-            self.owed = None;
+            self.replies = None;
             return Ok(());
         };
         count(
             "acknowledged commands",
-            owed.map_or(0, |_| commit.batch.records.iter().flat_map(Record::change).count()),
+            replies.map_or(0, |_| commit.batch.records.iter().flat_map(Record::change).count()),
         );
-        self.ledger.acknowledged = owed.unwrap_or(self.ledger.acknowledged);
+        self.ledger.acknowledged = replies.unwrap_or(self.ledger.acknowledged);
         self.recorder.succeeded(&commit.batch, end);
-        self.checkpointing = commit.snapshot.map(|snapshot| (end, snapshot)).or(self.checkpointing.take());
+        self.checkpointing = commit.checkpoint.map(|checkpoint| (end, checkpoint)).or(self.checkpointing.take());
         Ok(())
     }
 
     pub async fn finish_checkpoint(&mut self) {
-        if let Some((position, snapshot)) = self.checkpointing.take() {
-            count("checkpoints", unless_unavailable(self.journal.checkpoint(position, snapshot).await).is_some());
+        if let Some((position, checkpoint)) = self.checkpointing.take() {
+            count("checkpoints", unless_unavailable(self.journal.checkpoint(position, checkpoint).await).is_some());
         }
     }
 
@@ -181,7 +199,7 @@ impl Node {
     pub async fn crash(&mut self, dice: &mut Dice) {
         count("crashes", true);
         if dice.random() {
-            self.saving.iter_mut().for_each(|saving| saving.owed = None);
+            self.saving.iter_mut().for_each(|saving| saving.replies = None);
             let _ = self.write().await;
         }
         self.recover().await;
@@ -189,7 +207,8 @@ impl Node {
 
     /// Puts the jar away and takes it up again, which must leave no gap in `seq` if the last save worked.
     pub async fn restart(&mut self) {
-        let (mut is_clean, moment) = (self.write().await.is_ok(), self.jar.moment());
+        let mut is_clean = self.write().await.is_ok();
+        let moment = self.jar.moment();
         if is_clean {
             self.finish_checkpoint().await;
             let time = self.time();
@@ -213,7 +232,7 @@ impl Node {
         self.ledger.now().check_jar(&mut recovered.jar);
         (self.jar, self.recorder) = Recorder::resume(recovered, self.time());
         self.ledger.resume(self.jar.moment().seq);
-        (self.pace, self.owed, self.saving, self.checkpointing) = Default::default();
+        (self.pace, self.replies, self.saving, self.checkpointing) = Default::default();
         self.era += 1;
         self.start_saving();
         self.write().await.unwrap();

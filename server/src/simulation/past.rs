@@ -8,12 +8,13 @@ use super::node::{JAR, Node};
 use super::wishes::Wish;
 use super::{Dice, count};
 use crate::jar::{Cells, Jar, Order};
-use crate::journal::Page;
+use crate::journal::TimelineQuery;
 use crate::store::Store;
 
 /// Asks for a moment that is kept, forgotten, lost, or was never reached.
 pub async fn read(node: &Node, dice: &mut Dice) -> Option<Jar> {
-    let (ledger, now) = (&node.ledger, node.jar.moment());
+    let ledger = &node.ledger;
+    let now = node.jar.moment();
     let reach = ledger.ever.len().min(*[3, 30, 300, 3000].choose(dice).unwrap());
     let back = dice.random_range(0..reach);
     let mut wanted = *ledger.ever.keys().nth_back(back).unwrap();
@@ -49,9 +50,11 @@ pub async fn restore(node: &mut Node, dice: &mut Dice) {
 
 /// Reads a few pages of the timeline, which must tell of every durable event once, in order.
 pub async fn page_through(node: &Node, dice: &mut Dice) {
-    let (ledger, oldest) = (&node.ledger, oldest(node).await);
-    let mut page = Page { before: u64::MAX, limit: dice.random_range(1..100), pokes: dice.random() };
-    let (mut told, mut is_whole) = (Vec::new(), false);
+    let ledger = &node.ledger;
+    let oldest = oldest(node).await;
+    let mut page = TimelineQuery { before: u64::MAX, limit: dice.random_range(1..100), pokes: dice.random() };
+    let mut told = Vec::new();
+    let mut is_whole = false;
     for _ in 0..4 {
         let Some(timeline) = unless_unavailable(node.journal.timeline(page, node.jar.moment()).await) else { return };
         assert_eq!(timeline.oldest, oldest);

@@ -12,7 +12,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 use super::ledger::Ledger;
 use super::node::Node;
 use super::{Dice, count};
-use crate::audience::{Caption, Cursor, FrameFormat, Log, Scene, encode};
+use crate::audience::{FrameFormat, FrameMeta, FrameSource, LogReader, MessageLog, encode};
 
 const MOST_VIEWERS: usize = 6;
 
@@ -24,8 +24,8 @@ pub struct Viewers {
 
 struct Channel {
     encoding: Encoding,
-    log: Arc<Log>,
-    latest: Scene,
+    log: Arc<MessageLog>,
+    latest: FrameSource,
 }
 
 struct Viewer {
@@ -33,7 +33,7 @@ struct Viewer {
     encoding: Encoding,
     replica: Replica,
     /// Its channel's log, and its place there. `None` while it needs a snapshot.
-    seat: Option<(Arc<Log>, Cursor)>,
+    seat: Option<(Arc<MessageLog>, LogReader)>,
     is_stalled: bool,
 }
 
@@ -59,7 +59,8 @@ impl Viewers {
     pub fn reconnect(&mut self) {
         self.channels.clear();
         for viewer in &mut self.viewers {
-            (viewer.replica, viewer.seat) = (Replica::new(), None);
+            viewer.replica = Replica::new();
+            viewer.seat = None;
         }
     }
 
@@ -110,21 +111,22 @@ impl Channel {
     }
 }
 
-fn scene(node: &mut Node, view: Rect, frame: u64) -> Scene {
-    let (jar, era) = (&mut node.jar, node.era);
+fn scene(node: &mut Node, view: Rect, frame: u64) -> FrameSource {
+    let jar = &mut node.jar;
+    let era = node.era;
     let stamp =
         Stamp { frame, seq: jar.moment().seq, generation: jar.moment().generation, population: jar.population() };
-    Scene {
+    FrameSource {
         picture: Picture { stamp, view, shape: jar.shape(), cells: jar.world().read(view) },
-        caption: Caption { revision: frame, era, stamp, status: Arc::new(jar.status()) },
+        meta: FrameMeta { revision: frame, era, stamp, status: Arc::new(jar.status()) },
     }
 }
 
 impl Viewer {
     fn read(&mut self, most: usize, channels: &mut Vec<Channel>, node: &mut Node) {
-        let Some((_, cursor)) = &mut self.seat else { return self.find_seat(channels, node) };
+        let Some((_, reader)) = &mut self.seat else { return self.find_seat(channels, node) };
         let mut entries = Vec::new();
-        let read = cursor.read(|framed| (entries.len() < most).then(|| entries.push(framed.clone())).is_some());
+        let read = reader.read(|framed| (entries.len() < most).then(|| entries.push(framed.clone())).is_some());
         if read.is_err() {
             count("lagged viewers", true);
             self.seat = None;
@@ -133,7 +135,8 @@ impl Viewer {
     }
 
     fn find_seat(&mut self, channels: &mut Vec<Channel>, node: &mut Node) {
-        let (jar, encoding) = (node.jar.shape(), self.encoding);
+        let jar = node.jar.shape();
+        let encoding = self.encoding;
         let resolve = |asked| view::resolve(asked, jar.width, jar.height, encoding);
         let view = resolve(self.asked).or_else(|_| resolve(None)).unwrap();
         let serves = |channel: &Channel| (channel.latest.picture.view, channel.encoding) == (view, encoding);
@@ -155,7 +158,8 @@ impl Viewer {
         let mut reader = io::Cursor::new(framed);
         let (header, length) = FrameHeader::parse(&mut reader).unwrap().unwrap();
         let (payload, rest) = framed[reader.position() as usize..].split_at(length as usize);
-        let (before, replica) = (self.replica.stamp().moment(), &mut self.replica);
+        let before = self.replica.stamp().moment();
+        let replica = &mut self.replica;
         let update = match header.opcode {
             OpCode::Data(Data::Text) => replica.apply(str::from_utf8(payload).unwrap()),
             _ => replica.apply_binary(payload),

@@ -7,7 +7,7 @@ use rand::prelude::*;
 
 use super::Dice;
 use super::model::{Cell, Model};
-use crate::jar::{Figure, Load, Order};
+use crate::jar::{LoadOrder, Order, PatternFile};
 
 /// An order, with what the model needs to know of it in plain form.
 pub struct Wish {
@@ -27,14 +27,15 @@ impl Wish {
 
     pub fn draw(now: &Model, dice: &mut Dice) -> Wish {
         let cell = |dice: &mut Dice| (coordinate(now.shape.width, dice), coordinate(now.shape.height, dice));
-        let ((x, y), mut wish) = (cell(dice), Wish::keepers(Order::Start));
+        let (x, y) = cell(dice);
+        let mut wish = Wish::keepers(Order::Start);
         wish.keeper = dice.random_ratio(3, 4);
         wish.order = match dice.random_range(0..100) {
             0..22 => Order::Toggle { x, y },
             22..32 => {
                 Order::Set { cells: (0..dice.random_range(0..9)).map(|_| cell(dice)).collect(), alive: dice.random() }
             }
-            32..47 => Order::Stamp { figure: wish.matrix(dice), x, y },
+            32..47 => Order::Stamp { pattern_file: wish.matrix(dice), x, y },
             47..67 => Order::Start,
             67..70 => Order::Stop,
             70..74 => Order::Step { count: dice.random_range(1..12) },
@@ -45,21 +46,21 @@ impl Wish {
             }
             83..86 => {
                 let at = maybe(dice, |_| (x.max(0), y.max(0)));
-                Order::Load(Box::new(Load::new(wish.matrix(dice), at, dice.random(), true)))
+                Order::Load(Box::new(LoadOrder::new(wish.matrix(dice), at, dice.random(), true)))
             }
-            86..88 => Order::Load(Box::new(Load::new(wish.whole_world(dice), None, false, true))),
+            86..88 => Order::Load(Box::new(LoadOrder::new(wish.whole_world(dice), None, false, true))),
             _ => Order::Configure(settings(dice)),
         };
         wish
     }
 
-    fn matrix(&mut self, dice: &mut Dice) -> Figure {
+    fn matrix(&mut self, dice: &mut Dice) -> PatternFile {
         let rows = self.scatter(dice.random_range(1..7), dice.random_range(1..7), dice);
         read(format!("{rows:?}"))
     }
 
     /// As a jar's own export.
-    fn whole_world(&mut self, dice: &mut Dice) -> Figure {
+    fn whole_world(&mut self, dice: &mut Dice) -> PatternFile {
         let Shape { width, height, edge, rule } = *self.grid.insert(shape(dice));
         let spell = |row: &Vec<u8>| row.iter().map(|&cell| if cell == 1 { 'o' } else { 'b' }).collect::<String>();
         let rows: Vec<_> = self.scatter(width, height, dice).iter().map(spell).collect();
@@ -95,9 +96,11 @@ pub fn shape(dice: &mut Dice) -> Shape {
 }
 
 fn settings(dice: &mut Dice) -> Settings {
-    let (shape, mut settings) = (shape(dice), Settings::default());
+    let shape = shape(dice);
+    let mut settings = Settings::default();
     (settings.width, settings.height) = maybe(dice, |_| (shape.width, shape.height)).unzip();
-    (settings.edge, settings.rule) = (maybe(dice, |_| shape.edge), maybe(dice, |_| shape.rule));
+    settings.edge = maybe(dice, |_| shape.edge);
+    settings.rule = maybe(dice, |_| shape.rule);
     settings.rate = maybe(dice, |dice| *[0.5, 10.0, 10.0, 30.0, 30.0, 61.0, 200.0].choose(dice).unwrap());
     settings.on_still = maybe(dice, |dice| *[OnStill::Stop, OnStill::Stop, OnStill::Continue].choose(dice).unwrap());
     settings.policy = maybe(dice, |dice| *[Policy::Open, Policy::Draw, Policy::Watch].choose(dice).unwrap());
@@ -120,6 +123,6 @@ fn maybe<T>(dice: &mut Dice, draw: impl FnOnce(&mut Dice) -> T) -> Option<T> {
     dice.random_ratio(2, 5).then(|| draw(dice))
 }
 
-fn read(file: String) -> Figure {
-    Figure::read(file.into(), &Limits::default()).unwrap()
+fn read(file: String) -> PatternFile {
+    PatternFile::read(file.into(), &Limits::default()).unwrap()
 }

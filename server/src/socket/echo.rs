@@ -9,7 +9,7 @@ use tokio_tungstenite::tungstenite::Message;
 use tokio_tungstenite::tungstenite::protocol::frame::Frame;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
-use super::link::{Link, Parting};
+use super::link::{Disconnect, Link};
 use crate::audience::framing;
 
 /// Autobahn's longest.
@@ -28,24 +28,24 @@ async fn serve(listener: TcpListener) {
 async fn echo(socket: TcpStream) {
     let mut link = Link::new(socket, Vec::new(), LARGEST_MESSAGE).await;
     let outlet = link.outlet.clone();
-    let parting = loop {
+    let disconnect = loop {
         outlet.flush();
         let condition = outlet.condition();
         if condition.broken {
-            break Parting::Lost;
+            break Disconnect::Lost;
         }
         tokio::select! {
             message = link.next(), if !condition.crowded => match message {
                 Ok(Message::Text(text)) => outlet.queue(framing::frame(Data::Text, text.as_bytes())),
                 Ok(Message::Binary(bytes)) => outlet.queue(framing::frame(Data::Binary, &bytes)),
                 Ok(_) => {}
-                Err(parting) => break parting,
+                Err(disconnect) => break disconnect,
             },
             () = outlet.unblocked(), if condition.blocked => {}
             () = outlet.needs_attention() => {}
         }
     };
-    link.part(parting).await;
+    link.part(disconnect).await;
 }
 
 /// `tests/autobahn` names a shell command in `ECHO_SUITE`, which then also gets its turn, with the address as `$1`.

@@ -34,7 +34,7 @@ impl Heartbeat {
     }
 
     /// It has sent something, or taken some of what was stuck.
-    pub fn stirred(&mut self) {
+    pub fn heard_from(&mut self) {
         self.silent = 0;
     }
 
@@ -53,7 +53,7 @@ mod tests {
         assert_eq!(heartbeat.beat(), Verdict::Ping);
         for _ in 0..100 {
             assert_eq!(heartbeat.beat(), Verdict::Behind);
-            heartbeat.stirred();
+            heartbeat.heard_from();
         }
         heartbeat.answered();
         assert_eq!(heartbeat.beat(), Verdict::Ping);

@@ -29,7 +29,7 @@ pub struct Link {
 
 /// How a connection ends.
 #[derive(Clone, Copy, Debug)]
-pub enum Parting {
+pub enum Disconnect {
     /// The socket is dead, so there is nobody to tell.
     Lost,
     /// The peer has sent its closing frame.
@@ -58,15 +58,15 @@ impl Link {
     }
 
     /// The next message, which may be a ping that has been answered, or a pong. Cancel safe.
-    pub async fn next(&mut self) -> Result<Message, Parting> {
+    pub async fn next(&mut self) -> Result<Message, Disconnect> {
         match self.stream.next().await {
-            Some(Ok(Message::Close(_))) => Err(Parting::Asked),
+            Some(Ok(Message::Close(_))) => Err(Disconnect::Asked),
             Some(Ok(message)) => Ok(message),
-            Some(Err(Error::Capacity(_))) => Err(Parting::Close(close::TOO_BIG)),
-            Some(Err(Error::Utf8(_))) => Err(Parting::Close(close::NOT_UTF8)),
-            Some(Err(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake))) => Err(Parting::Lost),
-            Some(Err(Error::Protocol(_))) => Err(Parting::Close(close::PROTOCOL_ERROR)),
-            Some(Err(_)) | None => Err(Parting::Lost),
+            Some(Err(Error::Capacity(_))) => Err(Disconnect::Close(close::TOO_BIG)),
+            Some(Err(Error::Utf8(_))) => Err(Disconnect::Close(close::NOT_UTF8)),
+            Some(Err(Error::Protocol(ProtocolError::ResetWithoutClosingHandshake))) => Err(Disconnect::Lost),
+            Some(Err(Error::Protocol(_))) => Err(Disconnect::Close(close::PROTOCOL_ERROR)),
+            Some(Err(_)) | None => Err(Disconnect::Lost),
         }
     }
 
@@ -75,12 +75,14 @@ impl Link {
     }
 
     /// Sends the closing frame behind whatever is queued.
-    pub async fn part(mut self, parting: Parting) {
+    pub async fn part(mut self, disconnect: Disconnect) {
         self.outlet.detach();
-        let _ = match parting {
-            Parting::Lost => return,
-            Parting::Asked => self.stream.flush().await,
-            Parting::Close(code) => self.stream.close(Some(CloseFrame { code: code.into(), reason: "".into() })).await,
+        let _ = match disconnect {
+            Disconnect::Lost => return,
+            Disconnect::Asked => self.stream.flush().await,
+            Disconnect::Close(code) => {
+                self.stream.close(Some(CloseFrame { code: code.into(), reason: "".into() })).await
+            }
         };
         let farewell = async {
             self.outlet.flush();
@@ -88,7 +90,7 @@ impl Link {
                 self.outlet.unblocked().await;
                 self.outlet.flush();
             }
-            if matches!(parting, Parting::Close(_)) {
+            if matches!(disconnect, Disconnect::Close(_)) {
                 // Closing with unread input would reset the connection, and the peer might never see the code.
                 let _ = socket2::SockRef::from(self.outlet.socket()).shutdown(Shutdown::Write);
                 let mut unread = vec![0; 16 << 10];

@@ -3,8 +3,8 @@
 use lifejar_engine::Rect;
 use lifejar_protocol::{Ack, Ask, Command, ErrorCode, MAX_NAME_CHARS, Refusal};
 
-use super::session::{Owed, Session};
-use crate::audience::Seat;
+use super::session::{PendingReply, Session};
+use crate::audience::Subscription;
 use crate::guard::{Cost, KeyHash, Payer, Rights, wrong_key};
 use crate::intake::{Intake, read_request};
 use crate::metrics::METRICS;
@@ -21,26 +21,26 @@ impl Session {
         let parsed = read_request(text);
         let id = parsed.as_ref().map_or_else(|refusal| refusal.id.clone(), |request| request.id.clone());
         let cost = Cost { work: (text.len() >> 16) as f64 / 16.0, ..Cost::MESSAGE };
-        let owed = match self.charge(cost).and(parsed) {
+        let replies = match self.charge(cost).and(parsed) {
             Ok(request) => self.grant(request.ask).await,
             Err(refusal) => Err(refusal),
         };
-        let taken = owed.is_ok();
-        self.owed.push_back((id, owed.unwrap_or_else(|refusal| Owed::Ready(Box::new(Err(refusal))))));
+        let taken = replies.is_ok();
+        self.replies.push_back((id, replies.unwrap_or_else(|refusal| PendingReply::Ready(Box::new(Err(refusal))))));
         taken
     }
 
-    async fn grant(&mut self, ask: Ask) -> Result<Owed, Refusal> {
+    async fn grant(&mut self, ask: Ask) -> Result<PendingReply, Refusal> {
         let mut ack = Ack::new(self.jar.summary().moment);
         match ask {
             Ask::Command(command) => return self.command(command).await,
-            Ask::View(view) => return Ok(Owed::Snapshot(Some(view))),
+            Ask::View(view) => return Ok(PendingReply::Snapshot(Some(view))),
             Ask::Resync { mismatch } => {
                 METRICS.resync(if mismatch { "mismatch" } else { "asked" });
-                return Ok(Owed::Snapshot(None));
+                return Ok(PendingReply::Snapshot(None));
             }
             Ask::Auth { key } => ack.role = Some(self.authenticate(KeyHash::of(&key))?.role()),
-            Ask::Cursor { x, y } => self.jar.feeds.company.point(self.id, x.zip(y)),
+            Ask::Cursor { x, y } => self.jar.feeds.visitors.point(self.id, x.zip(y)),
             Ask::Rename { name } => self.rename(&name)?,
             Ask::Mute { visitor, muted } => {
                 self.sanction(visitor, if muted { Sanction::Mute } else { Sanction::Pardon }).await?;
@@ -48,7 +48,7 @@ impl Session {
             Ask::Remove { visitor } => self.sanction(visitor, Sanction::Remove).await?,
             _ => return Err(Refusal::new(ErrorCode::BadMessage, "this server does not know that message")),
         }
-        Ok(Owed::Ready(Box::new(Ok(ack))))
+        Ok(PendingReply::Ready(Box::new(Ok(ack))))
     }
 
     /// Worked out afresh each time, so that replacing or revoking a key takes effect at once.
@@ -64,28 +64,30 @@ impl Session {
     /// The visitor's name, unless a keeper has muted them.
     fn voice(&self) -> Result<String, Refusal> {
         let is_keeper = self.rights().keeper;
-        let name = self.jar.feeds.company.with(self.id, |me| (is_keeper || !me.muted).then(|| me.name.clone()));
+        let name = self.jar.feeds.visitors.with(self.id, |me| (is_keeper || !me.muted).then(|| me.name.clone()));
         name.flatten().ok_or_else(|| Refusal::new(ErrorCode::Forbidden, "a keeper has muted you in this jar"))
     }
 
-    async fn command(&mut self, command: Command) -> Result<Owed, Refusal> {
+    async fn command(&mut self, command: Command) -> Result<PendingReply, Refusal> {
         let poke = match &command {
             Command::Toggle { x, y } | Command::Stamp { x, y, .. } => Some((*x, *y)),
             Command::Set { cells, .. } => cells.last().copied(),
             _ => None,
         };
         let poke = poke.and_then(|(x, y)| x.try_into().ok().zip(y.try_into().ok()));
-        let (name, rights, address) = (self.voice()?, self.rights(), self.address);
+        let name = self.voice()?;
+        let rights = self.rights();
+        let address = self.address;
         let intake = Intake { app: &self.app, jar: &self.jar, address, budget: Some(&mut self.budget), rights, name };
         let answer = intake.command(command).await?;
         self.viewing.expect_own_frame();
-        Ok(Owed::Command(answer, poke))
+        Ok(PendingReply::Command(answer, poke))
     }
 
     pub(super) fn change_view(&mut self, view: Option<Rect>) -> Answer {
-        let seat = self.viewing.find(view)?;
-        self.charge(snapshot_cost(&seat))?;
-        self.viewing.take(view, seat);
+        let subscription = self.viewing.find(view)?;
+        self.charge(snapshot_cost(&subscription))?;
+        self.viewing.take(view, subscription);
         Ok(Ack::new(self.jar.summary().moment))
     }
 
@@ -98,7 +100,7 @@ impl Session {
         self.keys.insert(0, key);
         self.keys.truncate(MOST_KEYS);
         let rights = self.rights();
-        self.jar.feeds.company.with(self.id, |me| me.role = rights.role());
+        self.jar.feeds.visitors.with(self.id, |me| me.role = rights.role());
         Ok(rights)
     }
 
@@ -106,7 +108,7 @@ impl Session {
         self.voice()?;
         let blank = || Refusal::new(ErrorCode::BadMessage, "a name needs a character that can be seen");
         let name = text::tidy(name, MAX_NAME_CHARS).ok_or_else(blank)?;
-        self.jar.feeds.company.with(self.id, |me| me.name = name);
+        self.jar.feeds.visitors.with(self.id, |me| me.name = name);
         Ok(())
     }
 
@@ -118,6 +120,8 @@ impl Session {
 }
 
 /// A view that others share costs little more than the bytes of its snapshot.
-pub fn snapshot_cost(seat: &Seat) -> Cost {
-    Cost::work(seat.channel.weight() as f64 / f64::from(if seat.is_private() { 1 << 22 } else { 1 << 24 }))
+pub fn snapshot_cost(subscription: &Subscription) -> Cost {
+    Cost::work(
+        subscription.channel.weight() as f64 / f64::from(if subscription.is_private() { 1 << 22 } else { 1 << 24 }),
+    )
 }

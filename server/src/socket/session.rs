@@ -13,13 +13,13 @@ use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::Message;
 
 use super::heartbeat::{self, Heartbeat, Verdict};
-use super::link::{Link, Parting};
+use super::link::{Disconnect, Link};
 use super::viewing::Viewing;
 use crate::app::App;
-use crate::audience::{Seat, framing};
-use crate::guard::{Address, Budget, Connection, Cost, KeyHash, Pass};
+use crate::audience::{Subscription, framing};
+use crate::guard::{Address, Budget, Connection, ConnectionPermit, Cost, KeyHash};
 use crate::metrics::METRICS;
-use crate::room::feeds::Guest;
+use crate::room::feeds::VisitorEntry;
 use crate::room::{Answer, PendingAnswer};
 use crate::shelf::Visit;
 
@@ -30,14 +30,14 @@ const MOST_IN_FLIGHT: usize = 64;
 static NEXT_ID: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(rand::random_range(1..1 << 50)));
 
 /// What the handshake has settled.
-pub struct Arrival {
+pub struct Handshake {
     pub address: Address,
     pub keys: Vec<KeyHash>,
     pub connection: Arc<Connection>,
     /// Behind a proxy: the claim on the true address's connections.
-    pub pass: Option<Pass>,
+    pub permit: Option<ConnectionPermit>,
     pub jar: Visit,
-    pub seat: Seat,
+    pub subscription: Subscription,
     pub asked: Option<Rect>,
     pub feeds: Vec<Feed>,
     pub name: Option<String>,
@@ -54,16 +54,16 @@ pub struct Session {
     pub(super) budget: Budget,
     pub(super) viewing: Viewing,
     /// Answers go out in the order of their requests.
-    pub(super) owed: VecDeque<(Option<Id>, Owed)>,
+    pub(super) replies: VecDeque<(Option<Id>, PendingReply)>,
     link: Link,
     heartbeat: Heartbeat,
     /// Until the first snapshot is out: the feeds to follow after it.
     opening_feeds: Option<Vec<Feed>>,
     refusals: u32,
-    _claims: (Arc<Connection>, Option<Pass>),
+    _claims: (Arc<Connection>, Option<ConnectionPermit>),
 }
 
-pub(super) enum Owed {
+pub(super) enum PendingReply {
     Ready(Box<Answer>),
     /// With the cell to show as the sender's poke, should it be accepted.
     Command(PendingAnswer, Option<(u32, u32)>),
@@ -72,52 +72,51 @@ pub(super) enum Owed {
 }
 
 impl Session {
-    pub fn new(app: Arc<App>, link: Link, arrival: Arrival) -> Session {
-        let Arrival { address, keys, connection, pass, jar, seat, asked, feeds, name, device } = arrival;
-        let (id, outlet) = (NEXT_ID.fetch_add(1, Ordering::Relaxed), link.outlet.clone());
+    pub fn new(app: Arc<App>, link: Link, handshake: Handshake) -> Session {
+        let Handshake { address, keys, connection, permit, jar, subscription, asked, feeds, name, device } = handshake;
+        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
+        let outlet = link.outlet.clone();
         let rights = app.rights(&jar.slot, &keys);
         let visitor = Visitor::new(id, name.unwrap_or_else(|| format!("Visitor {}", id % 1000)), rights.role());
-        let you = jar.feeds.company.join(Guest { visitor, device, outlet: outlet.clone() }, rights.keeper);
-        let version = seat.channel.format.version;
+        let you = jar.feeds.visitors.join(VisitorEntry { visitor, device, outlet: outlet.clone() }, rights.keeper);
+        let version = subscription.channel.format.version;
         let mut welcome = Welcome::new(&jar.name, jar.epoch(), you);
         welcome.protocol = version.into();
         outlet.queue(framing::message(&ServerMessage::Welcome(welcome)));
         jar.audience.enter(id, outlet.clone());
         METRICS.viewers.inc();
-        let viewing = Viewing::new(jar.room.clone(), outlet, asked, seat);
-        let (budget, owed, heartbeat) = Default::default();
-        let opening_feeds = Some(feeds);
+        let viewing = Viewing::new(jar.room.clone(), outlet, asked, subscription);
         Session {
             app,
             jar,
             id,
             address,
             keys,
-            budget,
+            budget: Budget::default(),
             viewing,
-            owed,
+            replies: VecDeque::new(),
             link,
-            heartbeat,
-            opening_feeds,
+            heartbeat: Heartbeat::default(),
+            opening_feeds: Some(feeds),
             refusals: 0,
-            _claims: (connection, pass),
+            _claims: (connection, permit),
         }
     }
 
     pub async fn run(mut self) {
-        let Err(parting) = self.converse().await;
-        while let Some(answer) = next_answer(&mut self.owed).now_or_never() {
+        let Err(disconnect) = self.converse().await;
+        while let Some(answer) = next_answer(&mut self.replies).now_or_never() {
             self.answer(answer);
         }
         self.link.outlet.flush();
-        self.viewing.stand_up();
+        self.viewing.unsubscribe();
         self.jar.audience.leave(self.id);
-        self.jar.feeds.company.leave(self.id);
+        self.jar.feeds.visitors.leave(self.id);
         METRICS.viewers.dec();
-        Box::pin(self.link.part(parting)).await;
+        Box::pin(self.link.part(disconnect)).await;
     }
 
-    async fn converse(&mut self) -> Result<std::convert::Infallible, Parting> {
+    async fn converse(&mut self) -> Result<std::convert::Infallible, Disconnect> {
         let outlet = self.link.outlet.clone();
         let beat = tokio::time::sleep(heartbeat::INTERVAL);
         tokio::pin!(beat);
@@ -125,19 +124,19 @@ impl Session {
             outlet.flush();
             let condition = outlet.condition();
             match condition.dismissed {
-                _ if condition.broken => return Err(Parting::Lost),
-                Some(code) => return Err(Parting::Close(code)),
-                None if condition.lagged && !self.viewing.is_seated() => self.viewing.stand_up(),
+                _ if condition.broken => return Err(Disconnect::Lost),
+                Some(code) => return Err(Disconnect::Close(code)),
+                None if condition.lagged && !self.viewing.is_subscribed() => self.viewing.unsubscribe(),
                 None if condition.lagged && !condition.blocked => self.resynchronise()?,
                 None => {}
             }
-            let listening = self.opening_feeds.is_none() && !condition.crowded && self.owed.len() < MOST_IN_FLIGHT;
+            let listening = self.opening_feeds.is_none() && !condition.crowded && self.replies.len() < MOST_IN_FLIGHT;
             tokio::select! {
                 message = self.link.next(), if listening => Box::pin(self.receive(message?)).await?,
-                answer = next_answer(&mut self.owed) => {
+                answer = next_answer(&mut self.replies) => {
                     self.answer(answer);
                     // Those that one commit has made ready share a write.
-                    while let Some(answer) = next_answer(&mut self.owed).now_or_never() {
+                    while let Some(answer) = next_answer(&mut self.replies).now_or_never() {
                         self.answer(answer);
                     }
                 }
@@ -146,7 +145,7 @@ impl Session {
                         self.jar.feeds.subscribe(feed, &outlet);
                     }
                 },
-                () = async { Box::pin(outlet.unblocked()).await }, if condition.blocked => self.heartbeat.stirred(),
+                () = async { Box::pin(outlet.unblocked()).await }, if condition.blocked => self.heartbeat.heard_from(),
                 () = outlet.needs_attention() => {}
                 () = &mut beat => {
                     beat.as_mut().reset(Instant::now() + heartbeat::INTERVAL);
@@ -156,15 +155,15 @@ impl Session {
         }
     }
 
-    async fn receive(&mut self, message: Message) -> Result<(), Parting> {
-        self.heartbeat.stirred();
+    async fn receive(&mut self, message: Message) -> Result<(), Disconnect> {
+        self.heartbeat.heard_from();
         let refused = match message {
             Message::Text(text) => !self.ask(&text).await,
-            Message::Binary(_) => return Err(Parting::Close(close::BINARY_MESSAGE)),
+            Message::Binary(_) => return Err(Disconnect::Close(close::BINARY_MESSAGE)),
             control => {
                 if control.is_pong() {
                     self.heartbeat.answered();
-                    if !self.viewing.is_seated() {
+                    if !self.viewing.is_subscribed() {
                         self.resynchronise()?;
                     }
                 }
@@ -181,21 +180,21 @@ impl Session {
         Ok(())
     }
 
-    async fn check_pulse(&mut self) -> Result<(), Parting> {
+    async fn check_pulse(&mut self) -> Result<(), Disconnect> {
         match self.heartbeat.beat() {
             Verdict::Ping => self.link.ping().await,
-            Verdict::Behind if self.viewing.is_seated() && self.opening_feeds.is_none() => {
+            Verdict::Behind if self.viewing.is_subscribed() && self.opening_feeds.is_none() => {
                 METRICS.resync("lagged");
-                self.viewing.stand_up();
+                self.viewing.unsubscribe();
             }
             Verdict::Behind => {}
-            Verdict::Gone => return Err(Parting::Close(close::UNRESPONSIVE)),
+            Verdict::Gone => return Err(Disconnect::Close(close::UNRESPONSIVE)),
         }
         Ok(())
     }
 
-    fn resynchronise(&mut self) -> Result<(), Parting> {
-        self.viewing.resynchronise().map_err(|_| Parting::Close(close::OVERLOADED))
+    fn resynchronise(&mut self) -> Result<(), Disconnect> {
+        self.viewing.resynchronise().map_err(|_| Disconnect::Close(close::OVERLOADED))
     }
 
     fn answer(&mut self, (id, due): (Option<Id>, Due)) {
@@ -203,7 +202,7 @@ impl Session {
             Due::Snapshot(view) => self.change_view(view),
             Due::Answer(answer, poke) => {
                 if let Some(cell) = poke.filter(|_| answer.is_ok()) {
-                    self.jar.feeds.company.poke(self.id, cell);
+                    self.jar.feeds.visitors.poke(self.id, cell);
                 }
                 answer
             }
@@ -223,13 +222,13 @@ enum Due {
     Snapshot(Option<Rect>),
 }
 
-/// Cancel safe: the request stays owed until its answer is there.
-async fn next_answer(owed: &mut VecDeque<(Option<Id>, Owed)>) -> (Option<Id>, Due) {
-    let due = match owed.front_mut() {
+/// Cancel safe: the request stays in the queue until its answer is there.
+async fn next_answer(replies: &mut VecDeque<(Option<Id>, PendingReply)>) -> (Option<Id>, Due) {
+    let due = match replies.front_mut() {
         None => pending().await,
-        Some((_, Owed::Ready(answer))) => Due::Answer(*answer.clone(), None),
-        Some((_, Owed::Command(answer, poke))) => Due::Answer(answer.get().await, *poke),
-        Some((_, Owed::Snapshot(view))) => Due::Snapshot(*view),
+        Some((_, PendingReply::Ready(answer))) => Due::Answer(*answer.clone(), None),
+        Some((_, PendingReply::Command(answer, poke))) => Due::Answer(answer.get().await, *poke),
+        Some((_, PendingReply::Snapshot(view))) => Due::Snapshot(*view),
     };
-    (owed.pop_front().and_then(|(id, _)| id), due)
+    (replies.pop_front().and_then(|(id, _)| id), due)
 }

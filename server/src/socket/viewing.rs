@@ -9,7 +9,7 @@ use futures_util::future::BoxFuture;
 use lifejar_engine::Rect;
 use lifejar_protocol::{ErrorCode, Refusal};
 
-use crate::audience::{FrameFormat, Opening, Outlet, Seat};
+use crate::audience::{FrameFormat, Opening, Outlet, Subscription};
 use crate::room::Room;
 
 /// After a command, its sender's frames skip the sweep for this long.
@@ -21,52 +21,55 @@ pub struct Viewing {
     asked: Option<Rect>,
     format: FrameFormat,
     /// `None` while the viewer is too far behind to be sent frames.
-    seat: Option<Seat>,
+    subscription: Option<Subscription>,
     opening: Option<BoxFuture<'static, Option<Opening>>>,
     /// Until when frames are flushed at once, and the revision of the last that was.
     eager: Option<(Instant, u64)>,
 }
 
 impl Viewing {
-    pub fn new(room: Arc<Room>, outlet: Arc<Outlet>, asked: Option<Rect>, seat: Seat) -> Viewing {
-        let format = seat.channel.format;
-        let mut viewing = Viewing { room, outlet, asked, format, seat: None, opening: None, eager: None };
-        viewing.take(asked, seat);
+    pub fn new(room: Arc<Room>, outlet: Arc<Outlet>, asked: Option<Rect>, subscription: Subscription) -> Viewing {
+        let format = subscription.channel.format;
+        let mut viewing = Viewing { room, outlet, asked, format, subscription: None, opening: None, eager: None };
+        viewing.take(asked, subscription);
         viewing
     }
 
-    /// A seat for another view, or for the present one. That falls back to the default if the jar has shrunk away.
-    pub fn find(&self, other: Option<Rect>) -> Result<Seat, Refusal> {
-        match self.room.audience.seat(other.or(self.asked), self.format) {
+    /// Subscribes to another view, or to the present one: the default, if the jar has shrunk away from that.
+    pub fn find(&self, other: Option<Rect>) -> Result<Subscription, Refusal> {
+        match self.room.audience.subscribe(other.or(self.asked), self.format) {
             Err(refusal) if other.is_none() && refusal.code == ErrorCode::OutOfBounds => {
-                self.room.audience.seat(None, self.format)
+                self.room.audience.subscribe(None, self.format)
             }
             found => found,
         }
     }
 
-    /// Moves to a seat from [`Viewing::find`]. A snapshot follows.
-    pub fn take(&mut self, other: Option<Rect>, seat: Seat) {
+    /// Moves to a subscription from [`Viewing::find`]. A snapshot follows.
+    pub fn take(&mut self, other: Option<Rect>, subscription: Subscription) {
         self.outlet.stop_frames();
-        if seat.is_void() {
-            self.outlet.unseat();
+        if subscription.is_outdated() {
+            self.outlet.unsubscribe();
         }
-        let (channel, revision) = (seat.channel.clone(), self.room.summary().revision);
+        let channel = subscription.channel.clone();
+        let revision = self.room.summary().revision;
         self.opening = Some(async move { channel.opening(revision).await }.boxed());
-        (self.asked, self.seat) = (other.or(self.asked), Some(seat));
+        self.asked = other.or(self.asked);
+        self.subscription = Some(subscription);
     }
 
     pub fn resynchronise(&mut self) -> Result<(), Refusal> {
-        self.find(None).map(|seat| self.take(None, seat))
+        self.find(None).map(|subscription| self.take(None, subscription))
     }
 
-    pub fn is_seated(&self) -> bool {
-        self.seat.is_some()
+    pub fn is_subscribed(&self) -> bool {
+        self.subscription.is_some()
     }
 
-    pub fn stand_up(&mut self) {
+    pub fn unsubscribe(&mut self) {
         self.outlet.stop_frames();
-        (self.seat, self.opening) = (None, None);
+        self.subscription = None;
+        self.opening = None;
     }
 
     pub fn expect_own_frame(&mut self) {
@@ -79,14 +82,16 @@ impl Viewing {
             let opening = opening.await;
             self.opening = None;
             let Some(opening) = opening else {
-                self.outlet.unseat();
+                self.outlet.unsubscribe();
                 return false;
             };
             self.outlet.follow_frames(opening);
             return true;
         }
-        let (Some(seat), Some((until, seen))) = (&self.seat, self.eager) else { return pending().await };
-        let revision = Box::pin(seat.channel.frame_after(seen)).await;
+        let (Some(subscription), Some((until, seen))) = (&self.subscription, self.eager) else {
+            return pending().await;
+        };
+        let revision = Box::pin(subscription.channel.frame_after(seen)).await;
         self.eager = revision.filter(|_| Instant::now() < until).map(|revision| (until, revision));
         false
     }

@@ -87,7 +87,8 @@ async fn forgetting_keeps_the_fence(store: &dyn Store) {
 }
 
 async fn erasing_spares_other_jars(store: &dyn Store) {
-    let (erased, spared) = (fill(store, 5, &["a"]).await, fill(store, 55, &["b"]).await);
+    let erased = fill(store, 5, &["a"]).await;
+    let spared = fill(store, 55, &["b"]).await;
     store.erase(5).await.unwrap();
     assert_eq!(store.marks(5).await.unwrap(), []);
     assert_eq!(store.batches(5, 0, Position::MAX).await.unwrap(), []);

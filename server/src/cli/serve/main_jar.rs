@@ -15,8 +15,8 @@ use sha2::{Digest, Sha256};
 
 use crate::cli::flags::one_of;
 use crate::cli::pattern_file;
-use crate::jar::{Figure, Jar, Load, Order, Sender};
-use crate::shelf::{Label, MAIN, Shelf, Slot};
+use crate::jar::{Jar, LoadOrder, Order, PatternFile, Sender};
+use crate::shelf::{JarMeta, MAIN, Shelf, Slot};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "The jar main (a flag applies when it is new or has changed since it was last given)")]
@@ -79,7 +79,7 @@ type Flags = Map<String, Value>;
 /// The flags, with their pattern read.
 pub struct Plan {
     args: MainJar,
-    figure: Option<Figure>,
+    pattern_file: Option<PatternFile>,
     /// Those that are remembered, by their names in [`Settings`].
     given: Flags,
 }
@@ -95,13 +95,13 @@ impl MainJar {
         });
         let read = |(path, file): (&PathBuf, Vec<u8>)| {
             let limits = pattern_file::limits(&file);
-            Figure::read(file.into(), &limits).with_context(|| path.display().to_string())
+            PatternFile::read(file.into(), &limits).with_context(|| path.display().to_string())
         };
-        let figure = self.pattern.as_ref().zip(file).map(read).transpose()?;
-        if figure.is_some() && self.seed.is_some() {
+        let pattern_file = self.pattern.as_ref().zip(file).map(read).transpose()?;
+        if pattern_file.is_some() && self.seed.is_some() {
             tracing::warn!("--seed is passed over: --pattern takes the place of a soup");
         }
-        Ok(Plan { args: self, figure, given: fields(given) })
+        Ok(Plan { args: self, pattern_file, given: fields(given) })
     }
 }
 
@@ -111,7 +111,7 @@ impl Plan {
         if shelf.check_vacant(MAIN).is_ok() {
             let mut jar = Jar::empty()?;
             rehearse(&mut jar, &self.orders_from_scratch()?)?;
-            match shelf.create(MAIN, Label { flags: self.given.clone(), ..Label::new(true) }, jar.reborn()).await {
+            match shelf.create(MAIN, JarMeta { flags: self.given.clone(), ..JarMeta::new(true) }, jar.reborn()).await {
                 // Another node was quicker.
                 Err(refusal) if refusal.code == ErrorCode::Exists => {}
                 created => return created.and(shelf.visit(MAIN).await).map(drop).map_err(failure),
@@ -123,14 +123,14 @@ impl Plan {
         for mut answer in answers {
             answer.get().await.map_err(|refusal| anyhow!("cannot apply the flags: {}", refusal.message))?;
         }
-        let mut flags = if self.args.fresh { Flags::new() } else { slot.label().flags };
+        let mut flags = if self.args.fresh { Flags::new() } else { slot.meta().flags };
         // Each of the two undoes the other, so going back to it is a change.
         if self.given.keys().any(|name| is_content(name)) {
             flags.retain(|name, _| !is_content(name));
         }
         flags.extend(self.given);
-        if flags != slot.label().flags {
-            shelf.relabel(&slot, |label| label.flags = flags.clone()).await.map_err(failure)?;
+        if flags != slot.meta().flags {
+            shelf.change_meta(&slot, |meta| meta.flags = flags.clone()).await.map_err(failure)?;
         }
         Ok(())
     }
@@ -146,13 +146,14 @@ impl Plan {
     async fn orders_for(&self, slot: &Slot) -> anyhow::Result<Vec<Order>> {
         let mut jar = slot.journal.recover().await.context("cannot read the jar main")?.jar;
         let orders =
-            if self.args.fresh { self.orders_from_scratch()? } else { self.changes(&mut jar, &slot.label().flags)? };
+            if self.args.fresh { self.orders_from_scratch()? } else { self.changes(&mut jar, &slot.meta().flags)? };
         // So that flags that cannot be applied change nothing at all.
         rehearse(&mut jar, &orders).map(|()| orders)
     }
 
     fn changes(&self, jar: &mut Jar, last_given: &Flags) -> anyhow::Result<Vec<Order>> {
-        let (present, mut changed) = (fields(json!(jar.status())), Flags::new());
+        let present = fields(json!(jar.status()));
+        let mut changed = Flags::new();
         for (name, value) in self.given.iter().filter(|(name, value)| present.get(*name) != Some(value)) {
             if last_given.get(name) == Some(value) {
                 let flag = name.replace('_', "-");
@@ -178,16 +179,18 @@ impl Plan {
 
     fn content(&self) -> Order {
         let MainJar { width, height, edge, rule, seed, .. } = self.args;
-        let Some(figure) = self.figure.clone() else {
+        let Some(pattern_file) = self.pattern_file.clone() else {
             let mut soup = Reseed::default();
             soup.seed = seed;
             return Order::reseed(soup);
         };
-        figure.pattern.warnings().iter().for_each(|warning| tracing::warn!("--pattern: {warning}"));
-        let file = Load::new(figure, None, width.is_none() && height.is_none(), true);
-        let (width, height, edge, rule) =
-            (width.or(file.width), height.or(file.height), edge.or(file.edge), rule.or(file.rule));
-        Order::Load(Box::new(Load { width, height, edge, rule, ..file }))
+        pattern_file.pattern.warnings().iter().for_each(|warning| tracing::warn!("--pattern: {warning}"));
+        let file = LoadOrder::new(pattern_file, None, width.is_none() && height.is_none(), true);
+        let width = width.or(file.width);
+        let height = height.or(file.height);
+        let edge = edge.or(file.edge);
+        let rule = rule.or(file.rule);
+        Order::Load(Box::new(LoadOrder { width, height, edge, rule, ..file }))
     }
 }
 

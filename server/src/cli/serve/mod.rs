@@ -20,7 +20,7 @@ use super::data::{self, Folder};
 use crate::app::App;
 use crate::broker::{self, Broker};
 use crate::cluster::Cluster;
-use crate::guard::{KeyHash, Keyring, Limiter, Limits, Origin, Origins, Proxies, generate_key};
+use crate::guard::{KeyHash, Keyring, Limiter, Origin, Origins, Proxies, ServerLimits, generate_key};
 use crate::room::{Host, Solo};
 use crate::shelf::{Shelf, Upkeep};
 use crate::store::jetstream::JetStreamStore;
@@ -81,7 +81,7 @@ pub struct Args {
     upkeep: Upkeep,
 
     #[command(flatten)]
-    limits: Limits,
+    limits: ServerLimits,
 
     #[command(flatten)]
     broker: broker::Options,

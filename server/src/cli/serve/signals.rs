@@ -9,7 +9,8 @@ pub fn stop_signal() -> io::Result<impl Future<Output = ()>> {
 
     // Once it has a handler, a file that reaches its size limit is a failed write and no longer the end of the process.
     drop(signal(SignalKind::from_raw(libc::SIGXFSZ))?);
-    let (mut interrupt, mut terminate) = (signal(SignalKind::interrupt())?, signal(SignalKind::terminate())?);
+    let mut interrupt = signal(SignalKind::interrupt())?;
+    let mut terminate = signal(SignalKind::terminate())?;
     Ok(async move {
         tokio::select! {
             _ = interrupt.recv() => {}

@@ -16,7 +16,7 @@ use crate::guard::Cost;
 use crate::http::error::{Named, bad_request};
 use crate::http::{ApiResult, Caller, Params, body};
 use crate::jar::Jar;
-use crate::journal::{Page, Timeline};
+use crate::journal::{Timeline, TimelineQuery};
 use crate::room::Overview;
 use crate::workers::FILES;
 
@@ -26,7 +26,7 @@ const MOST_LISTED: u64 = 1 << 22;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct When {
+pub struct MomentParams {
     /// With `generation`, a moment of the jar's past.
     seq: Option<u64>,
     generation: Option<u64>,
@@ -34,13 +34,13 @@ pub struct When {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Writing {
+pub struct FormatParams {
     /// `rle` by default.
     #[param(value_type = Option<String>, pattern = "^(rle|cells|life106|json)$")]
     format: Option<Format>,
 }
 
-impl Writing {
+impl FormatParams {
     pub fn format(&self) -> Format {
         self.format.unwrap_or(Format::Rle)
     }
@@ -64,7 +64,7 @@ pub fn check_writable(format: Format, area: u64, population: u64) -> Result<(), 
     Err(Refusal::new(ErrorCode::TooLarge, format!("the format {format} is limited to {limit}; ask for rle")))
 }
 
-async fn copy(app: &App, caller: &Caller, name: &str, when: When) -> Result<Jar, Refusal> {
+async fn copy(app: &App, caller: &Caller, name: &str, when: MomentParams) -> Result<Jar, Refusal> {
     let moment = moment_of(when.seq, when.generation)?;
     let jar = caller.visit(app, name).await?;
     let cost = if moment.is_some() { Cost::recalling } else { Cost::scanning };
@@ -73,18 +73,20 @@ async fn copy(app: &App, caller: &Caller, name: &str, when: When) -> Result<Jar,
 }
 
 /// The whole jar as a pattern file. The RLE loads back, here and in Golly, as the same world.
-#[utoipa::path(get, path = "/api/jars/{jar}/pattern", tag = "cells", params(JarPath, Writing, When),
+#[utoipa::path(get, path = "/api/jars/{jar}/pattern", tag = "cells", params(JarPath, FormatParams, MomentParams),
     responses((status = 200, description = "The file.", content((String = "text/plain"), (Vec<Vec<u8>> = "application/json")))))]
 pub async fn export(
     State(app): AppState,
     caller: Caller,
     Named(name): Named,
-    Params(writing): Params<Writing>,
-    Params(when): Params<When>,
+    Params(writing): Params<FormatParams>,
+    Params(when): Params<MomentParams>,
 ) -> ApiResult<impl IntoResponse> {
-    let (format, mut jar) = (writing.format(), copy(&app, &caller, &name, when).await?);
-    let (shape, generation) = (jar.shape(), jar.moment().generation);
-    let title = app.shelf.slot(&name).await?.label().title;
+    let format = writing.format();
+    let mut jar = copy(&app, &caller, &name, when).await?;
+    let shape = jar.shape();
+    let generation = jar.moment().generation;
+    let title = app.shelf.slot(&name).await?.meta().title;
     let about = About::new(shape.rule)
         .with_edge(shape.edge)
         .with_generation(generation)
@@ -104,27 +106,28 @@ pub async fn export(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Part {
+pub struct ViewParams {
     /// `X,Y,W,H`, clipped and widened as on a WebSocket.
     #[param(pattern = "^-?[0-9]+,-?[0-9]+,[0-9]+,[0-9]+$", example = "0,0,128,128")]
     view: Option<String>,
 }
 
 /// One view of the jar as a binary snapshot frame.
-#[utoipa::path(get, path = "/api/jars/{jar}/moment", tag = "cells", params(JarPath, When, Part, VersionParams),
+#[utoipa::path(get, path = "/api/jars/{jar}/moment", tag = "cells", params(JarPath, MomentParams, ViewParams, VersionParams),
     responses((status = 200, description = "The frame.", body = File, content_type = "application/octet-stream")))]
 pub async fn moment(
     State(app): AppState,
     caller: Caller,
     Named(name): Named,
-    Params(when): Params<When>,
-    Params(part): Params<Part>,
+    Params(when): Params<MomentParams>,
+    Params(part): Params<ViewParams>,
     Params(VersionParams { protocol }): Params<VersionParams>,
 ) -> ApiResult<impl IntoResponse> {
     let asked = part.view.as_deref().map(view::parse).transpose()?;
     let mut jar = copy(&app, &caller, &name, when).await?;
     let encode = move || {
-        let (shape, Moment { seq, generation }) = (jar.shape(), jar.moment());
+        let shape = jar.shape();
+        let Moment { seq, generation } = jar.moment();
         let view = view::resolve(asked, shape.width, shape.height, Encoding::Packed)?;
         let stamp = Stamp { frame: 0, seq, generation, population: jar.population() };
         body::lend(encode_snapshot(Encoding::Packed, &downgrade::picture(protocol, jar.world(), view, stamp)))
@@ -134,29 +137,29 @@ pub async fn moment(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Coarseness {
+pub struct OverviewParams {
     /// The most blocks along a side; 256 by default.
     #[param(minimum = 16, maximum = 512)]
     size: Option<u32>,
 }
 
 /// A coarse picture of the whole jar. It does not wake a jar that sleeps.
-#[utoipa::path(get, path = "/api/jars/{jar}/overview", tag = "cells", params(JarPath, Coarseness),
+#[utoipa::path(get, path = "/api/jars/{jar}/overview", tag = "cells", params(JarPath, OverviewParams),
     responses((status = 200, description = "The picture.", body = Overview)))]
 pub async fn overview(
     State(app): AppState,
     caller: Caller,
     Named(name): Named,
-    Params(Coarseness { size }): Params<Coarseness>,
+    Params(OverviewParams { size }): Params<OverviewParams>,
 ) -> ApiResult<impl IntoResponse> {
     let size = Some(size.unwrap_or(256)).filter(|size| (16..=512).contains(size));
     let size = size.ok_or_else(|| bad_request("`size` must be from 16 to 512"))?;
     let slot = app.shelf.slot(&name).await?;
     if let Some(room) = slot.room() {
         caller.charge(&app, Cost::work(0.02))?;
-        return Ok(Json(room.overview(size, caller.tab(&app)).await?));
+        return Ok(Json(room.overview(size, caller.deferred_charge(&app)).await?));
     }
-    caller.charge(&app, Cost::scanning(slot.glimpse().area()))?;
+    caller.charge(&app, Cost::scanning(slot.stats().area()))?;
     let turn = FILES.turn().await?;
     let mut jar = slot.journal.recover().await?.jar;
     Ok(Json(turn.run(move || Overview::of(&mut jar, size)).await?.into()))
@@ -164,7 +167,7 @@ pub async fn overview(
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Paging {
+pub struct TimelineParams {
     /// Only events with a lower `seq`.
     before: Option<u64>,
     /// The most events; 200 by default.
@@ -175,13 +178,13 @@ pub struct Paging {
 }
 
 /// Who did what and when, and the population over time.
-#[utoipa::path(get, path = "/api/jars/{jar}/timeline", tag = "cells", params(JarPath, Paging, VersionParams),
+#[utoipa::path(get, path = "/api/jars/{jar}/timeline", tag = "cells", params(JarPath, TimelineParams, VersionParams),
     responses((status = 200, description = "The newest events that match.", body = Timeline)))]
 pub async fn timeline(
     State(app): AppState,
     caller: Caller,
     Named(name): Named,
-    Params(Paging { before, limit, pokes }): Params<Paging>,
+    Params(TimelineParams { before, limit, pokes }): Params<TimelineParams>,
     Params(VersionParams { protocol }): Params<VersionParams>,
 ) -> ApiResult<Json<Timeline>> {
     let limit = Some(limit.unwrap_or(200)).filter(|limit| (1..=1000).contains(limit));
@@ -189,7 +192,7 @@ pub async fn timeline(
     let jar = caller.visit(&app, &name).await?;
     caller.charge(&app, Cost::work(0.2))?;
     let _turn = FILES.turn().await?;
-    let page = Page { before: before.unwrap_or(u64::MAX), limit, pokes: pokes.unwrap_or(true) };
+    let page = TimelineQuery { before: before.unwrap_or(u64::MAX), limit, pokes: pokes.unwrap_or(true) };
     let timeline = jar.journal.timeline(page, jar.summary().moment).await?;
     Ok(Json(Timeline { events: downgrade::events(protocol, &timeline.events), ..timeline }))
 }

@@ -18,37 +18,38 @@ use crate::text;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Signature {
+pub struct SenderParams {
     /// Whom the timeline names for it.
     name: Option<String>,
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Growth {
+pub struct GrowParams {
     /// Enlarge the jar if the pattern does not fit.
     grow: Option<bool>,
 }
 
-fn intake<'a>(app: &'a App, caller: &Caller, jar: &'a Visit, signature: Signature) -> Result<Intake<'a>, Refusal> {
-    let name = signature.name.and_then(|name| text::tidy(&name, MAX_NAME_CHARS));
-    let (name, rights) = (name.unwrap_or_else(|| "A program".into()), caller.rights_in(app, &jar.slot)?);
+fn intake<'a>(app: &'a App, caller: &Caller, jar: &'a Visit, sender: SenderParams) -> Result<Intake<'a>, Refusal> {
+    let name = sender.name.and_then(|name| text::tidy(&name, MAX_NAME_CHARS));
+    let name = name.unwrap_or_else(|| "A program".into());
+    let rights = caller.rights_in(app, &jar.slot)?;
     let mut intake = Intake { app, jar, address: caller.address, budget: None, rights, name };
     intake.charge(Cost::MESSAGE).map(|()| intake)
 }
 
 /// Gives a jar one command, and answers once that is durable.
-#[utoipa::path(post, path = "/api/jars/{jar}/commands", tag = "cells", params(JarPath, Signature), request_body = Command,
+#[utoipa::path(post, path = "/api/jars/{jar}/commands", tag = "cells", params(JarPath, SenderParams), request_body = Command,
     responses((status = 200, description = "Applied.", body = Ack)))]
 pub async fn command(
     State(app): AppState,
     caller: Caller,
     Named(name): Named,
-    Params(signature): Params<Signature>,
+    Params(sender): Params<SenderParams>,
     body: Body,
 ) -> ApiResult<Json<ServerMessage>> {
     let jar = caller.visit(&app, &name).await?;
-    let intake = intake(&app, &caller, &jar, signature)?;
+    let intake = intake(&app, &caller, &jar, sender)?;
     let bytes = body::read(body, MAX_MESSAGE_BYTES as u64, app.limiter.share(caller.address, intake.rights)).await?;
     let Request { id, ask } = read_request(body::text(&bytes)?)?;
     let answer = async {
@@ -62,19 +63,19 @@ pub async fn command(
 }
 
 /// Loads a pattern file, in any format and perhaps gzipped, in place of the jar's cells.
-#[utoipa::path(put, path = "/api/jars/{jar}/pattern", tag = "cells", params(JarPath, Growth, Signature),
+#[utoipa::path(put, path = "/api/jars/{jar}/pattern", tag = "cells", params(JarPath, GrowParams, SenderParams),
     request_body(content = File, content_type = "application/octet-stream"),
     responses((status = 200, description = "Loaded.", body = Ack)))]
 pub async fn upload(
     State(app): AppState,
     caller: Caller,
     Named(name): Named,
-    Params(Growth { grow }): Params<Growth>,
-    Params(signature): Params<Signature>,
+    Params(GrowParams { grow }): Params<GrowParams>,
+    Params(sender): Params<SenderParams>,
     body: Body,
 ) -> ApiResult<Json<ServerMessage>> {
     let jar = caller.visit(&app, &name).await?;
-    let intake = intake(&app, &caller, &jar, signature)?;
+    let intake = intake(&app, &caller, &jar, sender)?;
     intake.permit(Action::Load)?;
     let file = body::read(body, intake.largest_file(), app.limiter.share(caller.address, intake.rights)).await?;
     Ok(Json(ServerMessage::Ack(intake.upload(file, grow.unwrap_or(false)).await?.get().await?)))

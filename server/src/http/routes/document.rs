@@ -12,7 +12,7 @@ use utoipa::OpenApi;
     components(schemas(Refusal)),
     security((), ("key" = []))
 )]
-pub struct Outline;
+pub struct ApiDoc;
 
 /// These leave out a field that does not apply. Every other answer has all its fields, with null where need be.
 const SPARSE_ANSWERS: [&str; 3] = ["Ack", "Refusal", "Description"];
@@ -84,13 +84,15 @@ fn spell_out_commands(schemas: &mut Value) {
             let required =
                 fields["required"].as_array().into_iter().flatten().cloned().chain(["type".into()]).collect();
             *command = fields;
-            (command["properties"]["type"], command["required"]) = (tag, required);
+            command["properties"]["type"] = tag;
+            command["required"] = required;
         }
         command["title"] = command["properties"]["type"]["enum"][0].clone();
         command["additionalProperties"] = false.into();
         command["properties"]["id"] = json!({"oneOf": [{"type": "null"}, {"$ref": "#/components/schemas/Id"}]});
         if let Some(cell) = command.pointer_mut("/properties/cells/items") {
-            (cell["minItems"], cell["maxItems"]) = (2.into(), 2.into());
+            cell["minItems"] = 2.into();
+            cell["maxItems"] = 2.into();
         }
     }
     schemas["Command"]["oneOf"] = commands;

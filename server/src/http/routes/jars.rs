@@ -19,7 +19,7 @@ use crate::guard::{Cost, KeyHash, generate_key};
 use crate::http::error::Named;
 use crate::http::{ApiResult, Caller, Params, body};
 use crate::jar::{Jar, Order, Sender, Tuning, check_area};
-use crate::shelf::{Glimpse, LONGEST_TITLE, Label, check_name, to_the_end};
+use crate::shelf::{JarMeta, LONGEST_TITLE, ListingStats, check_name, to_the_end};
 use crate::workers::FILES;
 use crate::{downgrade, text};
 
@@ -35,7 +35,7 @@ struct ListedJar {
     listed: bool,
     asleep: bool,
     #[serde(flatten)]
-    glimpse: Glimpse,
+    stats: ListingStats,
     /// The true value of each field that holds a stand-in.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     #[schema(value_type = Object, required = false)]
@@ -50,15 +50,16 @@ pub async fn list(
     caller: Caller,
     Params(VersionParams { protocol }): Params<VersionParams>,
 ) -> ApiResult<Json<Jars>> {
-    let (slots, sees_all) = (app.shelf.slots(), caller.rights(&app).operator);
+    let slots = app.shelf.slots();
+    let sees_all = caller.rights(&app).operator;
     caller.charge(&app, Cost::work(0.05 + slots.len() as f64 / 5000.0))?;
     let jars = slots.iter().map(|slot| {
-        let Label { title, listed, .. } = slot.label();
-        let mut glimpse = slot.glimpse();
+        let JarMeta { title, listed, .. } = slot.meta();
+        let mut stats = slot.stats();
         let mut actual = BTreeMap::new();
-        downgrade::setting(protocol, "rule", &mut glimpse.rule, &mut actual);
-        downgrade::setting(protocol, "policy", &mut glimpse.policy, &mut actual);
-        ListedJar { name: slot.name.clone(), title, listed, asleep: slot.is_asleep(), glimpse, actual }
+        downgrade::setting(protocol, "rule", &mut stats.rule, &mut actual);
+        downgrade::setting(protocol, "policy", &mut stats.policy, &mut actual);
+        ListedJar { name: slot.name.clone(), title, listed, asleep: slot.is_asleep(), stats, actual }
     });
     Ok(Json(Jars { jars: jars.filter(|jar| jar.listed || sees_all).collect() }))
 }
@@ -113,14 +114,24 @@ pub async fn create(State(app): AppState, caller: Caller, body: Body) -> ApiResu
     let new: NewJar = body::json(body).await?;
     check_name(&new.name)?;
     let mut settings = Settings::default();
-    (settings.width, settings.height, settings.edge, settings.rule) = (new.width, new.height, new.edge, new.rule);
-    (settings.rate, settings.policy, settings.on_still, settings.on_stale) =
-        (new.rate, new.policy, new.on_still, new.on_stale);
+    settings.width = new.width;
+    settings.height = new.height;
+    settings.edge = new.edge;
+    settings.rule = new.rule;
+    settings.rate = new.rate;
+    settings.policy = new.policy;
+    settings.on_still = new.on_still;
+    settings.on_stale = new.on_stale;
     settings.check()?;
-    let (rights, key) = (caller.rights(&app), generate_key());
+    let rights = caller.rights(&app);
+    let key = generate_key();
     let title = new.title.as_deref().map(tidy_title).transpose()?.flatten();
-    let label =
-        Label { title, listed: new.listed.unwrap_or(true), key: Some(KeyHash::of(&key)), ..Label::new(rights.member) };
+    let meta = JarMeta {
+        title,
+        listed: new.listed.unwrap_or(true),
+        key: Some(KeyHash::of(&key)),
+        ..JarMeta::new(rights.member)
+    };
     app.shelf.check_vacant(&new.name)?;
 
     let mut jar = match new.from {
@@ -133,8 +144,9 @@ pub async fn create(State(app): AppState, caller: Caller, body: Body) -> ApiResu
     let reservation = app.shelf.reserve(&new.name, width * height, &app.limits)?;
     caller.charge(&app, Cost { jars: 1.0, ..Cost::scanning(width * height) })?;
     let set_up = move || jar.obey(Order::Configure(settings), Sender::SERVER, 0).map(|_| jar.reborn());
-    let (jar, name) = (FILES.run(set_up).await??, new.name.clone());
-    to_the_end(async move { app.shelf.create(&name, label, jar).await.map(|()| drop(reservation)) }).await?;
+    let jar = FILES.run(set_up).await??;
+    let name = new.name.clone();
+    to_the_end(async move { app.shelf.create(&name, meta, jar).await.map(|()| drop(reservation)) }).await?;
     tracing::info!(jar = new.name, "made a jar");
     Ok((StatusCode::CREATED, Json(JarKey { name: new.name, key })))
 }
@@ -143,7 +155,8 @@ async fn fork(app: &App, caller: &Caller, Source { jar, seq, generation }: Sourc
     let source = caller.visit(app, &jar).await?;
     caller.charge(app, Cost::recalling(source.summary().status.shape().area()))?;
     let past = source.jar_at(moment_of(seq, generation)?).await?;
-    let (generation, tuning) = (past.moment().generation, Tuning { rate: past.tuning().rate, ..Tuning::default() });
+    let generation = past.moment().generation;
+    let tuning = Tuning { rate: past.tuning().rate, ..Tuning::default() };
     Ok(Jar::new(past.into_world(), generation, tuning))
 }
 
@@ -183,7 +196,8 @@ pub async fn describe(
     Params(VersionParams { protocol }): Params<VersionParams>,
 ) -> ApiResult<Json<Description>> {
     let jar = caller.visit(&app, &name).await?;
-    let (summary, Label { title, listed, .. }) = (jar.summary(), jar.slot.label());
+    let summary = jar.summary();
+    let JarMeta { title, listed, .. } = jar.slot.meta();
     let mut status = downgrade::status(protocol, &summary.status);
     status.title = title;
     Ok(Json(Description {
@@ -194,7 +208,7 @@ pub async fn describe(
         seq: summary.moment.seq,
         generation: summary.moment.generation,
         population: summary.population,
-        viewers: jar.feeds.company.count(),
+        viewers: jar.feeds.visitors.count(),
         actual_rate: (summary.actual_rate * 100.0).round() / 100.0,
         owner: summary.owner,
     }))
@@ -202,7 +216,8 @@ pub async fn describe(
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-struct Relabelling {
+#[schema(as = Relabelling)]
+struct MetaChange {
     /// An empty one removes it.
     #[schema(max_length = 80)]
     title: Option<String>,
@@ -210,17 +225,23 @@ struct Relabelling {
 }
 
 /// Changes a jar's title, or whether it is listed.
-#[utoipa::path(patch, path = "/api/jars/{jar}", tag = "jars", security(("key" = [])), params(JarPath),
-    request_body = Relabelling, responses((status = 204, description = "Changed.")))]
-pub async fn relabel(State(app): AppState, caller: Caller, Named(name): Named, body: Body) -> ApiResult<StatusCode> {
+#[utoipa::path(patch, path = "/api/jars/{jar}", tag = "jars", operation_id = "relabel", security(("key" = [])),
+    params(JarPath), request_body = MetaChange,
+    responses((status = 204, description = "Changed.")))]
+pub async fn change_meta(
+    State(app): AppState,
+    caller: Caller,
+    Named(name): Named,
+    body: Body,
+) -> ApiResult<StatusCode> {
     let slot = caller.kept(&app, &name).await?;
-    let Relabelling { title, listed } = body::json(body).await?;
+    let MetaChange { title, listed } = body::json(body).await?;
     let title = title.as_deref().map(tidy_title).transpose()?;
-    let change = move |label: &mut Label| {
-        label.title = title.clone().unwrap_or(label.title.take());
-        label.listed = listed.unwrap_or(label.listed);
+    let change = move |meta: &mut JarMeta| {
+        meta.title = title.clone().unwrap_or(meta.title.take());
+        meta.listed = listed.unwrap_or(meta.listed);
     };
-    to_the_end(async move { app.shelf.relabel(&slot, change).await }).await?;
+    to_the_end(async move { app.shelf.change_meta(&slot, change).await }).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -228,9 +249,10 @@ pub async fn relabel(State(app): AppState, caller: Caller, Named(name): Named, b
 #[utoipa::path(post, path = "/api/jars/{jar}/key", tag = "jars", security(("key" = [])), params(JarPath),
     responses((status = 200, description = "The new key.", body = JarKey)))]
 pub async fn replace_key(State(app): AppState, caller: Caller, Named(name): Named) -> ApiResult<Json<JarKey>> {
-    let (slot, key) = (caller.kept(&app, &name).await?, generate_key());
+    let slot = caller.kept(&app, &name).await?;
+    let key = generate_key();
     let hash = KeyHash::of(&key);
-    to_the_end(async move { app.shelf.relabel(&slot, |label| label.key = Some(hash)).await }).await?;
+    to_the_end(async move { app.shelf.change_meta(&slot, |meta| meta.key = Some(hash)).await }).await?;
     Ok(Json(JarKey { name, key }))
 }
 

@@ -13,10 +13,10 @@ use lifejar_protocol::{Moment, Refusal};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::cells::{Writing, check_writable};
+use super::cells::{FormatParams, check_writable};
 use super::{AppState, File, JarPath};
 use crate::app::App;
-use crate::guard::{Cost, Tab};
+use crate::guard::{Cost, DeferredCharge};
 use crate::http::error::{Named, bad_request};
 use crate::http::{ApiResult, Caller, Params, body};
 use crate::intake::{LARGEST_FILE, unreadable};
@@ -37,38 +37,39 @@ struct CensusAt<'a> {
     responses((status = 200, description = "It includes every command acknowledged before the request.", body = CensusAt)))]
 pub async fn census(State(app): AppState, caller: Caller, Named(name): Named) -> ApiResult<impl IntoResponse> {
     let jar = caller.visit(&app, &name).await?;
-    let (taken, tab) = (jar.census(caller.sole_tab(&app).await?).await?, caller.tab(&app));
+    let taken = jar.census(caller.exclusive_charge(&app).await?).await?;
+    let charge = caller.deferred_charge(&app);
     let write =
-        move || tab.run(|| serde_json::to_vec(&CensusAt { moment: taken.0, census: &taken.1 }).map_err(bad_request));
+        move || charge.run(|| serde_json::to_vec(&CensusAt { moment: taken.0, census: &taken.1 }).map_err(bad_request));
     Ok(([(header::CONTENT_TYPE, "application/json")], body::lend(FILES.run(write).await??)?))
 }
 
-/// Most patterns take no time and a few take seconds, so the price is charged afterwards, on the tab.
-async fn receive(app: &App, caller: &Caller, body: Body) -> Result<(Bytes, Tab), Refusal> {
+/// Most patterns take no time and a few take seconds, so the price is charged afterwards.
+async fn receive(app: &App, caller: &Caller, body: Body) -> Result<(Bytes, DeferredCharge), Refusal> {
     caller.charge(app, Cost::work(0.1))?;
     let file = body::read(body, LARGEST_FILE, app.limiter.share(caller.address, caller.rights(app))).await?;
-    Ok((file, caller.sole_tab(app).await?))
+    Ok((file, caller.exclusive_charge(app).await?))
 }
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Under {
+pub struct RuleParams {
     /// In place of the file's own rule.
     #[param(value_type = Option<String>, example = "B36/S23")]
     rule: Option<Rule>,
 }
 
 /// Classifies a pattern on the unbounded plane, as `lifejar identify --json` does.
-#[utoipa::path(post, path = "/api/identify", tag = "knowledge", params(Under),
+#[utoipa::path(post, path = "/api/identify", tag = "knowledge", params(RuleParams),
     request_body(content = File, content_type = "application/octet-stream"),
     responses((status = 200, description = "`kind` is `unknown` if the work ran out.", body = Identity)))]
 pub async fn identify(
     State(app): AppState,
     caller: Caller,
-    Params(Under { rule }): Params<Under>,
+    Params(RuleParams { rule }): Params<RuleParams>,
     body: Body,
 ) -> ApiResult<Json<Identity>> {
-    let (file, tab) = receive(&app, &caller, body).await?;
+    let (file, charge) = receive(&app, &caller, body).await?;
     let has_more = caller.rights(&app).member || app.limits.no_rate_limits;
     let effort = CancelOnDrop(if has_more { Effort::default() } else { Effort::quick() });
     let shared = effort.0.clone();
@@ -76,7 +77,7 @@ pub async fn identify(
         let pattern = format::read(&file, &Limits::new(LARGEST_FILE)).map_err(unreadable)?;
         Ok::<_, Refusal>(analysis::identify(&pattern, rule.or(pattern.rule()).unwrap_or_default(), &shared))
     };
-    Ok(Json(IDENTIFYING.run(|| tab.run(identify)).await??))
+    Ok(Json(IDENTIFYING.run(|| charge.run(identify)).await??))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -95,32 +96,35 @@ pub struct Converted {
 }
 
 /// Reads a pattern file in any format, says what it holds, and writes it in another.
-#[utoipa::path(post, path = "/api/convert", tag = "knowledge", params(Writing),
+#[utoipa::path(post, path = "/api/convert", tag = "knowledge", params(FormatParams),
     request_body(content = File, content_type = "application/octet-stream"),
     responses((status = 200, description = "The pattern.", body = Converted)))]
 pub async fn convert(
     State(app): AppState,
     caller: Caller,
-    Params(writing): Params<Writing>,
+    Params(writing): Params<FormatParams>,
     body: Body,
 ) -> ApiResult<impl IntoResponse> {
-    let (file, tab) = receive(&app, &caller, body).await?;
+    let (file, charge) = receive(&app, &caller, body).await?;
     let convert = move || {
         let pattern =
             format::read(&file, &Limits::new(LARGEST_FILE).with_max_side(MAX_SIDE.into())).map_err(unreadable)?;
-        let (width, height, population, rule) =
-            (pattern.width(), pattern.height(), pattern.population(), pattern.rule());
+        let width = pattern.width();
+        let height = pattern.height();
+        let population = pattern.population();
+        let rule = pattern.rule();
         check_writable(writing.format(), width * height, population)?;
         let mut text = Vec::new();
         format::write_pattern(&mut text, writing.format(), &pattern, &About::new(rule.unwrap_or_default()))
             .map_err(bad_request)?;
         let grid = pattern.grid();
-        let (name, warnings) = (pattern.name().map(str::to_owned), pattern.warnings().to_vec());
+        let name = pattern.name().map(str::to_owned);
+        let warnings = pattern.warnings().to_vec();
         let text = String::from_utf8(text).map_err(bad_request)?;
         let json = serde_json::to_vec(&Converted { width, height, population, rule, grid, name, warnings, text });
         body::lend(json.map_err(bad_request)?)
     };
-    let json = FILES.run(|| tab.run(convert)).await??;
+    let json = FILES.run(|| charge.run(convert)).await??;
     Ok(([(header::CONTENT_TYPE, "application/json")], json))
 }
 

@@ -19,7 +19,7 @@ use utoipa::{IntoParams, OpenApi, ToSchema};
 use utoipa_axum::router::OpenApiRouter;
 use utoipa_axum::routes;
 
-use self::document::Outline;
+use self::document::ApiDoc;
 use crate::app::App;
 
 type AppState = State<Arc<App>>;
@@ -48,13 +48,13 @@ pub struct VersionParams {
 struct File(Vec<u8>);
 
 pub fn api() -> Router<Arc<App>> {
-    let (router, derived) = OpenApiRouter::with_openapi(Outline::openapi())
+    let (router, derived) = OpenApiRouter::with_openapi(ApiDoc::openapi())
         .routes(routes!(server::health))
         .routes(routes!(server::readiness))
         .routes(routes!(server::metrics))
         .routes(routes!(server::about))
         .routes(routes!(jars::list, jars::create))
-        .routes(routes!(jars::describe, jars::relabel, jars::delete))
+        .routes(routes!(jars::describe, jars::change_meta, jars::delete))
         .routes(routes!(jars::replace_key))
         .routes(routes!(commands::command))
         .routes(routes!(cells::export, commands::upload))

@@ -1,7 +1,7 @@
 //! The extras that a connection may ask for: who is here, their hands, the log and the vital signs.
 
-mod chronicle;
-mod company;
+mod recent_events;
+mod visitors;
 mod vitals;
 
 use std::sync::Arc;
@@ -12,23 +12,23 @@ use lifejar_protocol::{Feed, ServerMessage};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
-use self::chronicle::Chronicle;
-pub use self::company::{Company, Gathering, Guest, Sanction};
+use self::recent_events::RecentEvents;
+pub use self::visitors::{Sanction, VisitorEntry, VisitorSample, Visitors};
 pub use self::vitals::take_vitals;
 use super::Room;
-use crate::audience::{Audience, Log, Outlet, framing};
-use crate::journal::Page;
+use crate::audience::{Audience, MessageLog, Outlet, framing};
+use crate::journal::TimelineQuery;
 
 /// Hands and the log go out at most this often, and presence at most every fifth time.
 const BEAT: Duration = Duration::from_millis(100);
 
 pub struct Feeds {
-    pub company: Company,
-    pub chronicle: Chronicle,
-    presence: Bulletin,
-    hands: Bulletin,
-    log: Bulletin,
-    vitals: Bulletin,
+    pub visitors: Visitors,
+    pub recent_events: RecentEvents,
+    presence: FeedLog,
+    hands: FeedLog,
+    log: FeedLog,
+    vitals: FeedLog,
     audience: Arc<Audience>,
     subscribed: Notify,
     vitals_wanted: Notify,
@@ -36,12 +36,12 @@ pub struct Feeds {
 
 /// One feed's messages, and what a newcomer is told first.
 #[derive(Default)]
-struct Bulletin {
-    log: Arc<Log>,
+struct FeedLog {
+    log: Arc<MessageLog>,
     opening: Mutex<Option<Bytes>>,
 }
 
-impl Bulletin {
+impl FeedLog {
     /// Every reader's cursor holds the log.
     fn has_readers(&self) -> bool {
         Arc::strong_count(&self.log) > 1
@@ -50,28 +50,37 @@ impl Bulletin {
 
 impl Feeds {
     pub(super) fn new(audience: Arc<Audience>) -> Feeds {
-        let (company, chronicle, presence, hands, log, vitals, subscribed, vitals_wanted) = Default::default();
-        Feeds { company, chronicle, presence, hands, log, vitals, audience, subscribed, vitals_wanted }
+        Feeds {
+            visitors: Visitors::default(),
+            recent_events: RecentEvents::default(),
+            presence: FeedLog::default(),
+            hands: FeedLog::default(),
+            log: FeedLog::default(),
+            vitals: FeedLog::default(),
+            audience,
+            subscribed: Notify::new(),
+            vitals_wanted: Notify::new(),
+        }
     }
 
     pub fn subscribe(&self, feed: Feed, outlet: &Outlet) {
-        let bulletin = match feed {
+        let feed_log = match feed {
             Feed::Presence => &self.presence,
             Feed::Hands => &self.hands,
             Feed::Log => &self.log,
             Feed::Vitals => &self.vitals,
             _ => return,
         };
-        let opening = bulletin.opening.lock();
-        outlet.follow_feed(opening.clone(), bulletin.log.end());
+        let opening = feed_log.opening.lock();
+        outlet.follow_feed(opening.clone(), feed_log.log.end());
         if feed == Feed::Vitals { &self.vitals_wanted } else { &self.subscribed }.notify_one();
     }
 
-    fn post(&self, bulletin: &Bulletin, news: &ServerMessage, opening: Option<&ServerMessage>) {
-        let mut kept = bulletin.opening.lock();
+    fn post(&self, feed_log: &FeedLog, news: &ServerMessage, opening: Option<&ServerMessage>) {
+        let mut kept = feed_log.opening.lock();
         *kept = opening.map(framing::message);
-        bulletin.log.push(framing::message(news), Instant::now());
-        self.audience.stir();
+        feed_log.log.push(framing::message(news), Instant::now());
+        self.audience.notify_sweep();
     }
 }
 
@@ -79,13 +88,13 @@ impl Feeds {
 pub async fn run(room: Arc<Room>) {
     let feeds = &room.feeds;
     feeds.subscribed.notified().await;
-    let page = Page { before: u64::MAX, limit: chronicle::RECENT, pokes: false };
+    let page = TimelineQuery { before: u64::MAX, limit: recent_events::RECENT, pokes: false };
     if let Ok(timeline) = room.journal.timeline(page, room.summary().moment).await {
-        feeds.chronicle.recall(timeline.events);
+        feeds.recent_events.recall(timeline.events);
     }
-    let mut posted = Gathering::default();
+    let mut posted = VisitorSample::default();
     for beat in 0_u64.. {
-        let Gathering { presence, hands } = feeds.company.gathering(Instant::now());
+        let VisitorSample { presence, hands } = feeds.visitors.sample(Instant::now());
         if (beat % 5 == 0 || posted.presence.count == 0) && presence != posted.presence {
             let message = ServerMessage::Presence(presence.clone());
             feeds.post(&feeds.presence, &message, Some(&message));
@@ -95,14 +104,14 @@ pub async fn run(room: Arc<Room>) {
             feeds.post(&feeds.hands, &ServerMessage::Hands(hands.clone()), None);
             posted.hands = hands;
         }
-        if let Some((news, recent)) = feeds.chronicle.take_news() {
+        if let Some((news, recent)) = feeds.recent_events.take_news() {
             feeds.post(&feeds.log, &ServerMessage::Log(news), Some(&ServerMessage::Log(recent)));
         }
-        if [&feeds.presence, &feeds.hands, &feeds.log].into_iter().any(Bulletin::has_readers) {
+        if [&feeds.presence, &feeds.hands, &feeds.log].into_iter().any(FeedLog::has_readers) {
             tokio::time::sleep(BEAT).await;
         } else {
             *feeds.presence.opening.lock() = None;
-            posted = Gathering::default();
+            posted = VisitorSample::default();
             feeds.subscribed.notified().await;
         }
     }

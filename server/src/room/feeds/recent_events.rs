@@ -13,10 +13,10 @@ pub const RECENT: usize = 30;
 const REPEAT_MS: u64 = 10_000;
 
 #[derive(Default)]
-pub struct Chronicle(Mutex<Entries>);
+pub struct RecentEvents(Mutex<Kept>);
 
 #[derive(Default)]
-struct Entries {
+struct Kept {
     /// Each with whether it has been posted.
     recent: VecDeque<(Event, bool)>,
     has_news: bool,
@@ -26,10 +26,10 @@ fn is_small(event: &Event) -> bool {
     matches!(event.action, Action::Toggle | Action::Set | Action::Step)
 }
 
-impl Chronicle {
+impl RecentEvents {
     pub fn note(&self, record: &Record) {
         let Some(event) = record.event() else { return };
-        let Entries { recent, has_news } = &mut *self.0.lock();
+        let Kept { recent, has_news } = &mut *self.0.lock();
         let mut lately = recent.iter().rev().map(|(old, _)| old).take_while(|old| is_small(old));
         let repeats =
             |old: &Event| (&old.actor, old.action) == (&event.actor, event.action) && event.time < old.time + REPEAT_MS;
@@ -48,7 +48,7 @@ impl Chronicle {
 
     /// Puts events from before the jar woke in front of those noted since.
     pub fn recall(&self, earlier: Vec<Event>) {
-        let Entries { recent, has_news } = &mut *self.0.lock();
+        let Kept { recent, has_news } = &mut *self.0.lock();
         let first = recent.front().map_or(u64::MAX, |(event, _)| event.seq);
         let room = RECENT - recent.len();
         for event in earlier.into_iter().rev().filter(|event| event.seq < first).take(room) {
@@ -59,7 +59,7 @@ impl Chronicle {
 
     /// What has not been posted yet, and all that is recent.
     pub fn take_news(&self) -> Option<(Log, Log)> {
-        let Entries { recent, has_news } = &mut *self.0.lock();
+        let Kept { recent, has_news } = &mut *self.0.lock();
         std::mem::take(has_news).then(|| {
             let news = recent.iter().filter(|(_, posted)| !posted).map(|(event, _)| event.clone()).collect();
             recent.iter_mut().for_each(|(_, posted)| *posted = true);

@@ -23,12 +23,12 @@ const MOST_SANCTIONS: usize = 1000;
 const REMOTE_LIFE: Duration = Duration::from_secs(4);
 
 #[derive(Default)]
-pub struct Company(Mutex<State>);
+pub struct Visitors(Mutex<Roster>);
 
 #[derive(Default)]
-struct State {
+struct Roster {
     /// By id, which is by time of arrival.
-    guests: BTreeMap<u64, Guest>,
+    entries: BTreeMap<u64, VisitorEntry>,
     cursors: Vec<(Hand, Instant)>,
     /// Each with the number of its poke, by which every reader knows what is new to it.
     pokes: Vec<(Hand, u64)>,
@@ -36,10 +36,10 @@ struct State {
     pokes_shown: u64,
     pokes_shared: u64,
     sanctions: HashMap<String, (Sanction, Instant)>,
-    remote: HashMap<u64, (Gathering, Instant)>,
+    remote: HashMap<u64, (VisitorSample, Instant)>,
 }
 
-pub struct Guest {
+pub struct VisitorEntry {
     pub visitor: Visitor,
     /// A token that the page keeps, so that a sanction outlasts a reload.
     pub device: Option<String>,
@@ -54,46 +54,46 @@ pub enum Sanction {
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Gathering {
+pub struct VisitorSample {
     pub presence: Presence,
     pub hands: Hands,
 }
 
-impl Default for Gathering {
-    fn default() -> Gathering {
-        Gathering { presence: Presence::new(0, Vec::new()), hands: Hands::new(Vec::new(), Vec::new()) }
+impl Default for VisitorSample {
+    fn default() -> VisitorSample {
+        VisitorSample { presence: Presence::new(0, Vec::new()), hands: Hands::new(Vec::new(), Vec::new()) }
     }
 }
 
-impl Company {
-    /// Lets a guest in, under any sanction that its device has, and returns it as others will see it.
-    pub fn join(&self, mut guest: Guest, is_keeper: bool) -> Visitor {
+impl Visitors {
+    /// Lets a visitor in, under any sanction that its device has, and returns it as others will see it.
+    pub fn join(&self, mut entry: VisitorEntry, is_keeper: bool) -> Visitor {
         let mut state = self.0.lock();
-        let sanction = guest.device.as_ref().and_then(|device| state.sanctions.get(device));
+        let sanction = entry.device.as_ref().and_then(|device| state.sanctions.get(device));
         if let Some(&(sanction, _)) = sanction.filter(|(_, since)| since.elapsed() < SANCTION_LIFE && !is_keeper) {
-            guest.undergo(sanction);
+            entry.apply(sanction);
         }
-        let visitor = guest.visitor.clone();
-        state.guests.insert(visitor.id, guest);
+        let visitor = entry.visitor.clone();
+        state.entries.insert(visitor.id, entry);
         visitor
     }
 
     pub fn leave(&self, id: u64) {
         let mut state = self.0.lock();
-        state.guests.remove(&id);
+        state.entries.remove(&id);
         state.cursors.retain(|(hand, _)| hand.id != id);
     }
 
-    /// Reads or changes what is known of a guest.
+    /// Reads or changes what is known of a visitor.
     pub fn with<T>(&self, id: u64, access: impl FnOnce(&mut Visitor) -> T) -> Option<T> {
-        self.0.lock().guests.get_mut(&id).map(|guest| access(&mut guest.visitor))
+        self.0.lock().entries.get_mut(&id).map(|entry| access(&mut entry.visitor))
     }
 
     /// On all nodes together.
     pub fn count(&self) -> u64 {
         let state = self.0.lock();
         let remote = state.remote.values().filter(|(_, heard)| heard.elapsed() < REMOTE_LIFE);
-        state.guests.len() as u64 + remote.map(|(gathering, _)| gathering.presence.count).sum::<u64>()
+        state.entries.len() as u64 + remote.map(|(sample, _)| sample.presence.count).sum::<u64>()
     }
 
     pub fn point(&self, id: u64, at: Option<(u32, u32)>) {
@@ -111,11 +111,11 @@ impl Company {
         }
     }
 
-    /// Returns the guest's device, or `None` if the guest is not on this node.
+    /// Returns the visitor's device, or `None` if they are not on this node.
     pub fn sanction(&self, id: u64, sanction: Sanction) -> Option<Option<String>> {
-        let device = self.0.lock().guests.get_mut(&id).map(|guest| {
-            guest.undergo(sanction);
-            guest.device.clone()
+        let device = self.0.lock().entries.get_mut(&id).map(|entry| {
+            entry.apply(sanction);
+            entry.device.clone()
         })?;
         device.iter().for_each(|device| self.sanction_device(device, sanction));
         Some(device)
@@ -123,8 +123,8 @@ impl Company {
 
     pub fn sanction_device(&self, device: &str, sanction: Sanction) {
         let state = &mut *self.0.lock();
-        let same = state.guests.values_mut().filter(|guest| guest.device.as_deref() == Some(device));
-        same.for_each(|guest| guest.undergo(sanction));
+        let same = state.entries.values_mut().filter(|entry| entry.device.as_deref() == Some(device));
+        same.for_each(|entry| entry.apply(sanction));
         state.sanctions.retain(|old, (_, since)| since.elapsed() < SANCTION_LIFE && old != device);
         if state.sanctions.len() < MOST_SANCTIONS {
             state.sanctions.insert(device.to_owned(), (sanction, Instant::now()));
@@ -132,12 +132,12 @@ impl Company {
     }
 
     /// Everyone on all nodes, with the pokes since the last call.
-    pub fn gathering(&self, now: Instant) -> Gathering {
+    pub fn sample(&self, now: Instant) -> VisitorSample {
         let mut state = self.0.lock();
         let since = state.pokes_shown;
         state.pokes_shown = state.poked;
         state.remote.retain(|_, (_, heard)| now - *heard < REMOTE_LIFE);
-        let Gathering { mut presence, mut hands } = state.local(since, now);
+        let VisitorSample { mut presence, mut hands } = state.local(since, now);
         for (remote, _) in state.remote.values_mut() {
             presence.count += remote.presence.count;
             presence.visitors.extend(remote.presence.visitors.iter().cloned());
@@ -147,24 +147,24 @@ impl Company {
         presence.visitors.truncate(MOST_LISTED);
         hands.cursors.truncate(MOST_HANDS);
         hands.pokes.truncate(MOST_HANDS);
-        Gathering { presence, hands }
+        VisitorSample { presence, hands }
     }
 
     /// What to tell other nodes: everyone on this one, with the pokes since the last call.
-    pub fn share(&self, now: Instant) -> Gathering {
+    pub fn share(&self, now: Instant) -> VisitorSample {
         let mut state = self.0.lock();
         let since = state.pokes_shared;
         state.pokes_shared = state.poked;
         state.local(since, now)
     }
 
-    pub fn hear(&self, node: u64, gathering: Gathering) {
-        self.0.lock().remote.insert(node, (gathering, Instant::now()));
+    pub fn hear(&self, node: u64, sample: VisitorSample) {
+        self.0.lock().remote.insert(node, (sample, Instant::now()));
     }
 }
 
-impl Guest {
-    fn undergo(&mut self, sanction: Sanction) {
+impl VisitorEntry {
+    fn apply(&mut self, sanction: Sanction) {
         self.visitor.muted = sanction != Sanction::Pardon;
         if sanction == Sanction::Remove {
             self.outlet.dismiss(close::REMOVED);
@@ -172,9 +172,9 @@ impl Guest {
     }
 }
 
-impl State {
+impl Roster {
     fn hand(&self, id: u64, (x, y): (u32, u32)) -> Option<Hand> {
-        let visitor = &self.guests.get(&id)?.visitor;
+        let visitor = &self.entries.get(&id)?.visitor;
         (!visitor.muted).then(|| Hand::new(id, &visitor.name, x, y))
     }
 
@@ -187,20 +187,20 @@ impl State {
     }
 
     /// Those whose hands show are listed first, so that a keeper can find them in a crowd.
-    fn local(&self, pokes_since: u64, now: Instant) -> Gathering {
+    fn local(&self, pokes_since: u64, now: Instant) -> VisitorSample {
         let cursors = self.cursors.iter().filter(|(_, moved)| now - *moved < CURSOR_LIFE);
         let cursors: Vec<Hand> = cursors.map(|(hand, _)| hand.clone()).collect();
         let pokes =
             self.pokes.iter().filter(|(_, number)| *number > pokes_since).map(|(hand, _)| hand.clone()).collect();
         let active = cursors.iter().chain(self.pokes.iter().map(|(hand, _)| hand));
         let mut listed = BTreeMap::new();
-        for guest in active.filter_map(|hand| self.guests.get(&hand.id)).chain(self.guests.values()) {
-            listed.insert(guest.visitor.id, &guest.visitor);
+        for entry in active.filter_map(|hand| self.entries.get(&hand.id)).chain(self.entries.values()) {
+            listed.insert(entry.visitor.id, &entry.visitor);
             if listed.len() == MOST_LISTED {
                 break;
             }
         }
-        let presence = Presence::new(self.guests.len() as u64, listed.into_values().cloned().collect());
-        Gathering { presence, hands: Hands::new(cursors, pokes) }
+        let presence = Presence::new(self.entries.len() as u64, listed.into_values().cloned().collect());
+        VisitorSample { presence, hands: Hands::new(cursors, pokes) }
     }
 }

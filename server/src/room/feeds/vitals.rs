@@ -26,9 +26,12 @@ const REST_FACTOR: u32 = 20;
 
 pub async fn take_vitals(room: Arc<Room>) {
     let feeds = &room.feeds;
-    let (mut history, mut posted) = (VecDeque::new(), None);
-    let (mut signs, mut next_examination) = (None::<Vitals>, Instant::now());
-    let (mut reseed_at, mut last_seq) = (None::<Instant>, 0);
+    let mut history = VecDeque::new();
+    let mut posted = None;
+    let mut signs = None::<Vitals>;
+    let mut next_examination = Instant::now();
+    let mut reseed_at = None::<Instant>;
+    let mut last_seq = 0;
     loop {
         let summary = room.summary();
         if summary.status.running || history.back() != Some(&summary.population) {
@@ -40,10 +43,13 @@ pub async fn take_vitals(room: Arc<Room>) {
                 |signs: &Vitals| (signs.seq, signs.generation) == (summary.moment.seq, summary.moment.generation);
             if !signs.as_ref().is_some_and(is_current) && Instant::now() >= next_examination {
                 let (found, took) = examine(&room).await.ok().unzip();
-                (signs, next_examination) = (found, Instant::now() + took.unwrap_or_default() * REST_FACTOR);
+                signs = found;
+                next_examination = Instant::now() + took.unwrap_or_default() * REST_FACTOR;
             }
         } else {
-            (signs, posted, *feeds.vitals.opening.lock()) = (None, None, None);
+            signs = None;
+            posted = None;
+            *feeds.vitals.opening.lock() = None;
         }
         let is_stale = |signs: &Vitals| signs.stale && signs.seq == summary.moment.seq;
         let notice = match signs.as_ref().is_some_and(is_stale) {
@@ -87,11 +93,17 @@ async fn examine(room: &Room) -> Result<(Vitals, Duration), Refusal> {
     let began = Instant::now();
     let mut jar = room.peek(|jar| jar.clone()).await?;
     let examine = move || {
-        let (moment, mut vitals) = (jar.moment(), Vitals::default());
+        let moment = jar.moment();
+        let mut vitals = Vitals::default();
         let found = analysis::vitals(jar.world(), moment.generation, &Effort::quick());
-        (vitals.seq, vitals.generation, vitals.population) = (moment.seq, moment.generation, jar.population());
-        (vitals.mood, vitals.births, vitals.deaths) = (found.mood, found.births, found.deaths);
-        (vitals.period, vitals.stale) = (found.period, found.stale);
+        vitals.seq = moment.seq;
+        vitals.generation = moment.generation;
+        vitals.population = jar.population();
+        vitals.mood = found.mood;
+        vitals.births = found.births;
+        vitals.deaths = found.deaths;
+        vitals.period = found.period;
+        vitals.stale = found.stale;
         (vitals, began.elapsed())
     };
     turn.run(examine).await

@@ -43,19 +43,19 @@ pub struct JetStreamStore {
     jars: Stream,
     documents: Stream,
     /// Marks never change, so only new ones are fetched. By sequence.
-    known_marks: Mutex<HashMap<JarId, BTreeMap<u64, Checkpoint>>>,
+    known_marks: Mutex<HashMap<JarId, BTreeMap<u64, CheckpointEnvelope>>>,
 }
 
 /// Part of the stored format.
 #[derive(Serialize, Deserialize)]
-enum Batch {
+enum BatchEnvelope {
     Whole(Bytes),
     Pieces(Vec<u64>),
 }
 
 /// Part of the stored format.
 #[derive(Clone, Serialize, Deserialize)]
-struct Checkpoint {
+struct CheckpointEnvelope {
     mark: Mark,
     pieces: Vec<u64>,
 }
@@ -95,7 +95,7 @@ impl JetStreamStore {
     }
 
     /// By position, each with its sequence. A later one replaces an earlier one at the same position.
-    async fn checkpoints(&self, jar: JarId) -> StoreResult<BTreeMap<Position, (u64, Checkpoint)>> {
+    async fn checkpoints(&self, jar: JarId) -> StoreResult<BTreeMap<Position, (u64, CheckpointEnvelope)>> {
         let subject = subject(jar, "mark");
         let mut known = self.known_marks.lock().get(&jar).cloned().unwrap_or_default();
         let newest = known.last_key_value().map_or(0, |(&sequence, _)| sequence);
@@ -122,8 +122,8 @@ impl JetStreamStore {
 impl Store for JetStreamStore {
     async fn append(&self, jar: JarId, after: Position, batch: Bytes) -> StoreResult<Position> {
         let batch = match batch.len() {
-            ..=PIECE => Batch::Whole(batch),
-            _ => Batch::Pieces(self.put_pieces(subject(jar, "piece"), batch).await?),
+            ..=PIECE => BatchEnvelope::Whole(batch),
+            _ => BatchEnvelope::Pieces(self.put_pieces(subject(jar, "piece"), batch).await?),
         };
         self.jars.publish(subject(jar, "log"), Some(after), encode(&batch)?).await
     }
@@ -132,8 +132,8 @@ impl Store for JetStreamStore {
         let mut batches = Vec::new();
         for message in self.jars.scan(&subject(jar, "log"), after, until).await? {
             let batch = match decode(&message)? {
-                Batch::Whole(bytes) => Some(bytes),
-                Batch::Pieces(pieces) => self.join_pieces(&pieces).await?,
+                BatchEnvelope::Whole(bytes) => Some(bytes),
+                BatchEnvelope::Pieces(pieces) => self.join_pieces(&pieces).await?,
             };
             batches.push((message.sequence, batch.ok_or_else(|| unavailable("a batch was forgotten as it was read"))?));
         }
@@ -142,7 +142,7 @@ impl Store for JetStreamStore {
 
     async fn put_checkpoint(&self, jar: JarId, mark: Mark, image: Bytes) -> StoreResult<()> {
         let pieces = self.put_pieces(subject(jar, "image"), image).await?;
-        self.jars.publish(subject(jar, "mark"), None, encode(&Checkpoint { mark, pieces })?).await.map(drop)
+        self.jars.publish(subject(jar, "mark"), None, encode(&CheckpointEnvelope { mark, pieces })?).await.map(drop)
     }
 
     async fn marks(&self, jar: JarId) -> StoreResult<Vec<Mark>> {
@@ -161,7 +161,7 @@ impl Store for JetStreamStore {
         let Some(first_mark) = kept.values().map(|(sequence, _)| *sequence).min() else { return Ok(()) };
         let first_image = kept.values().flat_map(|(_, checkpoint)| &checkpoint.pieces).copied().min();
         let first_piece = match self.jars.get(before).await?.as_ref().map(decode).transpose()? {
-            Some(Batch::Pieces(pieces)) => pieces.first().copied(),
+            Some(BatchEnvelope::Pieces(pieces)) => pieces.first().copied(),
             _ => None,
         };
         let firsts = [("mark", Some(first_mark)), ("image", first_image), ("log", None), ("piece", first_piece)];
@@ -247,9 +247,9 @@ mod tests {
     fn the_stored_envelopes_never_change() {
         let moment = lifejar_protocol::Moment { seq: 2, generation: 3 };
         let mark = Mark { position: 1, moment, time: 4, population: 5, bytes: 6 };
-        assert_eq!(*encode(&Batch::Whole("ab".into())).unwrap(), *b"\0\x02ab");
-        assert_eq!(*encode(&Batch::Pieces(vec![7, 300])).unwrap(), [1, 2, 7, 0xAC, 2]);
-        assert_eq!(*encode(&Checkpoint { mark, pieces: vec![9] }).unwrap(), [1, 2, 3, 4, 5, 6, 1, 9]);
+        assert_eq!(*encode(&BatchEnvelope::Whole("ab".into())).unwrap(), *b"\0\x02ab");
+        assert_eq!(*encode(&BatchEnvelope::Pieces(vec![7, 300])).unwrap(), [1, 2, 7, 0xAC, 2]);
+        assert_eq!(*encode(&CheckpointEnvelope { mark, pieces: vec![9] }).unwrap(), [1, 2, 3, 4, 5, 6, 1, 9]);
         assert_eq!(subject(0xAB, "log"), "lifejar.jar.00000000000000ab.log");
     }
 
@@ -260,7 +260,8 @@ mod tests {
         let mut nats = Command::new("nats-server");
         nats.args(["-js", "-a", "127.0.0.1", "-p", "-1", "-sd"]).arg(folder.path());
         let mut nats = nats.stderr(Stdio::piped()).kill_on_drop(true).spawn().unwrap();
-        let (mut log, mut options) = (BufReader::new(nats.stderr.take().unwrap()).lines(), Options::default());
+        let mut log = BufReader::new(nats.stderr.take().unwrap()).lines();
+        let mut options = Options::default();
         while options.nats.is_empty() {
             let line = log.next_line().await.unwrap().unwrap();
             options.nats.extend(line.split_once("client connections on ").map(|(_, address)| address.parse().unwrap()));

@@ -13,10 +13,10 @@ use crate::store::{StoreError, StoreResult};
 /// The most writes that wait, and so the most in one transaction. Further writers wait their turn.
 const QUEUE: usize = 1024;
 
-type Work = Box<dyn FnOnce(&Connection) -> rusqlite::Result<()> + Send>;
+type Statements = Box<dyn FnOnce(&Connection) -> rusqlite::Result<()> + Send>;
 
 struct Write {
-    work: Work,
+    work: Statements,
     committed: oneshot::Sender<StoreResult<()>>,
 }
 
@@ -51,7 +51,8 @@ impl Committer {
     ) -> StoreResult<T> {
         let closed = || StoreError::Unavailable("the database is closed".into());
         let (queue, _) = self.running.as_ref().ok_or_else(closed)?;
-        let ((result, resulted), (committed, outcome)) = (oneshot::channel(), oneshot::channel());
+        let (result, resulted) = oneshot::channel();
+        let (committed, outcome) = oneshot::channel();
         let work = Box::new(move |db: &Connection| work(db).map(|value| drop(result.send(value))));
         queue.send(Write { work, committed }).await.map_err(|_| closed())?;
         outcome.await.map_err(|_| closed())??;

@@ -140,7 +140,8 @@ fn inspect(path: &Path) -> anyhow::Result<()> {
     ensure!(start == MAGIC, damaged("it does not begin as an SQLite file does"));
     let connection = untouching(path).map_err(explain)?;
     let read = |name| pragma(&connection, name).map_err(explain);
-    let (application, version) = (read("application_id")?, read("user_version")?);
+    let application = read("application_id")?;
+    let version = read("user_version")?;
     ensure!(application == APPLICATION_ID, "the database {name} was not made by lifejar, and was left as it is");
     ensure!(
         version <= VERSION,
