@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { checksum } from "../page/wire/checksum.js";
+import { checksum, colourChecksum } from "../page/wire/checksum.js";
 import { Grid } from "../page/wire/grid.js";
 import { Replica } from "../page/wire/replica.js";
 import { formatRule, parseRule, step } from "../page/wire/stepper.js";
@@ -22,14 +22,25 @@ function dice(seed) {
   };
 }
 
+/** Each live cell with its colour. */
+const listed = (grid) => Array.from(grid.cells(), ([x, y]) => [x, y, grid.colour(x, y)]);
+
+function commonest(colours) {
+  const votes = [1, 2, 3, 4, 5, 6, 7, 8].map((colour) => colours.filter((other) => other === colour).length);
+  const most = Math.max(...votes);
+  return votes.indexOf(most) === votes.lastIndexOf(most) ? votes.indexOf(most) + 1 : 0;
+}
+
 function stepNaively(grid, { birth, survival }, { wrapX, wrapY }) {
   const { width, height } = grid;
-  const at = (x, y) => grid.get(wrapX ? (x + width) % width : x, wrapY ? (y + height) % height : y);
+  const wrapped = (x, y) => [wrapX ? (x + width) % width : x, wrapY ? (y + height) % height : y];
   const next = new Grid(width, height);
   for (let y = 0; y < height; y++) {
     for (let x = 0; x < width; x++) {
-      const block = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].filter((dx) => at(x + dx, y + dy))).length;
-      next.set(x, y, (at(x, y) ? survival >> (block - 1) : birth >> block) & 1);
+      const block = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx) => wrapped(x + dx, y + dy)));
+      const colours = block.filter((cell) => grid.get(...cell)).map((cell) => grid.colour(...cell));
+      if (grid.get(x, y)) next.set(x, y, (survival >> (colours.length - 1)) & 1, grid.colour(x, y));
+      else next.set(x, y, (birth >> colours.length) & 1, commonest(colours));
     }
   }
   return next;
@@ -43,7 +54,9 @@ test("the replica does with every vector what Rust's did", () => {
     if (!vector.then) continue;
     const { frame, seq, generation, population, view, grid } = replica;
     const stamp = { frame, seq, generation, population };
-    assert.deepEqual({ stamp, view, alive: grid.population(), checksum: checksum(grid) }, vector.then, vector.case);
+    const state = { stamp, view, alive: grid.population(), checksum: checksum(grid) };
+    const colours = grid.colours?.some(Boolean) && { tally: grid.tally(), colour_checksum: colourChecksum(grid) };
+    assert.deepEqual({ ...state, ...colours }, vector.then, vector.case);
   }
 });
 
@@ -58,25 +71,31 @@ test("a damaged frame is a mismatch or harmless, and never throws", () => {
       victim[roll(victim.length)] = roll(256);
       const replica = new Replica();
       const outcomes = frames.map((frame) => replica.apply(frame));
-      if (outcomes[1] === "delta") assert.equal(checksum(replica.grid), vectors[index + 1].then.checksum);
+      if (outcomes[1] === "delta") {
+        const { checksum: sum, colour_checksum: colourSum = 0 } = vectors[index + 1].then;
+        assert.deepEqual([checksum(replica.grid), colourChecksum(replica.grid)], [sum, colourSum], vector.case);
+      }
       if (outcomes.includes("mismatch")) mismatches++;
     }
   }
   assert.ok(mismatches > 500);
 });
 
-test("the stepper agrees with a naive one for any size, rule and wrap", () => {
+test("the stepper agrees with a naive one for any size, rule, wrap and colours", () => {
   const roll = dice(2);
-  for (let round = 0; round < 300; round++) {
+  for (let round = 0; round < 600; round++) {
     const grid = new Grid([1, 2, 31, 32, 33, 64, 70][roll(7)], 1 + roll(6));
+    const colours = [[0], [8], [0, 3], [1, 2, 8], [0, 1, 2, 3, 4, 5, 6, 7, 8]][roll(5)];
     for (let cell = roll(grid.width * grid.height * 2); cell >= 0; cell--) {
-      grid.set(roll(grid.width), roll(grid.height), true);
+      grid.set(roll(grid.width), roll(grid.height), true, colours[roll(colours.length)]);
     }
     const rule = round % 2 ? parseRule("B3/S23") : { birth: roll(256) << 1, survival: roll(512) };
     const wrap = { wrapX: roll(2) === 1, wrapY: roll(2) === 1 };
     const expected = stepNaively(stepNaively(grid, rule, wrap), rule, wrap);
     step(grid, rule, wrap, 2);
-    assert.deepEqual(grid, expected, `${formatRule(rule)} ${JSON.stringify(wrap)}`);
+    assert.deepEqual(listed(grid), listed(expected), `${formatRule(rule)} ${JSON.stringify(wrap)}`);
+    const coloured = listed(grid).filter(([, , colour]) => colour > 0);
+    assert.equal(grid.colours?.filter(Boolean).length ?? 0, coloured.length, "the dead have no colour");
   }
 });
 
@@ -87,6 +106,17 @@ test("a grid keeps its cells and ignores those outside", () => {
   grid.set(31, 1, false);
   assert.deepEqual([...grid.cells()], [[32, 1]]);
   assert.equal(copy.population(), 2);
+});
+
+test("clones and crops keep colours of their own", () => {
+  const grid = new Grid(40, 3);
+  grid.set(33, 1, true, 8);
+  grid.set(34, 2, true);
+  const [clone, crop] = [grid.clone(), grid.crop({ x: 33, y: -1, width: 9, height: 3 })];
+  grid.set(33, 1, false);
+  assert.equal(grid.colour(33, 1), 0);
+  assert.deepEqual(clone.tally(), [1, 0, 0, 0, 0, 0, 0, 0, 1]);
+  assert.deepEqual(listed(crop), [[0, 2, 8]]);
 });
 
 test("a rule with B0 or a ninth neighbour is refused", () => {

@@ -16,6 +16,9 @@ pub struct Colours {
 }
 
 impl Colours {
+    /// Every cell wild, as in the default.
+    pub const WILD: &Colours = &Colours { planes: None };
+
     /// The given cells coloured. Those outside are ignored, and the last mention of a cell counts.
     pub fn from_cells(width: u32, height: u32, cells: impl IntoIterator<Item = (u32, u32, Colour)>) -> Colours {
         let mut planes = None;

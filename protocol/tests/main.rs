@@ -2,7 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::panic)]
 
 mod frames;
+mod jar;
 mod messages;
-mod stage;
 mod vectors;
 mod views;

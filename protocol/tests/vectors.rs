@@ -2,11 +2,11 @@
 
 use std::{env, fs};
 
-use lifejar_engine::{Edge, Rect};
+use lifejar_engine::{Colour, Colours, Edge, Rect};
 use lifejar_protocol::{Encoding, Replica, Update};
 use serde_json::{Value, json};
 
-use crate::stage::{ENCODINGS, Stage, feed, shape};
+use crate::jar::{ENCODINGS, WatchedJar, feed, shape};
 
 const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/vectors.jsonl");
 
@@ -35,6 +35,10 @@ impl Script {
             let (stamp, view, cells) = (self.replica.stamp(), self.replica.view(), self.replica.cells());
             let (alive, checksum) = (cells.population(), cells.checksum(0, 0));
             line["then"] = json!({ "stamp": stamp, "view": view, "alive": alive, "checksum": checksum });
+            if !self.replica.colours().is_wild() {
+                line["then"]["tally"] = json!(self.replica.tally());
+                line["then"]["colour_checksum"] = self.replica.colours().checksum().into();
+            }
         }
         line.sort_all_objects();
         self.lines.push(line);
@@ -57,21 +61,79 @@ impl Script {
             let view = view.unwrap_or(shape.rect());
             // JSON is bulky and simple, so the small cases do.
             for encoding in ENCODINGS.into_iter().filter(|encoding| encoding.is_binary() || view.area() < 250) {
-                let (case, mut stage) = (format!("{name}, {encoding}"), Stage::new(shape, view, ratio, 1));
-                stage.shown.stamp.seq = (1 << 53) - 9;
-                self.play(&case, Encoding::Json, stage.status().as_bytes());
-                self.play(&case, encoding, &stage.snapshot(encoding));
-                let poke = [(view.x + 3, view.y + 1)];
-                for (toggles, generations) in [(&[][..], 1), (&poke, 0), (&poke, 2), (&[], 7)] {
-                    self.play(&case, encoding, &stage.play(encoding, toggles, generations));
-                }
+                let jar = WatchedJar::new(shape, view, ratio, 1);
+                self.history(&format!("{name}, {encoding}"), encoding, jar.clone());
+                // Single cells of each colour make ties; squares make long runs.
+                let side = if encoding == Encoding::Packed { 12 } else { 1 };
+                self.history(&format!("{name}, in colour, {encoding}"), encoding, jar.coloured(side));
             }
+        }
+    }
+
+    fn history(&mut self, case: &str, encoding: Encoding, mut jar: WatchedJar) {
+        jar.shown.picture.stamp.seq = (1 << 53) - 9;
+        self.play(case, Encoding::Json, jar.status().as_bytes());
+        self.play(case, encoding, &jar.snapshot(encoding));
+        let view = jar.shown.picture.view;
+        let poke = [(view.x + 3, view.y + 1)];
+        for (toggles, generations) in [(&[][..], 1), (&poke, 0), (&poke, 2), (&[], 7)] {
+            self.play(case, encoding, &jar.play(encoding, toggles, generations));
+        }
+    }
+
+    /// Plays binary frames that are spelt in hex, and checks what each leads to.
+    fn expect(&mut self, case: &str, frames: &[(&str, &str)]) {
+        for (frame, outcome) in frames {
+            self.play(case, Encoding::Packed, &hex::decode(frame.replace(' ', "")).unwrap());
+            assert_eq!(self.lines.last().unwrap()["outcome"], *outcome, "{case}: {frame}");
+        }
+    }
+
+    /// The cells of a jar from a later release are shown, and packed deltas applied, but they are never stepped.
+    fn later_jars(&mut self) {
+        for (case, jar_and_view) in [
+            ("an unknown edge", "05 05 02 08 0c 00 00 05 05"),
+            ("an unknown edge round a vast jar", "80a8d6b907 80a8d6b907 02 08 0c 8094ebdc03 8094ebdc03 05 05"),
+            ("B0", "05 05 00 09 0c 00 00 05 05"),
+            ("an unknown rule", "05 05 00 88808080808001 0c 00 00 05 05"),
+        ] {
+            let snapshot = format!("01 a590267e 01 02 ac02 03 {jar_and_view} 00 03 07 04 04");
+            let packed = "02 55b739d8 02 02 ad02 03 00 00 04 07 03 01 03";
+            let predicted = "02 a590267e 03 02 ae02 03 01 00 00";
+            self.expect(case, &[(&snapshot, "snapshot"), (packed, "delta"), (predicted, "mismatch")]);
+        }
+        self.expect("a kind of frame from a later release", &[("09 09", "ignored")]);
+    }
+
+    /// Each is a delta that gives the top cell of a wild blinker colour 5, but for one fault.
+    fn damaged_colours(&mut self) {
+        let snapshot = "01 a590267e 01 02 ac02 03 05 05 00 08 0c 00 00 05 05 00 03 07 04 04";
+        let checksum = Colours::from_cells(5, 5, [(2, 1, Colour::new(5).unwrap())]).checksum();
+        let checksum = hex::encode(checksum.to_le_bytes());
+        for (case, checksum, rest, outcome) in [
+            ("a live cell takes a colour", &checksum[..], "00 01 07 00 05", "delta"),
+            ("a wrong colour checksum", "00000000", "00 01 07 00 05", "mismatch"),
+            ("no recoloured cells", &checksum, "", "mismatch"),
+            ("an unknown coding of colours", &checksum, "00 01 07 01 05", "mismatch"),
+            ("an unknown colour", &checksum, "00 01 07 00 0d", "mismatch"),
+            ("too few runs", &checksum, "00 02 07 04 00 05", "mismatch"),
+            ("too long a run", &checksum, "00 01 07 00 15", "mismatch"),
+            ("a run too many", &checksum, "00 01 07 00 05 00", "mismatch"),
+            ("a run cut short", &checksum, "00 01 07 00 05 80", "mismatch"),
+        ] {
+            let delta = format!("04 a590267e 02 03 ac02 03 00 0000 {checksum} {rest}");
+            self.expect(case, &[(snapshot, "snapshot"), (&delta, outcome)]);
+        }
+        let delta = r#"{"type":"delta","frame":2,"seq":3,"generation":300,"population":3,"born":[],"died":[]"#;
+        for (case, colours) in [("a colour for a dead cell", "[[0,0,5]]"), ("a tenth colour", "[[2,1,9]]")] {
+            self.expect(case, &[(snapshot, "snapshot")]);
+            self.play(case, Encoding::Json, format!(r#"{delta},"colours":{colours}}}"#).as_bytes());
+            assert_eq!(self.lines.last().unwrap()["outcome"], "mismatch", "{case}");
         }
     }
 
     /// Each follows the snapshot of an empty 5×5 torus, and would have a correct checksum but for the last two.
     fn damaged_frames(&mut self) {
-        let bytes = |text: &str| hex::decode(text.replace(' ', "")).unwrap();
         for (case, frame) in [
             ("empty", ""),
             ("cut short", "02 00000000 01 00 00 00 00 00"),
@@ -85,19 +147,14 @@ impl Script {
             ("a tile past the end", "02 00000000 01 00 00 00 00 01 02 01 01 01"),
             ("a view outside the jar", "01 00000000 00 00 00 00 05 05 00 08 0c 01 00 05 05 0000"),
             ("a huge view", "01 00000000 00 00 00 00 808001 808001 00 08 0c 00 00 808001 808001 0000"),
-            ("an unknown edge", "01 00000000 00 00 00 00 05 05 02 08 0c 00 00 05 05 0000"),
-            ("B0", "01 00000000 00 00 00 00 05 05 00 09 0c 00 00 05 05 0000"),
+            ("too long a view", "01 00000000 00 00 00 00 818001 01 00 08 0c 00 00 818001 01 0000"),
             ("a column past the end", "02 00000000 01 00 00 00 00 01 01 01 01 20"),
             ("a wrong checksum", "02 01000000 01 00 00 00 00 0000"),
         ] {
             let snapshot = "01 00000000 00 00 00 00 05 05 00 08 0c 00 00 05 05 0000";
-            for frame in [snapshot, frame, "02 00000000 01 00 00 00 00 0000"] {
-                self.play(case, Encoding::Packed, &bytes(frame));
-            }
-            let outcomes: Vec<_> = self.lines.iter().rev().take(3).map(|line| &line["outcome"]).collect();
-            assert_eq!(outcomes, ["ignored", "mismatch", "snapshot"], "{case}");
+            let sound = "02 00000000 01 00 00 00 00 0000";
+            self.expect(case, &[(snapshot, "snapshot"), (frame, "mismatch"), (sound, "ignored")]);
         }
-        self.play("a kind of frame from a later release", Encoding::Packed, &[9, 9]);
     }
 }
 
@@ -107,6 +164,8 @@ fn the_vectors_are_fresh() {
     script.sound_frames();
     assert!(script.lines.iter().all(|line| line["outcome"] != "mismatch"));
     script.damaged_frames();
+    script.damaged_colours();
+    script.later_jars();
     let fresh: String = script.lines.iter().map(|line| format!("{line}\n")).collect();
     if env::var_os("UPDATE_VECTORS").is_some() {
         fs::write(PATH, &fresh).unwrap();

@@ -1,19 +1,24 @@
 // Reads binary frames, as docs/frames.md specifies them.
 
-import { checksum } from "./checksum.js";
+import { checksum, colourChecksum } from "./checksum.js";
 import { Grid, lowestBit } from "./grid.js";
 import { formatRule, parseRule, step } from "./stepper.js";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} View */
 /** @typedef {{width: number, height: number, edge: string, rule: string}} Shape */
 /** @typedef {{frame: number, seq: number, generation: number, population: number}} Stamp */
-/** @typedef {Stamp & {view: View, shape: Shape, grid: Grid}} Picture */
+/**
+ * `canStep` is false where the edge or rule is from a later release, and `shape` has a stand-in for it.
+ * @typedef {Stamp & {view: View, shape: Shape, grid: Grid, canStep?: boolean}} Picture
+ */
 
-export const SNAPSHOT = 1;
-export const DELTA = 2;
+/** The kinds of frame: the one that leaves every cell wild, and the one with colours. */
+export const SNAPSHOTS = [1, 3];
+export const DELTAS = [2, 4];
 
 const GAPS = 0;
 const MASKS = 1;
+const RUNS = 0;
 const EDGES = ["torus", "dead"];
 const MAX_SIDE = 16384;
 const MAX_VIEW_CELLS = 2 ** 25;
@@ -30,15 +35,18 @@ export class FrameError extends Error {}
  */
 export function decodeSnapshot(buffer) {
   const reader = new Reader(buffer);
-  const { stamp, sum } = readHeader(reader, SNAPSHOT);
+  const { stamp, sum, coloured } = readHeader(reader, SNAPSHOTS);
   const [width, height, edge, birth, survival] = reader.varints(5);
-  demand(edge < EDGES.length, "an unknown edge");
-  demand(birth < 512 && survival < 512 && birth % 2 === 0, "an impossible rule");
-  const shape = { width, height, edge: EDGES[edge], rule: formatRule({ birth, survival }) };
+  const ruleIsKnown = birth < 512 && survival < 512 && birth % 2 === 0;
+  const rule = ruleIsKnown ? formatRule({ birth, survival }) : "B3/S23";
+  const shape = { width, height, edge: EDGES[edge] ?? "dead", rule };
   const view = { x: reader.varint(), y: reader.varint(), width: reader.varint(), height: reader.varint() };
   const grid = gridFor(view, shape);
-  flipCells(reader, grid, sum);
-  return { ...stamp, view, shape, grid };
+  flipCells(reader, grid);
+  const colourSum = coloured ? reader.checksum() : 0;
+  if (coloured) readColours(reader, grid, grid.words);
+  verify(reader, grid, sum, colourSum);
+  return { ...stamp, view, shape, grid, canStep: ruleIsKnown && edge < EDGES.length };
 }
 
 /**
@@ -48,15 +56,21 @@ export function decodeSnapshot(buffer) {
  * @returns {Stamp}
  * @throws {FrameError}
  */
-export function applyDelta(buffer, { frame, shape, grid }) {
+export function applyDelta(buffer, { frame, shape, grid, canStep }) {
   const reader = new Reader(buffer);
-  const { stamp, sum } = readHeader(reader, DELTA);
+  const { stamp, sum, coloured } = readHeader(reader, DELTAS);
   demand(stamp.frame === frame + 1, "a frame is missing");
   const steps = reader.varint();
   demand(steps <= MAX_STEPS && steps * grid.width * grid.height <= MAX_WORK, "too many steps");
+  demand(steps === 0 || canStep === true, "steps under an unknown edge or rule");
+  if (!coloured) grid.colours = null;
   const wraps = shape.edge === "torus" && grid.width === shape.width && grid.height === shape.height;
   if (steps > 0) step(grid, parseRule(shape.rule), { wrapX: wraps, wrapY: wraps }, steps);
-  flipCells(reader, grid, sum);
+  const guess = coloured ? grid.words.slice() : null;
+  flipCells(reader, grid);
+  const colourSum = coloured ? reader.checksum() : 0;
+  if (guess) mendColours(reader, grid, guess);
+  verify(reader, grid, sum, colourSum);
   return stamp;
 }
 
@@ -67,7 +81,7 @@ export function applyDelta(buffer, { frame, shape, grid }) {
  */
 export function gridFor({ x, y, width, height }, shape) {
   const inside = x + width <= shape.width && y + height <= shape.height;
-  const small = Math.max(shape.width, shape.height) <= MAX_SIDE && width * height <= MAX_VIEW_CELLS;
+  const small = Math.max(width, height) <= MAX_SIDE && width * height <= MAX_VIEW_CELLS;
   demand(width > 0 && height > 0 && inside && small, "an impossible view");
   return new Grid(width, height);
 }
@@ -82,27 +96,81 @@ export function demand(holds, fault) {
 
 /**
  * @param {Reader} reader
- * @param {number} kind
+ * @param {number[]} kinds
  */
-function readHeader(reader, kind) {
-  demand(reader.byte() === kind, "another kind of frame");
-  const sum = (reader.byte() | (reader.byte() << 8) | (reader.byte() << 16) | (reader.byte() << 24)) >>> 0;
+function readHeader(reader, kinds) {
+  const kind = reader.byte();
+  demand(kinds.includes(kind), "another kind of frame");
+  const sum = reader.checksum();
   const [frame, seq, generation, population] = reader.varints(4);
-  return { sum, stamp: { frame, seq, generation, population } };
+  return { sum, stamp: { frame, seq, generation, population }, coloured: kind === kinds[1] };
 }
 
 /**
- * Flips the cells with which a frame ends, and checks the result.
  * @param {Reader} reader
  * @param {Grid} grid
  * @param {number} sum
+ * @param {number} colourSum
  */
-function flipCells(reader, grid, sum) {
+function verify(reader, grid, sum, colourSum) {
+  demand(reader.done(), "bytes follow its end");
+  demand(checksum(grid) === sum && colourChecksum(grid) === colourSum, "the cells differ from the server's");
+}
+
+/**
+ * Reads which cells change colour though they did not flip, and then the colours of both kinds.
+ * @param {Reader} reader
+ * @param {Grid} grid
+ * @param {Uint32Array} guess its words before the flips
+ */
+function mendColours(reader, grid, guess) {
+  const mended = new Grid(grid.width, grid.height);
+  flipCells(reader, mended);
+  for (let index = 0; index < guess.length; index++) mended.words[index] |= guess[index] ^ grid.words[index];
+  readColours(reader, grid, mended.words);
+}
+
+/**
+ * Gives those of some cells that are alive the colours with which a frame ends, and makes the others wild.
+ * @param {Reader} reader
+ * @param {Grid} grid
+ * @param {Uint32Array} cells
+ */
+function readColours(reader, grid, cells) {
+  const { words, stride, width, height } = grid;
+  grid.colours ??= new Uint8Array(width * height);
+  const allWild = reader.done();
+  demand(allWild || reader.byte() === RUNS, "an unknown coding of colours");
+  let colour = 0;
+  let runLength = allWild ? Infinity : 0;
+  for (let y = 0, index = 0; y < height; y++) {
+    for (let column = 0; column < stride; column++, index++) {
+      for (let left = cells[index] | 0; left !== 0; left &= left - 1) {
+        const bit = lowestBit(left);
+        const alive = (words[index] >>> bit) & 1;
+        if (alive && runLength === 0) {
+          const run = reader.varint();
+          colour = run & 15;
+          runLength = Math.floor(run / 16) + 1;
+          demand(colour <= 8, "an unknown colour");
+        }
+        grid.colours[y * width + column * 32 + bit] = alive * colour;
+        runLength -= alive;
+      }
+    }
+  }
+  demand(allWild || runLength === 0, "the colours are for another number of cells");
+}
+
+/**
+ * Reads a set of cells, and flips them.
+ * @param {Reader} reader
+ * @param {Grid} grid
+ */
+function flipCells(reader, grid) {
   const coding = reader.byte();
   demand(coding === GAPS || coding === MASKS, "an unknown coding of cells");
   (coding === GAPS ? flipGaps : flipMasks)(reader, grid);
-  demand(reader.at === reader.bytes.length, "bytes follow its end");
-  demand(checksum(grid) === sum, "the cells differ from the server's");
 }
 
 /**
@@ -124,11 +192,11 @@ function flipGaps(reader, { words, stride, width, height }) {
  */
 function flipMasks(reader, { words, stride, width, height }) {
   const columns = Math.ceil(width / 64);
-  const tiles = columns * Math.ceil(height / 8);
-  for (let first = 0; first < tiles; first += 8) {
+  const strips = columns * Math.ceil(height / 8);
+  for (let first = 0; first < strips; first += 8) {
     for (let group = reader.byte(); group !== 0; group &= group - 1) {
-      const tile = first + lowestBit(group);
-      const [left, top] = [(tile % columns) * 64, Math.floor(tile / columns) * 8];
+      const strip = first + lowestBit(group);
+      const [left, top] = [(strip % columns) * 64, Math.floor(strip / columns) * 8];
       for (let blocks = reader.byte(); blocks !== 0; blocks &= blocks - 1) {
         const x = left + lowestBit(blocks) * 8;
         for (let rows = reader.byte(); rows !== 0; rows &= rows - 1) {
@@ -152,6 +220,14 @@ class Reader {
   byte() {
     demand(this.at < this.bytes.length, "it ends too soon");
     return this.bytes[this.at++];
+  }
+
+  done() {
+    return this.at === this.bytes.length;
+  }
+
+  checksum() {
+    return (this.byte() | (this.byte() << 8) | (this.byte() << 16) | (this.byte() << 24)) >>> 0;
   }
 
   varint() {

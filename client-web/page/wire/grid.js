@@ -1,4 +1,4 @@
-/** A rectangle of cells, one bit each. */
+/** A rectangle of cells, one bit each, and their colours: 0 for wild, or 1 to 8. */
 export class Grid {
   /**
    * @param {number} width
@@ -11,6 +11,8 @@ export class Grid {
     this.stride = (width + 31) >>> 5;
     /** Row-major. Cell x is bit x % 32 of word x >> 5, and the bits past the width are zero. */
     this.words = new Uint32Array(this.stride * height);
+    /** @type {Uint8Array | null} A byte for each cell at y * width + x, 0 for the dead. May be null if all are wild. */
+    this.colours = null;
   }
 
   /**
@@ -23,15 +25,27 @@ export class Grid {
   }
 
   /**
+   * Cells that are dead or outside are wild.
+   * @param {number} x
+   * @param {number} y
+   */
+  colour(x, y) {
+    return this.colours && this.#holds(x, y) ? this.colours[y * this.width + x] : 0;
+  }
+
+  /**
    * Cells outside are ignored.
    * @param {number} x
    * @param {number} y
    * @param {boolean} alive
+   * @param {number} [colour] replaces the cell's own
    */
-  set(x, y, alive) {
+  set(x, y, alive, colour = 0) {
     if (!this.#holds(x, y)) return;
     const index = y * this.stride + (x >>> 5);
     this.words[index] = alive ? this.words[index] | (1 << x) : this.words[index] & ~(1 << x);
+    if (alive && colour > 0) this.colours ??= new Uint8Array(this.width * this.height);
+    if (this.colours) this.colours[y * this.width + x] = alive ? colour : 0;
   }
 
   population() {
@@ -41,9 +55,31 @@ export class Grid {
     return count;
   }
 
+  /** How many live cells have each colour, wild first. */
+  tally() {
+    const tally = Array(9).fill(0);
+    for (const [x, y] of this.cells()) tally[this.colour(x, y)]++;
+    return tally;
+  }
+
   clone() {
     const copy = new Grid(this.width, this.height);
     copy.words.set(this.words);
+    copy.colours = this.colours?.slice() ?? null;
+    return copy;
+  }
+
+  /**
+   * A copy of a rectangle. Whatever part of it lies outside is dead.
+   * @param {{x: number, y: number, width: number, height: number}} part
+   */
+  crop({ x: left, y: top, width, height }) {
+    const copy = new Grid(width, height);
+    for (let y = 0; y < height; y++) {
+      for (let x = 0; x < width; x++) {
+        if (this.get(left + x, top + y)) copy.set(x, y, true, this.colour(left + x, top + y));
+      }
+    }
     return copy;
   }
 

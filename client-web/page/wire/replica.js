@@ -1,4 +1,4 @@
-import { applyDelta, DELTA, decodeSnapshot, demand, FrameError, gridFor, SNAPSHOT } from "./frames.js";
+import { applyDelta, DELTAS, decodeSnapshot, demand, FrameError, gridFor, SNAPSHOTS } from "./frames.js";
 import { Grid } from "./grid.js";
 
 /** @import { Shape, Stamp, View } from "./frames.js" */
@@ -24,6 +24,8 @@ export class Replica {
   seq = 0;
   generation = 0;
   population = 0;
+  /** False after a binary snapshot with an edge or rule from a later release: ask for packed frames. */
+  canStep = true;
   #inStep = false;
 
   /**
@@ -52,18 +54,27 @@ export class Replica {
   }
 
   /**
+   * The colour of the cell at these jar coordinates. One that is dead or out of view is wild.
+   * @param {number} x
+   * @param {number} y
+   */
+  colour(x, y) {
+    return this.grid.colour(x - this.view.x, y - this.view.y);
+  }
+
+  /**
    * @param {ArrayBuffer} buffer
    * @returns {Outcome}
    */
   #applyBinary(buffer) {
     demand(buffer.byteLength > 0, "it is empty");
     const [kind] = new Uint8Array(buffer);
-    if (kind === SNAPSHOT) {
+    if (SNAPSHOTS.includes(kind)) {
       Object.assign(this, decodeSnapshot(buffer));
       this.#inStep = true;
       return "snapshot";
     }
-    if (kind !== DELTA || !this.#inStep) return "ignored";
+    if (!DELTAS.includes(kind) || !this.#inStep) return "ignored";
     Object.assign(this, applyDelta(buffer, this));
     return "delta";
   }
@@ -88,6 +99,10 @@ export class Replica {
       this.#flip(message.died, false);
     } else {
       return "ignored";
+    }
+    for (const [x, y, colour] of message.colours ?? []) {
+      demand(this.get(x, y) && colour >= 0 && colour <= 8, "the colours differ from the server's");
+      this.grid.set(x - this.view.x, y - this.view.y, true, colour);
     }
     const { frame, seq, generation, population } = /** @type {Stamp} */ (message);
     Object.assign(this, { frame, seq, generation, population });

@@ -1,5 +1,7 @@
 // Steps 32 cells at a time: neighbour counts are added bit by bit across whole words.
 
+import { inherit } from "./inherit.js";
+
 /** @import { Grid } from "./grid.js" */
 
 /**
@@ -36,22 +38,24 @@ export function formatRule({ birth, survival }) {
 const LIFE = parseRule("B3/S23");
 
 /**
- * Advances a grid in place. Where it does not wrap, the cells outside are dead.
+ * Advances a grid and its colours in place. Where it does not wrap, the cells outside are dead.
  * @param {Grid} grid
  * @param {Rule} rule
  * @param {{wrapX?: boolean, wrapY?: boolean}} wrap
  * @param {number} [generations]
  */
 export function step(grid, rule, { wrapX = false, wrapY = false }, generations = 1) {
-  const { width, height, stride } = grid;
+  const { width, height, stride, colours } = grid;
   if (grid.words.length === 0) return;
   // Signed words stay small integers to the compiler.
   const cells = new Int32Array(grid.words.buffer, grid.words.byteOffset, grid.words.length);
   const isLife = rule.birth === LIFE.birth && rule.survival === LIFE.survival;
   const outcomes = outcomesOf(rule);
   let [above, here, below, past] = Array.from({ length: 4 }, () => new Int32Array(2 * stride));
+  const before = colours && new Int32Array(cells.length);
 
   for (let generation = 0; generation < generations; generation++) {
+    before?.set(cells);
     sumRow(here, cells, 0, width, wrapX);
     if (wrapY) {
       sumRow(above, cells, (height - 1) * stride, width, wrapX);
@@ -70,6 +74,7 @@ export function step(grid, rule, { wrapX = false, wrapY = false }, generations =
       here = below;
       below = spare;
     }
+    if (colours && before) inherit(grid, colours, before, cells, wrapX, wrapY);
   }
 }
 

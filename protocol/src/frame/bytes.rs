@@ -28,6 +28,11 @@ impl Reader<'_> {
         self.array().map(|[byte]| byte)
     }
 
+    /// Refuses bytes that are left over.
+    pub fn end(&self) -> Result<(), FrameError> {
+        if self.0.is_empty() { Ok(()) } else { Err(FrameError::Damaged("bytes follow its end")) }
+    }
+
     /// A varint of up to eight bytes, which holds any number that JavaScript counts exactly.
     #[inline]
     pub fn varint<T: TryFrom<u64>>(&mut self) -> Result<T, FrameError> {

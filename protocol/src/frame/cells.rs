@@ -14,7 +14,7 @@ const MASKS: u8 = 1;
 const OUTSIDE: FrameError = FrameError::Damaged("a cell lies outside");
 
 /// Eight rows of 64 cells, or the eight 8×8 blocks that they hold.
-type Tile = [u64; 8];
+type Strip = [u64; 8];
 
 /// The cells in the shorter of two codings. The size is not included.
 pub fn pack_cells(cells: &Bitmap) -> Vec<u8> {
@@ -30,16 +30,22 @@ pub fn pack_cells(cells: &Bitmap) -> Vec<u8> {
 
 /// The inverse of [`pack_cells`]. It takes no more memory than a bitmap of the given size.
 pub fn unpack_cells(width: u32, height: u32, bytes: &[u8]) -> Result<Bitmap, FrameError> {
+    let mut reader = Reader(bytes);
+    let cells = read_cells(width, height, &mut reader)?;
+    reader.end()?;
+    Ok(cells)
+}
+
+/// The same, where more may follow.
+pub(super) fn read_cells(width: u32, height: u32, reader: &mut Reader) -> Result<Bitmap, FrameError> {
     if width.max(height) > MAX_SIDE {
         return Err(FrameError::Damaged("an impossible size"));
     }
-    let mut reader = Reader(bytes);
-    let cells = match reader.byte()? {
-        GAPS => read_gaps(width, height, &mut reader)?,
-        MASKS => read_masks(width, height, &mut reader)?,
-        _ => return Err(FrameError::Damaged("an unknown coding of cells")),
-    };
-    if reader.0.is_empty() { Ok(cells) } else { Err(FrameError::Damaged("bytes follow its end")) }
+    match reader.byte()? {
+        GAPS => read_gaps(width, height, reader),
+        MASKS => read_masks(width, height, reader),
+        _ => Err(FrameError::Damaged("an unknown coding of cells")),
+    }
 }
 
 /// The number of live cells, then the number of dead cells before each, in row-major order.
@@ -66,28 +72,28 @@ fn read_gaps(width: u32, height: u32, reader: &mut Reader) -> Result<Bitmap, Fra
     Ok(cells)
 }
 
-/// For each eight tiles a mask of those in use; for each of those, of its blocks; for each of those, of its rows.
+/// For each eight strips a mask of those in use; for each of those, of its blocks; for each of those, of its rows.
 fn masks(cells: &Bitmap) -> Vec<u8> {
     let (words, stride) = (cells.words(), cells.width().div_ceil(64) as usize);
     let mut out = vec![MASKS];
     let mut group = 0;
-    for (index, first) in tile_starts(cells.width(), cells.height()).enumerate() {
+    for (index, first) in strip_starts(cells.width(), cells.height()).enumerate() {
         if index % 8 == 0 {
             group = out.len();
             out.push(0);
         }
-        let rows: Tile = std::array::from_fn(|row| words.get(first + row * stride).copied().unwrap_or(0));
+        let rows: Strip = std::array::from_fn(|row| words.get(first + row * stride).copied().unwrap_or(0));
         let blocks_in_use = bytes_in_use(rows.iter().fold(0, |all, row| all | row));
         if blocks_in_use != 0 {
             out[group] |= 1 << (index % 8);
-            put_tile(&mut out, blocks_in_use, transpose(rows));
+            put_strip(&mut out, blocks_in_use, transpose(rows));
         }
     }
     out
 }
 
 /// Writes every byte and steps past only those in use, because a branch on cells is a coin toss.
-fn put_tile(out: &mut Vec<u8>, blocks_in_use: u8, blocks: Tile) {
+fn put_strip(out: &mut Vec<u8>, blocks_in_use: u8, blocks: Strip) {
     let mut bytes = [blocks_in_use; 128];
     let mut length = 1;
     for block in blocks {
@@ -103,12 +109,12 @@ fn read_masks(width: u32, height: u32, reader: &mut Reader) -> Result<Bitmap, Fr
     let stride = width.div_ceil(64) as usize;
     let mut words = vec![0; stride * height as usize];
     let mut group = 0;
-    for (index, first) in tile_starts(width, height).enumerate() {
+    for (index, first) in strip_starts(width, height).enumerate() {
         if index % 8 == 0 {
             group = reader.byte()?;
         }
         if group & 1 == 1 {
-            for (row, word) in read_tile(reader)?.into_iter().enumerate().filter(|&(_, word)| word != 0) {
+            for (row, word) in read_strip(reader)?.into_iter().enumerate().filter(|&(_, word)| word != 0) {
                 *words.get_mut(first + row * stride).ok_or(OUTSIDE)? = word;
             }
         }
@@ -117,8 +123,8 @@ fn read_masks(width: u32, height: u32, reader: &mut Reader) -> Result<Bitmap, Fr
     Bitmap::from_words(width, height, words).filter(|_| group == 0).ok_or(OUTSIDE)
 }
 
-fn read_tile(reader: &mut Reader) -> Result<Tile, FrameError> {
-    let mut rows = Tile::default();
+fn read_strip(reader: &mut Reader) -> Result<Strip, FrameError> {
+    let mut rows = Strip::default();
     for block in set_bits(reader.byte()?.into()) {
         for row in set_bits(reader.byte()?.into()) {
             rows[row as usize] |= u64::from(reader.byte()?) << (block * 8);
@@ -127,22 +133,22 @@ fn read_tile(reader: &mut Reader) -> Result<Tile, FrameError> {
     Ok(rows)
 }
 
-/// The index of each tile's first word, in row-major order.
-fn tile_starts(width: u32, height: u32) -> impl Iterator<Item = usize> {
+/// The index of each strip's first word, in row-major order.
+fn strip_starts(width: u32, height: u32) -> impl Iterator<Item = usize> {
     let stride = width.div_ceil(64) as usize;
     (0..height as usize).step_by(8).flat_map(move |y| y * stride..(y + 1) * stride)
 }
 
 /// Swaps byte `i` of word `j` with byte `j` of word `i`, which turns rows into blocks.
-fn transpose(mut tile: Tile) -> Tile {
+fn transpose(mut strip: Strip) -> Strip {
     for (distance, mask) in [(4, 0x0000_0000_FFFF_FFFF), (2, 0x0000_FFFF_0000_FFFF), (1, 0x00FF_00FF_00FF_00FF)] {
         for upper in (0..8).filter(|row| row & distance == 0) {
-            let swapped = (tile[upper] >> (distance * 8) ^ tile[upper + distance]) & mask;
-            tile[upper] ^= swapped << (distance * 8);
-            tile[upper + distance] ^= swapped;
+            let swapped = (strip[upper] >> (distance * 8) ^ strip[upper + distance]) & mask;
+            strip[upper] ^= swapped << (distance * 8);
+            strip[upper + distance] ^= swapped;
         }
     }
-    tile
+    strip
 }
 
 /// Bit `n` is set if byte `n` is not zero.

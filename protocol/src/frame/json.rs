@@ -1,27 +1,30 @@
 //! Snapshots and deltas as JSON. They list up to a million cells, so they are written straight from the bitmaps.
 
-use lifejar_engine::{Bitmap, Rect, Shape};
+use lifejar_engine::{Bitmap, Colour, Colours, Rect, Shape};
 
-use super::binary::check_view;
 use super::cells::set_bits;
-use super::{FrameError, Picture, Stamp};
+use super::picture::{PictureRef, check_view};
+use super::{ColouredPicture, FrameError, Picture, Stamp};
 use crate::{Delta, ServerMessage, Snapshot};
 
-pub fn snapshot(picture: &Picture) -> Vec<u8> {
+pub fn snapshot(PictureRef { picture, colours }: PictureRef) -> Vec<u8> {
     let Rect { x, y, width, height } = picture.view;
+    let numerals = Numerals::new(picture.view);
     let mut out = opening("snapshot", picture.stamp);
     out.extend(format!(r#","view":{{"x":{x},"y":{y},"width":{width},"height":{height}}}"#).bytes());
-    Numerals::new(picture.view).put_cells(&mut out, "cells", picture.cells.words().iter().copied());
+    numerals.put_cells(&mut out, "cells", picture.cells.words().iter().copied());
+    numerals.put_colours(&mut out, &picture.cells, Colours::WILD, colours);
     out.push(b'}');
     out
 }
 
-pub fn delta(before: &Picture, after: &Picture) -> Vec<u8> {
-    let pairs = || before.cells.words().iter().zip(after.cells.words());
-    let numerals = Numerals::new(after.view);
-    let mut out = opening("delta", after.stamp);
+pub fn delta(before: PictureRef, after: PictureRef) -> Vec<u8> {
+    let pairs = || before.picture.cells.words().iter().zip(after.picture.cells.words());
+    let numerals = Numerals::new(after.picture.view);
+    let mut out = opening("delta", after.picture.stamp);
     numerals.put_cells(&mut out, "born", pairs().map(|(before, after)| after & !before));
     numerals.put_cells(&mut out, "died", pairs().map(|(before, after)| before & !after));
+    numerals.put_colours(&mut out, &after.picture.cells, before.colours, after.colours);
     out.push(b'}');
     out
 }
@@ -35,18 +38,36 @@ pub fn read_message(text: &str) -> serde_json::Result<ServerMessage> {
     }
 }
 
-pub fn read_snapshot(Snapshot { stamp, view, cells }: Snapshot, shape: Shape) -> Result<Picture, FrameError> {
+pub fn read_snapshot(snapshot: &Snapshot, shape: Shape) -> Result<ColouredPicture, FrameError> {
+    let Snapshot { stamp, view, .. } = *snapshot;
     check_view(view, shape)?;
     let mut picture = Picture { stamp, view, shape, cells: Bitmap::new(view.width, view.height) };
-    flip(&mut picture, &cells, true)?;
-    Ok(picture)
+    flip(&mut picture, &snapshot.cells, true)?;
+    let colours = read_colours(&picture, &snapshot.colours)?;
+    Ok(ColouredPicture::new(picture, colours))
 }
 
-pub fn read_delta(delta: &Delta, before: &Picture) -> Result<Picture, FrameError> {
-    let mut picture = Picture { stamp: delta.stamp, ..before.clone() };
+pub fn read_delta(delta: &Delta, before: &ColouredPicture) -> Result<ColouredPicture, FrameError> {
+    let mut picture = Picture { stamp: delta.stamp, ..before.picture.clone() };
     flip(&mut picture, &delta.born, true)?;
     flip(&mut picture, &delta.died, false)?;
-    Ok(picture)
+    let mut colours = read_colours(&picture, &delta.colours)?;
+    if !before.colours.is_wild() {
+        let view = picture.view;
+        let changed = delta.colours.iter().map(|&(x, y, _)| (x, y)).chain(delta.died.iter().copied());
+        let changed = Bitmap::from_cells(view.width, view.height, changed.map(|(x, y)| (x - view.x, y - view.y)));
+        colours = before.colours.overlaid(&changed, &colours);
+    }
+    Ok(ColouredPicture::new(picture, colours))
+}
+
+/// Only live cells may be listed.
+fn read_colours(Picture { view, cells, .. }: &Picture, list: &[(u32, u32, Colour)]) -> Result<Colours, FrameError> {
+    if !list.iter().all(|&(x, y, _)| view.contains(x, y) && cells.get(x - view.x, y - view.y)) {
+        return Err(FrameError::Mismatch);
+    }
+    let list = list.iter().map(|&(x, y, colour)| (x - view.x, y - view.y, colour));
+    Ok(Colours::from_cells(view.width, view.height, list))
 }
 
 fn flip(Picture { view, cells, .. }: &mut Picture, list: &[(u32, u32)], alive: bool) -> Result<(), FrameError> {
@@ -67,23 +88,16 @@ fn opening(kind: &str, Stamp { frame, seq, generation, population }: Stamp) -> V
 /// A view's coordinates in decimal, each worked out once however many cells share it.
 struct Numerals {
     /// `[x,` for each column.
-    columns: Vec<Piece>,
+    columns: Vec<ShortText>,
     /// `y],` for each row.
-    rows: Vec<Piece>,
-}
-
-/// Short text in a fixed size, which copies as one word.
-#[derive(Clone, Copy)]
-struct Piece {
-    bytes: [u8; 8],
-    length: usize,
+    rows: Vec<ShortText>,
 }
 
 impl Numerals {
     fn new(view: Rect) -> Numerals {
         Numerals {
-            columns: (view.x..).take(view.width as usize).map(|x| Piece::new(b"[", x, b",")).collect(),
-            rows: (view.y..).take(view.height as usize).map(|y| Piece::new(b"", y, b"],")).collect(),
+            columns: (view.x..).take(view.width as usize).map(|x| ShortText::new("[", x, ",")).collect(),
+            rows: (view.y..).take(view.height as usize).map(|y| ShortText::new("", y, "],")).collect(),
         }
     }
 
@@ -98,28 +112,54 @@ impl Numerals {
                 }
             }
         }
-        out.pop_if(|last| *last == b',');
-        out.push(b']');
+        close_list(out);
+    }
+
+    /// Appends `,"colours":[[x,y,colour],…]` for the live cells whose colour has changed, if any has.
+    fn put_colours(&self, out: &mut Vec<u8>, cells: &Bitmap, before: &Colours, after: &Colours) {
+        if before.is_wild() && after.is_wild() {
+            return;
+        }
+        let changed = after.differences(before, cells);
+        if changed.is_empty() {
+            return;
+        }
+        out.extend(br#","colours":["#);
+        for (x, y) in changed.cells() {
+            self.columns[x as usize].put(out);
+            self.rows[y as usize].put(out);
+            out.truncate(out.len() - "],".len());
+            out.extend([b',', b'0' + after.get(x, y).number(), b']', b',']);
+        }
+        close_list(out);
     }
 }
 
-impl Piece {
-    /// A coordinate has up to five digits.
-    fn new(prefix: &[u8], number: u32, suffix: &[u8]) -> Piece {
-        let places = (0..=number.max(1).ilog10()).rev();
-        let digits = places.map(|place| b'0' + (number / 10u32.pow(place) % 10) as u8);
-        let mut piece = Piece { bytes: [0; 8], length: 0 };
-        for (slot, byte) in
-            piece.bytes.iter_mut().zip(prefix.iter().copied().chain(digits).chain(suffix.iter().copied()))
-        {
-            *slot = byte;
-            piece.length += 1;
+fn close_list(out: &mut Vec<u8>) {
+    out.pop_if(|last| *last == b',');
+    out.push(b']');
+}
+
+/// Text in a fixed size, which copies in one move. Ten digits and their punctuation fit.
+#[derive(Clone, Copy)]
+struct ShortText {
+    bytes: [u8; 16],
+    length: usize,
+}
+
+impl ShortText {
+    #[inline]
+    fn new(prefix: &str, number: u32, suffix: &str) -> ShortText {
+        let mut text = ShortText { bytes: [0; 16], length: 0 };
+        for part in [prefix, itoa::Buffer::new().format(number), suffix] {
+            text.bytes[text.length..][..part.len()].copy_from_slice(part.as_bytes());
+            text.length += part.len();
         }
-        piece
+        text
     }
 
     #[inline]
-    fn put(self, out: &mut Vec<u8>) {
+    fn put(&self, out: &mut Vec<u8>) {
         let end = out.len() + self.length;
         out.extend_from_slice(&self.bytes);
         out.truncate(end);

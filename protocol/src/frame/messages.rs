@@ -1,6 +1,6 @@
 //! Frames as JSON messages, and what every frame says about itself.
 
-use lifejar_engine::Rect;
+use lifejar_engine::{Colour, Rect};
 use serde::{Deserialize, Serialize};
 
 use crate::Moment;
@@ -29,6 +29,9 @@ pub struct Snapshot {
     pub view: Rect,
     /// Its live cells, in jar coordinates.
     pub cells: Vec<(u32, u32)>,
+    /// Those of them that have a colour.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub colours: Vec<(u32, u32, Colour)>,
 }
 
 /// A JSON frame that says which cells of the view changed since the previous frame.
@@ -40,6 +43,9 @@ pub struct Delta {
     pub stamp: Stamp,
     pub born: Vec<(u32, u32)>,
     pub died: Vec<(u32, u32)>,
+    /// The live cells whose colour is not what it was, where a cell that was dead counts as wild.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub colours: Vec<(u32, u32, Colour)>,
 }
 
 impl Stamp {

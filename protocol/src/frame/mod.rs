@@ -3,30 +3,22 @@
 mod binary;
 mod bytes;
 mod cells;
+mod colours;
 mod json;
 mod messages;
+mod picture;
 mod predict;
 mod replica;
 
-use lifejar_engine::{Bitmap, Rect, Shape};
-
+use self::binary::BinaryFrame;
 pub use self::cells::{pack_cells, unpack_cells};
+pub use self::colours::{pack_colours, unpack_colours};
 pub use self::messages::{Delta, Snapshot, Stamp};
+use self::picture::PictureRef;
+pub use self::picture::{ColouredPicture, Picture};
+use self::predict::Transition;
 pub use self::replica::{Replica, Update};
 use crate::Encoding;
-
-/// One view of a jar at one moment: what a snapshot holds.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Picture {
-    /// When it was taken.
-    pub stamp: Stamp,
-    /// The part of the jar that it shows.
-    pub view: Rect,
-    /// The jar's size, edge and rule.
-    pub shape: Shape,
-    /// The cells of the view, with its top-left at 0, 0.
-    pub cells: Bitmap,
-}
 
 /// Why a frame could not be applied.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -54,28 +46,48 @@ pub enum FrameError {
 impl Stamp {
     /// The stamp of a frame in any encoding, without decoding its cells. `None` for any other message.
     pub fn of_frame(message: &[u8]) -> Option<Stamp> {
-        match message {
-            [binary::SNAPSHOT | binary::DELTA, rest @ ..] => binary::Header::read(rest).ok().map(|header| header.stamp),
-            _ => serde_json::from_slice(message).ok(),
+        match BinaryFrame::open(message).ok()? {
+            Some(frame) => Some(frame.stamp),
+            None => serde_json::from_slice(message).ok(),
         }
     }
 }
 
 /// The frame that gives a viewer this picture, whatever it knew. It is UTF-8 unless the encoding is binary.
 pub fn encode_snapshot(encoding: Encoding, picture: &Picture) -> Vec<u8> {
-    if encoding.is_binary() { binary::snapshot(picture) } else { json::snapshot(picture) }
+    snapshot(encoding, PictureRef::wild(picture))
 }
 
 /// The frame that takes a viewer from one picture to the next: a delta, or a snapshot where the view or shape differ.
 ///
 /// Two pictures with the same `seq` must differ only by the generations between them, as two moments of a jar do.
 pub fn encode_delta(encoding: Encoding, before: &Picture, after: &Picture) -> Vec<u8> {
-    if (before.view, before.shape) != (after.view, after.shape) {
-        return encode_snapshot(encoding, after);
+    delta(encoding, PictureRef::wild(before), PictureRef::wild(after))
+}
+
+impl ColouredPicture {
+    /// As [`encode_snapshot`]. If every cell is wild, the bytes are the same.
+    pub fn encode_snapshot(&self, encoding: Encoding) -> Vec<u8> {
+        snapshot(encoding, self.borrowed())
+    }
+
+    /// As [`encode_delta`], from `before` to this picture. If every cell of both is wild, the bytes are the same.
+    pub fn encode_delta(&self, encoding: Encoding, before: &ColouredPicture) -> Vec<u8> {
+        delta(encoding, before.borrowed(), self.borrowed())
+    }
+}
+
+fn snapshot(encoding: Encoding, picture: PictureRef) -> Vec<u8> {
+    if encoding.is_binary() { binary::snapshot(picture) } else { json::snapshot(picture) }
+}
+
+fn delta(encoding: Encoding, before: PictureRef, after: PictureRef) -> Vec<u8> {
+    if before.picture.view != after.picture.view || before.picture.shape != after.picture.shape {
+        return snapshot(encoding, after);
     }
     match encoding {
         Encoding::Json => json::delta(before, after),
-        Encoding::Packed => binary::delta(after, &predict::Change::plain(before, after)),
-        Encoding::Predicted => binary::delta(after, &predict::Change::predicted(before, after)),
+        Encoding::Packed => binary::delta(after, &Transition::plain(before, after)),
+        Encoding::Predicted => binary::delta(after, &Transition::predicted(before, after)),
     }
 }

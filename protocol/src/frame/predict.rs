@@ -1,7 +1,11 @@
 //! Life is deterministic, so a client can work out most of the next picture itself.
 
-use lifejar_engine::{Bitmap, Edge, Shape, World};
+use std::borrow::Cow;
+use std::iter;
 
+use lifejar_engine::{Bitmap, Colours, Edge, Shape, World};
+
+use super::picture::PictureRef;
 use super::{FrameError, Picture};
 
 /// The most generations that one delta may ask a client to step.
@@ -9,51 +13,75 @@ const MAX_STEPS: u64 = 256;
 /// The most generations × cells that one delta may ask a client to step.
 const MAX_WORK: u64 = 1 << 26;
 
-/// The way from one picture to the next: step this often, then flip these cells.
-pub struct Change {
+/// The way from one picture to the next: step this often, then mend what is still wrong.
+///
+/// Either bitmap may have no size, where it has no cells.
+#[derive(Default)]
+pub struct Transition {
     pub steps: u64,
-    /// May be smaller than the view, where nothing flips.
+    /// The cells that then come to life or die.
     pub flips: Bitmap,
+    /// The cells that live on, but in another colour. Not worked out where the next picture is wild.
+    pub recoloured: Bitmap,
 }
 
-impl Change {
-    /// Flips alone.
-    pub fn plain(before: &Picture, after: &Picture) -> Change {
-        Change::mending(0, before.cells.clone(), after)
+impl Transition {
+    /// No steps.
+    pub fn plain(before: PictureRef, after: PictureRef) -> Transition {
+        Transition::mending(0, &before.picture.cells, before.colours, after)
     }
 
-    /// Steps, where the client can afford them and they leave fewer cells to flip.
-    pub fn predicted(before: &Picture, after: &Picture) -> Change {
-        let steps = after.stamp.generation.saturating_sub(before.stamp.generation);
-        if steps == 0 || !affordable(before, steps) {
-            return Change::plain(before, after);
+    /// Steps, where the client can afford them and they leave fewer cells to mend.
+    pub fn predicted(before: PictureRef, after: PictureRef) -> Transition {
+        let (old, new) = (before.picture.stamp, after.picture.stamp);
+        let steps = new.generation.saturating_sub(old.generation);
+        if steps == 0 || !affordable(before.picture, steps) {
+            return Transition::plain(before, after);
         }
-        if shows_whole_jar(before) && before.stamp.seq == after.stamp.seq {
+        // Colours cannot arise by stepping, but a sender may have left them out of the picture before.
+        let colours_appear = before.colours.is_wild() && !after.colours.is_wild();
+        if shows_whole_jar(before.picture) && old.seq == new.seq && !colours_appear {
             // Nothing was edited or out of sight, so the client will compute just what the jar did.
-            return Change { steps, flips: Bitmap::default() };
+            return Transition { steps, ..Transition::default() };
         }
-        let plain = Change::plain(before, after);
-        match step(before, steps).map(|guess| Change::mending(steps, guess, after)) {
-            Ok(predicted) if predicted.flips.population() < plain.flips.population() => predicted,
+        let plain = Transition::plain(before, after);
+        match guess(before, steps).map(|(cells, colours)| Transition::mending(steps, &cells, &colours, after)) {
+            Ok(predicted) if predicted.cells_to_mend() < plain.cells_to_mend() => predicted,
             _ => plain,
         }
     }
 
-    /// The cells that this change makes of a picture.
-    pub fn apply(self, before: &Picture) -> Result<Bitmap, FrameError> {
-        let mut cells = if self.steps == 0 { before.cells.clone() } else { step(before, self.steps)? };
-        cells.xor(&self.flips);
-        Ok(cells)
+    fn mending(steps: u64, cells: &Bitmap, colours: &Colours, truth: PictureRef) -> Transition {
+        let mut flips = cells.clone();
+        flips.xor(&truth.picture.cells);
+        let recoloured = if truth.colours.is_wild() {
+            Bitmap::default()
+        } else {
+            colours.differences(truth.colours, &intersection(cells, &truth.picture.cells))
+        };
+        Transition { steps, flips, recoloured }
     }
 
-    fn mending(steps: u64, mut guess: Bitmap, truth: &Picture) -> Change {
-        guess.xor(&truth.cells);
-        Change { steps, flips: guess }
+    fn cells_to_mend(&self) -> u64 {
+        self.flips.population() + self.recoloured.population()
+    }
+
+    /// The cells that lose the colour that the steps gave them.
+    pub fn mended(&self) -> Bitmap {
+        let mut mended = self.flips.clone();
+        mended.paste(&self.recoloured, 0, 0);
+        mended
     }
 }
 
-/// Steps a view as a world of its own. It wraps only where it is a whole torus; else the flips mend its rim.
-fn step(picture: &Picture, steps: u64) -> Result<Bitmap, FrameError> {
+/// What a client makes of a picture by stepping it as a world of its own.
+///
+/// That wraps only where the view is a whole torus; else the rim needs mending.
+pub fn guess(before: PictureRef<'_>, steps: u64) -> Result<(Bitmap, Cow<'_, Colours>), FrameError> {
+    let PictureRef { picture, colours } = before;
+    if steps == 0 {
+        return Ok((picture.cells.clone(), Cow::Borrowed(colours)));
+    }
     if !affordable(picture, steps) {
         return Err(FrameError::Damaged("too many steps"));
     }
@@ -61,8 +89,15 @@ fn step(picture: &Picture, steps: u64) -> Result<Bitmap, FrameError> {
     let shape = Shape { width: picture.view.width, height: picture.view.height, edge, rule: picture.shape.rule };
     let mut world = World::new(shape).map_err(|_| FrameError::Damaged("an impossible view"))?;
     world.paste(&picture.cells, 0, 0);
+    world.paint(colours, 0, 0);
     world.step(steps);
-    Ok(world.read(shape.rect()))
+    Ok((world.read(shape.rect()), Cow::Owned(world.read_colours(shape.rect()))))
+}
+
+/// The cells that are in both bitmaps, which have the same size unless the first has none.
+pub fn intersection(cells: &Bitmap, other: &Bitmap) -> Bitmap {
+    let words = iter::zip(cells.words(), other.words()).map(|(word, other)| word & other).collect();
+    Bitmap::from_words(cells.width(), cells.height(), words).unwrap_or_default()
 }
 
 fn affordable(picture: &Picture, steps: u64) -> bool {

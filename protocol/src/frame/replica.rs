@@ -2,21 +2,27 @@
 
 use std::sync::LazyLock;
 
-use lifejar_engine::{Bitmap, Rect};
+use lifejar_engine::{Bitmap, Colour, Colours, Rect};
 
-use super::binary::{self, Header};
-use super::{FrameError, Picture, Stamp, json};
+use super::binary::BinaryFrame;
+use super::{ColouredPicture, FrameError, Picture, Stamp, json};
 use crate::{ServerMessage, Status};
 
 /// Turns what a server sends, in any encoding, back into cells.
 ///
 /// After an error the cells stay as they were, and deltas are ignored until the next snapshot. Ask for one with
 /// [`Ask::Resync`](crate::Ask::Resync).
+///
+/// A binary snapshot with an edge or rule from a later release gives its cells, in a [`Picture`] whose shape has
+/// [`Edge::Dead`](lifejar_engine::Edge::Dead) or Life in their place. Packed deltas then work, but not steps.
 #[derive(Clone, Debug, Default)]
 pub struct Replica {
     status: Option<Status>,
-    picture: Option<Picture>,
+    shown: Option<ColouredPicture>,
+    /// Whether every frame since the last snapshot has been applied.
     in_step: bool,
+    /// Whether the edge and rule of the last snapshot are known here.
+    can_step: bool,
 }
 
 /// What a message did to a [`Replica`].
@@ -60,7 +66,7 @@ impl Replica {
 
     /// The last frame's picture, once a snapshot has come.
     pub fn picture(&self) -> Option<&Picture> {
-        self.picture.as_ref()
+        self.shown.as_ref().map(|shown| &shown.picture)
     }
 
     /// The last frame's stamp; zeros before the first.
@@ -91,11 +97,28 @@ impl Replica {
         self.cells().cells().map(move |(x, y)| (view.x + x, view.y + y))
     }
 
+    /// The colours of the view, with its top-left at 0, 0.
+    pub fn colours(&self) -> &Colours {
+        self.shown.as_ref().map_or(Colours::WILD, |shown| &shown.colours)
+    }
+
+    /// The colour of the cell at these jar coordinates. One that is dead or out of view is wild.
+    pub fn colour(&self, x: u32, y: u32) -> Colour {
+        let view = self.view();
+        if view.contains(x, y) { self.colours().get(x - view.x, y - view.y) } else { Colour::WILD }
+    }
+
+    /// How many live cells of the view have each colour, wild first.
+    pub fn tally(&self) -> [u64; Colour::COUNT] {
+        self.colours().tally(self.cells())
+    }
+
     fn read_text(&mut self, text: &str) -> Result<Update, FrameError> {
         match json::read_message(text).map_err(|error| FrameError::Unreadable(error.to_string()))? {
             ServerMessage::Snapshot(snapshot) => {
                 let status = self.status().ok_or(FrameError::Damaged("it came before any status"))?;
-                Ok(self.replace(json::read_snapshot(snapshot, status.shape())?))
+                // JSON deltas have no steps.
+                Ok(self.replace(json::read_snapshot(&snapshot, status.shape())?, true))
             }
             ServerMessage::Delta(delta) => self.advance(delta.stamp, |before| json::read_delta(&delta, before)),
             message => {
@@ -108,32 +131,34 @@ impl Replica {
     }
 
     fn read_binary(&mut self, bytes: &[u8]) -> Result<Update, FrameError> {
-        match bytes {
-            [binary::SNAPSHOT, rest @ ..] => Ok(self.replace(Header::read(rest)?.snapshot()?)),
-            [binary::DELTA, rest @ ..] => {
-                let header = Header::read(rest)?;
-                self.advance(header.stamp, |before| header.delta(before))
-            }
-            [] => Err(FrameError::Damaged("it is empty")),
-            _ => Ok(Update::Ignored),
+        let Some(frame) = BinaryFrame::open(bytes)? else { return Ok(Update::Ignored) };
+        if frame.is_snapshot() {
+            let (picture, can_step) = frame.snapshot()?;
+            Ok(self.replace(picture, can_step))
+        } else {
+            let can_step = self.can_step;
+            self.advance(frame.stamp, |before| frame.delta(before, can_step))
         }
     }
 
-    fn replace(&mut self, picture: Picture) -> Update {
-        (self.picture, self.in_step) = (Some(picture), true);
+    fn replace(&mut self, picture: ColouredPicture, can_step: bool) -> Update {
+        self.shown = Some(picture);
+        self.in_step = true;
+        self.can_step = can_step;
         Update::Snapshot
     }
 
     fn advance(
         &mut self,
         stamp: Stamp,
-        next: impl FnOnce(&Picture) -> Result<Picture, FrameError>,
+        next: impl FnOnce(&ColouredPicture) -> Result<ColouredPicture, FrameError>,
     ) -> Result<Update, FrameError> {
-        let Some(picture) = self.picture.as_mut().filter(|_| self.in_step) else { return Ok(Update::Ignored) };
-        if picture.stamp.frame.checked_add(1) != Some(stamp.frame) {
-            return Err(FrameError::Gap { had: picture.stamp.frame, got: stamp.frame });
+        let Some(shown) = self.shown.as_mut().filter(|_| self.in_step) else { return Ok(Update::Ignored) };
+        let had = shown.picture.stamp.frame;
+        if had.checked_add(1) != Some(stamp.frame) {
+            return Err(FrameError::Gap { had, got: stamp.frame });
         }
-        *picture = next(picture)?;
+        *shown = next(shown)?;
         Ok(Update::Delta)
     }
 }
