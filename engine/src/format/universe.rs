@@ -68,7 +68,9 @@ fn parse_grid(suffix: &str) -> Result<Option<Grid>, ReadError> {
         Some(_) => return Err(malformed()),
     };
     let size = &suffix[1..];
-    let (width, height) = size.split_once([',', 'x', 'X', '×']).unwrap_or((size, size));
+    // In Latin-1, a `×` has become a space.
+    let sides = size.split_once([',', 'x', 'X', '×']).or_else(|| size.trim().split_once(' '));
+    let (width, height) = sides.unwrap_or((size, size));
     let side = |digits: &str| parse_size(digits.trim()).ok_or_else(malformed);
     match (side(width)?, side(height)?) {
         (0, 0) => Ok(None),

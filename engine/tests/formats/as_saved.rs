@@ -99,6 +99,7 @@ fn a_byte_that_is_not_utf8_is_a_space_except_as_a_lone_mark_at_the_start() {
     for file in files {
         assert_eq!(cells(&read(file)), GLIDER, "{}", file.escape_ascii());
     }
+    assert_eq!(read(b"x = 1, y = 1, rule = B3/S23:T9\xd77\no!").grid().map(|grid| grid.height), Some(7));
 }
 
 #[test]
