@@ -121,7 +121,8 @@ impl CellList {
 
     /// The bounding box as a bitmap.
     pub fn to_bitmap(&self) -> Bitmap {
-        let (corner, size) = (self.corners().0, self.size());
+        let corner = self.corners().0;
+        let size = self.size();
         let local = self.iter().map(|&cell| cell - corner).map(|cell| (cell.x as u32, cell.y as u32));
         Bitmap::from_cells(size.x as u32, size.y as u32, local)
     }

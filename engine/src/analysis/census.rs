@@ -113,7 +113,8 @@ pub fn census(world: &World, effort: &Effort) -> Census {
 impl Sighting {
     fn new(Object { orbit, at }: &Object, shape: Shape, region: Rect) -> Sighting {
         let size = orbit.phases[0].size();
-        let (x, y) = ((region.x + at.x as u32) % shape.width, (region.y + at.y as u32) % shape.height);
+        let x = (region.x + at.x as u32) % shape.width;
+        let y = (region.y + at.y as u32) % shape.height;
         Sighting {
             apgcode: orbit.apgcode().to_owned(),
             name: library::name_of(orbit.apgcode()),

@@ -27,7 +27,8 @@ impl Velocity {
             _ => long.to_string(),
         };
         let speed = if period == common { format!("{cells}c") } else { format!("{cells}c/{}", period / common) };
-        let (vertical, horizontal) = (if dy < 0 { "north" } else { "south" }, if dx < 0 { "west" } else { "east" });
+        let vertical = if dy < 0 { "north" } else { "south" };
+        let horizontal = if dx < 0 { "west" } else { "east" };
         let main = if across > down { horizontal } else { vertical };
         let direction = match short {
             0 => main.to_owned(),

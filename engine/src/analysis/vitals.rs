@@ -89,7 +89,8 @@ pub fn vitals(world: &World, generation: u64, effort: &Effort) -> Vitals {
         Outlook::Eventful if activity.restlessness() >= THRIVING => (Mood::Thriving, None),
         Outlook::Eventful => (Mood::Settling, None),
     };
-    let (stale, sampled) = (matches!(outlook, Outlook::Stale(_)), sample.is_some());
+    let stale = matches!(outlook, Outlook::Stale(_));
+    let sampled = sample.is_some();
     Vitals { mood, births: activity.births, deaths: activity.deaths, period, stale, sampled }
 }
 
@@ -129,7 +130,8 @@ impl Activity {
 
 /// An estimate for the whole world. Each sample has a margin too wide for what lies beyond to affect it in time.
 fn sample(world: &World) -> Activity {
-    let (shape, side) = (world.shape(), SAMPLE_SIDE + 2 * ASH_PERIOD);
+    let shape = world.shape();
+    let side = SAMPLE_SIDE + 2 * ASH_PERIOD;
     let start = |n: u32, length: u32| length.saturating_sub(side) * (2 * n + 1) / (2 * SAMPLES_PER_SIDE);
     let take = |n: u32| {
         let (x, y) = (start(n % SAMPLES_PER_SIDE, shape.width), start(n / SAMPLES_PER_SIDE, shape.height));

@@ -26,7 +26,8 @@ impl Canvas {
     pub fn add_cells(&mut self, x: u64, y: u64, cells: u64) -> Result<(), ReadError> {
         let Some(last) = cells.checked_ilog2() else { return Ok(()) };
         self.grow(x.saturating_add(u64::from(last) + 1), y)?;
-        let (start, shifted) = (x - x % 64, u128::from(cells) << (x % 64));
+        let start = x - x % 64;
+        let shifted = u128::from(cells) << (x % 64);
         self.push(Word { y: y as u32, x: start as u32, cells: shifted as u64 })?;
         self.push(Word { y: y as u32, x: start as u32 + 64, cells: (shifted >> 64) as u64 })
     }

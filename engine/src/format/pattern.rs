@@ -105,8 +105,10 @@ impl Pattern {
         let mut words = vec![0; stride * height as usize];
         for word in &self.words {
             let skipped = word.cells.trailing_zeros();
-            let (x, y) = ((x + i64::from(word.x + skipped)) as usize, (y + i64::from(word.y)) as usize);
-            let (index, shifted) = (y * stride + x / 64, u128::from(word.cells >> skipped) << (x % 64));
+            let x = (x + i64::from(word.x + skipped)) as usize;
+            let y = (y + i64::from(word.y)) as usize;
+            let index = y * stride + x / 64;
+            let shifted = u128::from(word.cells >> skipped) << (x % 64);
             words[index] |= shifted as u64;
             if shifted >> 64 != 0 {
                 words[index + 1] |= (shifted >> 64) as u64;

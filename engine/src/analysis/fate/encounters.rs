@@ -48,7 +48,9 @@ impl Stretch {
 
     /// From when until when the two overlap.
     fn overlap(&self, other: &Stretch) -> (f64, f64) {
-        let (near, far, closing) = (other.low - self.high, other.high - self.low, self.speed - other.speed);
+        let near = other.low - self.high;
+        let far = other.high - self.low;
+        let closing = self.speed - other.speed;
         match closing {
             0.0 if near <= 0.0 && far >= 0.0 => (f64::MIN, f64::MAX),
             0.0 => (f64::MAX, f64::MIN),

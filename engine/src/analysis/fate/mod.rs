@@ -47,7 +47,8 @@ pub(super) fn follow(start: &CellList, rule: Rule, meter: &mut WorkMeter) -> (Fa
 
 fn decide(run: &mut Run, scanner: &mut Scanner, meter: &mut WorkMeter) -> Result<Fate, EffortSpent> {
     let crossed = run.start.diameter().saturating_add(FIRST_STOP).saturating_mul(CROSSING_TIME);
-    let (mut stop, mut scanned) = (FIRST_STOP, 0);
+    let mut stop = FIRST_STOP;
+    let mut scanned = 0;
     loop {
         if let Some(fate) = run.advance_to(stop, meter)? {
             return Ok(fate);

@@ -15,7 +15,8 @@ const MAX_POPULATION: usize = 10_000;
 
 /// The code of the object with these phases, of which there is at least one.
 pub(super) fn encode(kind: Kind, phases: &[CellList]) -> String {
-    let (period, population) = (phases.len() as u64, phases[0].len());
+    let period = phases.len() as u64;
+    let population = phases[0].len();
     let small = phases.iter().filter(|phase| phase.len() <= MAX_POPULATION && phase.diameter() <= MAX_DIAMETER);
     let spellings = small.flat_map(CellList::orientations).map(|cells| wechsler(&cells));
     match spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))) {
@@ -44,7 +45,8 @@ fn wechsler(cells: &CellList) -> String {
         *columns.entry((cell.y / STRIP_HEIGHT, cell.x)).or_default() |= 1 << (cell.y % STRIP_HEIGHT);
     }
     let mut text = String::new();
-    let (mut last_strip, mut next_x) = (0, 0);
+    let mut last_strip = 0;
+    let mut next_x = 0;
     for ((strip, x), bits) in columns {
         text.extend((last_strip..strip).map(|_| 'z'));
         let mut gap = if strip == last_strip { x - next_x } else { x };

@@ -67,7 +67,8 @@ fn islands(orbit: &Orbit) -> (DisjointSets, Vec<Neighbourhood>) {
         let mut influences: Vec<(Point, usize)> = (0..9).flat_map(around).collect();
         influences.sort();
         for neighbours in influences.chunk_by(|a, b| a.0 == b.0) {
-            let (centre, members) = (neighbours[0].0, neighbours.iter().map(|neighbour| neighbour.1));
+            let centre = neighbours[0].0;
+            let members = neighbours.iter().map(|neighbour| neighbour.1);
             match child(centre).or_else(|| phase.index_of(centre).map(|index| first + index)) {
                 Some(alive) => {
                     for member in members {

@@ -16,7 +16,8 @@ pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Res
         metadata.read(comment)?;
     }
     from_coordinates(limits, |add| {
-        let (mut left, mut y) = (0, 0);
+        let mut left = 0;
+        let mut y = 0;
         // An empty row is a lone `.`; as in Golly, a blank line is no row.
         for line in text.map(Line::trim).filter(|line| !line.text.is_empty()) {
             if let Some(position) = block_position(line.text) {

@@ -74,7 +74,9 @@ impl QuadNode {
 }
 
 fn parse_leaf(line: Line) -> Result<QuadNode, ReadError> {
-    let (mut cells, mut x, mut y) = (0, 0, 0);
+    let mut cells = 0;
+    let mut x = 0;
+    let mut y = 0;
     for byte in line.text.bytes() {
         match byte {
             b'$' if y < 8 => (x, y) = (0, y + 1),
@@ -108,7 +110,8 @@ impl QuadTree {
             let why = format_args!("its macrocell tree is deeper than the limit of {DEEPEST_LEVEL} levels");
             return Err(ReadError::too_large(why).on_line(line.number));
         }
-        let (level, children) = (level as u8, [nw, ne, sw, se]);
+        let level = level as u8;
+        let children = [nw, ne, sw, se];
         // Golly's multistate algorithms write no leaves, but nodes of level 1 that hold four states.
         if level == 1 {
             if children.iter().any(|&state| state > 1) {

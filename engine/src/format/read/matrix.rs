@@ -10,7 +10,8 @@ use crate::format::{Limits, Pattern, ReadError};
 /// Where a matrix, or other JSON that deserves a clear refusal, starts in this line. It may follow `grid = `.
 pub(super) fn find(line: &str) -> Option<usize> {
     let start = line.bytes().take(80).position(|byte| matches!(byte, b'[' | b'{'))?;
-    let (before, inside) = (line[..start].trim_ascii(), line[start + 1..].trim_ascii_start());
+    let before = line[..start].trim_ascii();
+    let inside = line[start + 1..].trim_ascii_start();
     let (entry, _) = split_while(inside, is_entry_character);
     let is_json = inside.is_empty()
         || inside.starts_with(['[', ']', '"'])

@@ -128,7 +128,9 @@ impl BodyParser {
     ///
     /// Which of the three comes next in a soup cannot be predicted, so they share one path with no branch.
     fn read_short_runs(&mut self, bytes: &[u8]) -> usize {
-        let (mut cells, mut offset, mut count) = (self.cells, self.offset, self.count);
+        let mut cells = self.cells;
+        let mut offset = self.offset;
+        let mut count = self.count;
         let mut taken = 0;
         for &byte in bytes {
             let digit = u64::from(byte.wrapping_sub(b'0'));

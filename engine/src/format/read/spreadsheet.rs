@@ -27,7 +27,8 @@ pub(super) fn starts_at(mut text: Lines) -> bool {
 fn is_row(line: &str) -> bool {
     let Some(delimiter) = delimiter(line) else { return fields(line, ',').all(|field| parse_entry(field).is_some()) };
     let is_number = |field: &&str| field.is_empty() || field.parse::<f64>().is_ok() || parse_entry(field).is_some();
-    let (numbers, all) = (fields(line, delimiter).filter(is_number).count(), fields(line, delimiter).count());
+    let numbers = fields(line, delimiter).filter(is_number).count();
+    let all = fields(line, delimiter).count();
     let has_cell = fields(line, delimiter).any(|field| parse_entry(field).is_some());
     numbers == all || delimiter != ' ' && has_cell && 2 * numbers >= all
 }

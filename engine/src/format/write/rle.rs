@@ -13,7 +13,9 @@ const RUN_ROOM: usize = 11;
 pub(super) fn write_body(out: &mut impl Write, words: impl Iterator<Item = Word>) -> io::Result<()> {
     let mut line = LineWriter { out, text: [0; LINE_LENGTH + RUN_ROOM], length: 0 };
     // The latest run of live cells is held back, since the next word may lengthen it.
-    let (mut row, mut start, mut end) = (0, 0, 0);
+    let mut row = 0;
+    let mut start = 0;
+    let mut end = 0;
     for Word { x, y, mut cells } in words {
         if y != row {
             line.push(end - start, b'o')?;
