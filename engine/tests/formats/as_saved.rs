@@ -173,6 +173,8 @@ fn gliders_as_people_write_them() {
         "0 1 0\n0 0 1\n1 1 1",
         "0, 1, 0,\n\n0, 0, 1,\n\n1, 1, 1,\n,,,",
         "sep=;\n\"0\";\"1,00\";\"0\"\n0;0;1\n1;1;1",
+        "Glider,,\n,,\nA,B,C\n0,1,0\n0,0,1\n1,1,1",
+        "Glider\t\t\n\t\t\nA\tB\tC\n0\t1\t0\n0\t0\t1\n1\t1\t1",
         "Glider,,\nA,B,C\nFALSE,TRUE,FALSE\nFALSE,FALSE,TRUE\nTRUE,TRUE,TRUE",
         "0.000e+00 1.000e+00 0E+00\n0 0 1\n1 1 1",
     ] {

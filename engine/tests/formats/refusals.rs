@@ -51,6 +51,7 @@ fn damage_is_named_with_its_line() {
         ("[[0,1],[1", "truncated"),
         ("[0,1,0]", "expected a matrix row"),
         ("[[1]] [[1]]", "nothing after the matrix"),
+        ("[[Infinity, 1]]", "entry of 0 or 1, but found `Infinity`"),
         ("{\"cells\": [[1]]}", "JSON object"),
         ("0,1,0\n0,2,1", "line 2: the value in column 2 is `2`"),
         ("#DIV/0!,1,0\n0,1,1", "line 1: the value in column 1"),

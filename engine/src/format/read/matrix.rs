@@ -18,7 +18,8 @@ pub(super) fn find(line: &str) -> Option<usize> {
         || parse_entry(entry).is_some() && !inside[entry.len()..].starts_with("] ");
     // `[[ ZOOM 8 ]]` is a LifeViewer script, and `[[Glider]]` a wiki's link.
     let (word, _) = split_while(inside.trim_start_matches(['[', ' ']), char::is_alphabetic);
-    let is_markup = word.starts_with(char::is_uppercase) && parse_entry(word).is_none() && word != "NaN";
+    let is_markup =
+        word.starts_with(char::is_uppercase) && parse_entry(word).is_none() && !matches!(word, "NaN" | "Infinity");
     (is_json && !is_markup && (before.is_empty() || before.ends_with(['=', '(']))).then_some(start)
 }
 

@@ -19,8 +19,17 @@ pub(super) fn starts_at(mut text: Lines) -> bool {
         "0" | "1" if !first.text.contains('\t') => {
             text.content().map(|line| line.text).find(|line| line.len() > 1).is_some_and(is_row)
         }
+        // Between a title and the headings, an empty row is only spacing.
+        _ if is_empty_row(first.text) => {
+            let next = text.content().map(|line| line.text).find(|line| !is_empty_row(line));
+            is_row(first.text) && next.is_none_or(|line| is_row(line) || !is_heading(line))
+        }
         _ => is_row(first.text),
     }
+}
+
+fn is_empty_row(line: &str) -> bool {
+    line.chars().all(|c| DELIMITERS.contains(&c) || c == '"')
 }
 
 /// Whether a line is numbers, or mostly so. The reader then names any that is not 0 or 1.
