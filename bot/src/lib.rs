@@ -12,6 +12,7 @@
 //! # }
 //! ```
 
+mod allowance;
 mod client;
 mod error;
 mod link;

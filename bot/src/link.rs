@@ -14,7 +14,7 @@ use tokio_tungstenite::{MaybeTlsStream, WebSocketStream, connect_async_with_conf
 use crate::Error;
 
 /// After this much silence the server is pinged, and after as much again it is given up.
-const PATIENCE: Duration = Duration::from_secs(15);
+const LONGEST_SILENCE: Duration = Duration::from_secs(15);
 
 /// A JSON frame of the largest view, with every cell in it, is smaller than this.
 const MAX_MESSAGE_BYTES: usize = 64 << 20;
@@ -35,10 +35,10 @@ impl Link {
         let config =
             WebSocketConfig::default().read_buffer_size(16 << 10).max_frame_size(limit).max_message_size(limit);
         let doing = format!("cannot connect to {}", url.split('?').next().unwrap_or(url));
-        let attempt = timeout(PATIENCE, connect_async_with_config(url, Some(config), true)).await;
+        let attempt = timeout(LONGEST_SILENCE, connect_async_with_config(url, Some(config), true)).await;
         let attempt = attempt.map_err(|_| Error::Network(format!("{doing}: no answer")))?;
         let (socket, _) = attempt.map_err(|error| Error::from_socket(&doing, error))?;
-        Ok(Link { socket, unsent: VecDeque::new(), deadline: Instant::now() + PATIENCE, pinged: false })
+        Ok(Link { socket, unsent: VecDeque::new(), deadline: Instant::now() + LONGEST_SILENCE, pinged: false })
     }
 
     /// It goes out with the next `flush` or `receive`.
@@ -54,7 +54,7 @@ impl Link {
             }
             self.socket.flush().await
         };
-        timeout(2 * PATIENCE, writing).await.map_err(|_| silent())?.map_err(lost)
+        timeout(2 * LONGEST_SILENCE, writing).await.map_err(|_| silent())?.map_err(lost)
     }
 
     /// Applies the next message to the replica. The outer error is the link's, the inner one the message's.
@@ -62,7 +62,7 @@ impl Link {
         loop {
             self.flush().await?;
             let message = timeout_at(self.deadline, self.socket.next()).await;
-            self.deadline = Instant::now() + PATIENCE;
+            self.deadline = Instant::now() + LONGEST_SILENCE;
             let was_pinged = std::mem::replace(&mut self.pinged, message.is_err());
             match message {
                 Ok(Some(Ok(Message::Text(text)))) => return Ok(replica.apply(&text)),

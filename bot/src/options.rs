@@ -1,7 +1,7 @@
 //! Where to connect, and as whom.
 
-use lifejar_engine::Rect;
-use lifejar_protocol::{Encoding, Feed, PROTOCOL};
+use lifejar_engine::{Colour, Rect};
+use lifejar_protocol::{Encoding, Feed, Version};
 use url::{Url, form_urlencoded};
 
 use crate::Error;
@@ -12,8 +12,9 @@ pub struct Options {
     /// The server's root, with the scheme `http` or `https`.
     server: Url,
     jar: String,
-    frames: Encoding,
     feeds: Vec<Feed>,
+    pub(crate) frames: Encoding,
+    pub(crate) colour: Option<Colour>,
     pub(crate) name: Option<String>,
     pub(crate) key: Option<String>,
     pub(crate) view: Option<Rect>,
@@ -41,8 +42,16 @@ impl Options {
         server.set_path(root);
         server.set_query(None);
         server.set_fragment(None);
-        let (name, view, feeds) = Default::default();
-        Ok(Options { server, jar, name, frames: Encoding::Predicted, feeds, key, view })
+        Ok(Options {
+            server,
+            jar,
+            feeds: Vec::new(),
+            frames: Encoding::Predicted,
+            colour: None,
+            name: None,
+            key,
+            view: None,
+        })
     }
 
     /// Joins this jar.
@@ -53,6 +62,11 @@ impl Options {
     /// Is shown to others by this name.
     pub fn name(self, name: impl Into<String>) -> Options {
         Options { name: Some(name.into()), ..self }
+    }
+
+    /// Brings cells to life in this colour. Without one, the server gives the one that the fewest others have.
+    pub fn colour(self, colour: Colour) -> Options {
+        Options { colour: Some(colour), ..self }
     }
 
     /// Becomes a keeper with this key.
@@ -76,15 +90,21 @@ impl Options {
         self
     }
 
-    /// The address of the WebSocket. It never holds the key.
+    /// The address of the WebSocket, for protocol 1. It never holds the key.
     pub fn socket_url(&self) -> String {
+        self.socket_url_for(Version::One)
+    }
+
+    /// As [`socket_url`](Self::socket_url), for any version of the protocol.
+    pub fn socket_url_for(&self, version: Version) -> String {
         let mut url = self.url(&["ws"]);
         let feeds: Vec<_> = self.feeds.iter().map(Feed::to_string).collect();
         let parameters = [
-            ("protocol", Some(PROTOCOL.to_string())),
+            ("protocol", Some(version.to_string())),
             ("jar", Some(self.jar.clone())),
             ("frames", Some(self.frames.to_string())),
             ("name", self.name.clone()),
+            ("colour", self.colour.map(|colour| colour.to_string())),
             ("view", self.view.map(|Rect { x, y, width, height }| format!("{x},{y},{width},{height}"))),
             ("feeds", (!feeds.is_empty()).then(|| feeds.join(","))),
         ];

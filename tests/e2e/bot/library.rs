@@ -87,3 +87,18 @@ async fn a_wrong_checksum_makes_the_client_ask_for_a_snapshot() {
     };
     within("the mending", async { tokio::join!(server, client) }).await;
 }
+
+/// No signature says that a method's future may move between threads, but programs rely on it.
+#[tokio::test(flavor = "multi_thread")]
+async fn a_client_works_in_a_spawned_task() {
+    let server = Server::start("--paused").await;
+    let options = Options::new(&server.url()).unwrap();
+    let task = tokio::spawn(async move {
+        let mut client = Client::connect(options).await?;
+        client.reconnect().await?;
+        let ack = client.send_patiently(Command::Clear).await?;
+        client.reach(ack.seq).await?;
+        Ok::<_, Error>(client.replica().stamp().population)
+    });
+    assert_eq!(within("the task", task).await.unwrap().unwrap(), 0);
+}
