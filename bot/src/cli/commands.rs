@@ -1,16 +1,16 @@
 //! The commands that send one message and print its answer.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use lifejar_bot::{Client, Options};
 use lifejar_engine::Rect;
-use lifejar_protocol::{Ack, Command, DEFAULT_RATIO, Reseed, ServerMessage};
+use lifejar_protocol::{Command, DEFAULT_RATIO, Reseed};
 
-use super::{files, printable};
+use super::files;
+use super::output::print_ack;
 
 #[derive(clap::Subcommand)]
-pub enum Once {
+pub enum SingleCommand {
     /// Flip one cell
     #[command(allow_negative_numbers = true)]
     Toggle {
@@ -55,33 +55,27 @@ pub enum Once {
     },
 }
 
-pub async fn execute(once: Once, options: Options) -> anyhow::Result<()> {
-    let command = match once {
-        Once::Toggle { x, y } => Command::Toggle { x, y },
-        Once::Start => Command::Start,
-        Once::Stop => Command::Stop,
-        Once::Step { count } => Command::Step { count },
-        Once::Clear => Command::Clear,
-        Once::Reseed { size, ratio, seed } => {
+pub async fn execute(single: SingleCommand, options: Options) -> anyhow::Result<()> {
+    let command = match single {
+        SingleCommand::Toggle { x, y } => Command::Toggle { x, y },
+        SingleCommand::Start => Command::Start,
+        SingleCommand::Stop => Command::Stop,
+        SingleCommand::Step { count } => Command::Step { count },
+        SingleCommand::Clear => Command::Clear,
+        SingleCommand::Reseed { size, ratio, seed } => {
             let mut soup = Reseed::default();
-            (soup.size, soup.ratio, soup.seed) = (size, ratio, seed);
+            soup.size = size;
+            soup.ratio = ratio;
+            soup.seed = seed;
             Command::Reseed(soup)
         }
-        Once::Stamp { file, x, y } => Command::stamp(files::for_message(&file)?, x, y),
+        SingleCommand::Stamp { file, x, y } => Command::stamp(files::for_message(&file)?, x, y),
     };
     // Nothing is drawn, so the smallest view will do.
     let mut client = Client::connect(options.view(Rect::new(0, 0, 1, 1))).await?;
     let answer = client.send(command).await;
     client.close().await;
-    Ok(report(answer?)?)
-}
-
-/// Prints an ack for programs, and its warning for people.
-pub fn report(ack: Ack) -> io::Result<()> {
-    if let Some(warning) = &ack.warning {
-        eprintln!("lifejar-bot: warning: {}", printable(warning));
-    }
-    writeln!(io::stdout(), "{}", printable(ServerMessage::Ack(ack.with_id(None)).to_json()))
+    Ok(print_ack(answer?)?)
 }
 
 /// JSON has no NaN: it would travel as null, which means the default.

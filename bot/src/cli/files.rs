@@ -9,9 +9,9 @@ use lifejar_engine::format::{self, About, Format, Limits};
 use lifejar_engine::library;
 use lifejar_protocol::{MAX_MESSAGE_BYTES, PatternSource};
 
-use super::commands::report;
 use super::flags;
 use super::http::Api;
+use super::output::print_ack;
 
 /// Room for the largest jar in any format but a list of coordinates.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -35,7 +35,7 @@ pub struct Dump {
 pub fn load(Load { file, grow }: &Load, api: &Api) -> anyhow::Result<()> {
     let answer = api.put("pattern", &format!("grow={grow}"), &open(file)?)?;
     let ack = serde_json::from_slice(&read_all(answer)?).context("cannot read the server's answer")?;
-    Ok(report(ack)?)
+    Ok(print_ack(ack)?)
 }
 
 /// Fetches RLE and converts it here, because a server limits the size of the other formats.
@@ -45,10 +45,14 @@ pub fn dump(&Dump { to }: &Dump, api: &Api) -> anyhow::Result<()> {
     let pattern = format::read(&rle, &Limits::new(MAX_FILE_BYTES)).context("cannot read what the server sent")?;
     drop(rle);
     let grid = pattern.grid().context("the server did not send the jar's size")?;
-    let about = About::new(pattern.rule().unwrap_or_default()).with_edge(grid.edge);
-    let about = pattern.name().into_iter().fold(about, About::with_name);
-    let (cells, mut out) = (pattern.place(grid.width, grid.height, None, true)?, io::stdout().lock());
-    Ok(format::write(&mut out, to, &cells, &about).and_then(|()| out.flush())?)
+    let mut about = About::new(pattern.rule().unwrap_or_default()).with_edge(grid.edge);
+    if let Some(name) = pattern.name() {
+        about = about.with_name(name);
+    }
+    let cells = pattern.place(grid.width, grid.height, None, true)?;
+    let mut out = io::stdout().lock();
+    format::write(&mut out, to, &cells, &about)?;
+    Ok(out.flush()?)
 }
 
 /// A file as a message can carry it: unchanged if it is short text, else rewritten as RLE.

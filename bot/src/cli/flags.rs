@@ -4,10 +4,12 @@ use std::env;
 
 use clap::Command;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use lifejar_engine::Rect;
 use lifejar_engine::format::Format;
+use lifejar_engine::{Colour, Rect};
 use lifejar_protocol::{Encoding, view};
 use tracing::level_filters::LevelFilter;
+
+use super::palette;
 
 /// Takes an empty variable as unset, since that is how compose and env files leave one out.
 pub fn without_empty_variables(command: Command) -> Command {
@@ -15,6 +17,15 @@ pub fn without_empty_variables(command: Command) -> Command {
     command.mut_args(
         |flag| if flag.get_env().map(ToOwned::to_owned).is_some_and(is_empty) { flag.env(None) } else { flag },
     )
+}
+
+/// A colour's number or name.
+pub fn colour(text: &str) -> Result<Colour, String> {
+    let named = palette::all().find(|&colour| text.eq_ignore_ascii_case(palette::name(colour)));
+    named.or(text.parse().ok()).ok_or_else(|| {
+        let names: Vec<_> = palette::all().map(palette::name).collect();
+        format!("expected a number from 0 to 8, or one of {}", names.join(", "))
+    })
 }
 
 pub fn encoding() -> impl TypedValueParser<Value = Encoding> {

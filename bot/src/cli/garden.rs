@@ -1,7 +1,7 @@
 //! `garden`: a resident that plants from the library when the jar grows quiet.
 //!
 //! Its manners: it only adds cells, only on empty ground, never while the jar is lively or someone has stopped it to
-//! draw, and it starts only a jar that stopped by itself.
+//! draw, and within the jar's allowance. It starts only a jar that stopped by itself.
 
 use std::time::Duration;
 
@@ -15,14 +15,15 @@ use rand::rngs::StdRng;
 use rand::seq::SliceRandom;
 use rand::{Rng, RngExt, SeedableRng};
 
-use super::{printable, recover};
+use super::output::printable;
+use super::recovery::recover;
 
 /// Dead cells wanted round a plant: first plenty, then as few as keep it from touching its neighbours.
 const MARGINS: [u32; 2] = [8, 2];
 const SPOTS_TRIED: usize = 100;
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  lifejar-bot --name Fern garden --every 30")]
+#[command(after_help = "Example:\n  lifejar-bot --name Fern --colour green garden --every 30")]
 pub struct Args {
     /// Seconds between its looks at the jar
     #[arg(long, value_name = "SECONDS", default_value = "5", value_parser = pause)]
@@ -46,7 +47,7 @@ struct Planting {
 pub async fn execute(args: Args, options: Options) -> anyhow::Result<()> {
     let client = Client::connect(options.feed(Feed::Vitals)).await?;
     let rng = StdRng::seed_from_u64(args.seed.unwrap_or_else(rand::random));
-    let mut gardener = Gardener { client, rng, planted: 0, excuse: String::new() };
+    let mut gardener = Gardener { client, rng, planted: 0, idle_reason: String::new() };
     let mut pause = Duration::ZERO;
     while args.count.is_none_or(|count| gardener.planted < count) {
         match gardener.tend(std::mem::replace(&mut pause, args.every)).await {
@@ -68,7 +69,7 @@ struct Gardener {
     rng: StdRng,
     planted: u64,
     /// Why it last did nothing, so that it says so only once.
-    excuse: String,
+    idle_reason: String,
 }
 
 impl Gardener {
@@ -77,33 +78,43 @@ impl Gardener {
         self.client.until(|client| client.vitals().is_some()).await?;
         match self.choose() {
             Ok(planting) => self.plant(planting).await?,
-            Err(excuse) => self.rest(excuse),
+            Err(idle_reason) => self.rest(idle_reason),
         }
         Ok(())
     }
 
     fn choose(&mut self) -> Result<Planting, &'static str> {
-        let (status, replica) = (self.client.status(), self.client.replica());
+        let status = self.client.status();
+        let replica = self.client.replica();
         if status.policy == Policy::Watch && self.client.welcome().you.role != Role::Keeper {
             return Err("visitors may only watch this jar");
         }
-        let bare = replica.stamp().population == 0;
-        if !(status.running || status.rested || bare) {
+        let is_empty = replica.stamp().population == 0;
+        if status.actual.contains_key("rule") {
+            return Err("this release does not know the jar's rule");
+        }
+        if !(status.running || status.rested || is_empty) {
             return Err("someone has stopped the jar");
         }
         let kinds = match self.client.vitals().map(|vitals| vitals.mood) {
-            _ if bare => &[Kind::Settles, Kind::Gun, Kind::Oscillator, Kind::Spaceship][..],
+            _ if is_empty => &[Kind::Settles, Kind::Gun, Kind::Oscillator, Kind::Spaceship][..],
             Some(Mood::Dozing) => &[Kind::Settles, Kind::Gun, Kind::Puffer, Kind::Spaceship],
             Some(Mood::Settling) => &[Kind::Spaceship, Kind::Oscillator],
             _ => return Err("the jar is lively enough"),
         };
-        let mut seeds: Vec<_> =
+        let mut candidates: Vec<_> =
             library::all().iter().filter(|entry| entry.rule == status.rule && kinds.contains(&entry.kind)).collect();
-        if seeds.is_empty() {
+        if candidates.is_empty() {
             return Err("the library has nothing fitting for this rule");
         }
-        seeds.shuffle(&mut self.rng);
-        let mut attempts = MARGINS.into_iter().flat_map(|margin| seeds.iter().map(move |&entry| (entry, margin)));
+        if let Some(left) = self.client.allowance_left() {
+            candidates.retain(|entry| entry.cells().population() <= u64::from(left));
+            if candidates.is_empty() {
+                return Err("nothing fitting is within what is left of its allowance");
+            }
+        }
+        candidates.shuffle(&mut self.rng);
+        let mut attempts = MARGINS.into_iter().flat_map(|margin| candidates.iter().map(move |&entry| (entry, margin)));
         let planting = attempts.find_map(|(entry, margin)| {
             let cells = turned(&entry.cells(), self.rng.random());
             let (x, y) = empty_ground(replica.cells(), &cells, margin, &mut self.rng)?;
@@ -116,22 +127,23 @@ impl Gardener {
         let mut rle = Vec::new();
         // Writing to memory cannot fail.
         let _ = format::write(&mut rle, Format::Rle, &cells, &About::new(entry.rule).with_name(&entry.name));
-        let (pattern, wake) = (String::from_utf8_lossy(&rle), self.client.status().rested);
+        let pattern = String::from_utf8_lossy(&rle);
+        let had_rested = self.client.status().rested;
         let ack = self.client.send(Command::stamp(&*pattern, x.into(), y.into())).await?;
         tracing::info!("planted {} at {x},{y}", entry.name);
         self.planted += 1;
-        self.excuse.clear();
+        self.idle_reason.clear();
         self.client.reach(ack.seq).await?;
-        if wake || self.client.status().rested {
+        if had_rested || self.client.status().rested {
             self.client.send_patiently(Command::Start).await?;
         }
         Ok(())
     }
 
-    fn rest(&mut self, excuse: &str) {
-        if self.excuse != excuse {
-            tracing::info!("resting: {excuse}");
-            excuse.clone_into(&mut self.excuse);
+    fn rest(&mut self, idle_reason: &str) {
+        if self.idle_reason != idle_reason {
+            tracing::info!("resting: {idle_reason}");
+            idle_reason.clone_into(&mut self.idle_reason);
         }
     }
 }
@@ -175,7 +187,9 @@ mod tests {
 
     #[test]
     fn ground_is_empty_only_with_its_margin() {
-        let (mut ground, plant, mut rng) = (Bitmap::new(12, 7), Bitmap::new(3, 3), StdRng::seed_from_u64(1));
+        let mut ground = Bitmap::new(12, 7);
+        let plant = Bitmap::new(3, 3);
+        let mut rng = StdRng::seed_from_u64(1);
         ground.paste(&soup(5, 7, 1.0, 0), 0, 0);
         assert_eq!(empty_ground(&ground, &plant, 2, &mut rng), Some((7, 2)));
         ground.set(11, 6, true);

@@ -9,10 +9,10 @@ use ureq::http::Response;
 use ureq::tls::{Certificate, RootCerts, TlsConfig};
 use ureq::{Agent, Body, RequestBuilder};
 
-use super::Target;
+use super::target::Target;
 
 /// Long enough for a server to pack or unpack the largest jar.
-const PATIENCE: Duration = Duration::from_secs(120);
+const LONGEST_SILENCE: Duration = Duration::from_secs(120);
 
 pub struct Api {
     agent: Agent,
@@ -35,14 +35,14 @@ impl Api {
             .proxy(None)
             .http_status_as_error(false)
             .timeout_connect(Some(Duration::from_secs(15)))
-            .timeout_per_read(Some(PATIENCE))
-            .timeout_per_write(Some(PATIENCE));
+            .timeout_per_read(Some(LONGEST_SILENCE))
+            .timeout_per_write(Some(LONGEST_SILENCE));
         Ok(Api { agent: config.build().into(), options, name: target.name.clone() })
     }
 
     pub fn get(&self, route: &str, query: &str) -> anyhow::Result<impl Read + use<>> {
         let url = self.options.api_url(route);
-        body(self.signed(self.agent.get(format!("{url}?{query}"))).call(), &url)
+        body(self.with_key(self.agent.get(format!("{url}?{query}"))).call(), &url)
     }
 
     pub fn put(&self, route: &str, query: &str, bytes: &[u8]) -> anyhow::Result<impl Read + use<>> {
@@ -50,11 +50,14 @@ impl Api {
         // A refusal then arrives as an answer, not as a connection that breaks in mid-upload.
         let request = self.agent.put(format!("{url}?{query}")).header("Expect", "100-continue");
         let request = request.query_pairs(self.name.iter().map(|name| ("name", name)));
-        body(self.signed(request).send(bytes), &url)
+        body(self.with_key(request).send(bytes), &url)
     }
 
-    fn signed<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
-        self.options.authorization().iter().fold(request, |request, value| request.header("Authorization", value))
+    fn with_key<B>(&self, request: RequestBuilder<B>) -> RequestBuilder<B> {
+        match self.options.authorization() {
+            Some(value) => request.header("Authorization", value),
+            None => request,
+        }
     }
 }
 

@@ -5,24 +5,28 @@ mod files;
 mod flags;
 mod garden;
 mod http;
+mod output;
+mod palette;
+mod recovery;
 mod swarm;
+mod target;
 mod watch;
 
-use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use lifejar_bot::{Client, Error, Options};
-use lifejar_protocol::Encoding;
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::filter::Targets;
 use tracing_subscriber::fmt;
 use tracing_subscriber::prelude::*;
 
+use self::output::printable;
+use self::target::Target;
+
 const EXAMPLES: &str = "Examples:
   lifejar-bot watch
-  lifejar-bot stamp glider 10 10
+  lifejar-bot stamp glider 10 10 --colour blue
   lifejar-bot reseed --size 64 --seed 7
   lifejar-bot dump > jar.rle
   lifejar-bot --url wss://life.example.org --jar class --key KEY load jar.rle --grow
@@ -41,29 +45,10 @@ struct Cli {
     target: Target,
 }
 
-#[derive(clap::Args)]
-struct Target {
-    /// The server, or a link to a jar; a keeper's link also gives the key
-    #[arg(long, global = true, env = "LIFEJAR_URL", hide_env_values = true, default_value = "ws://127.0.0.1:8080")]
-    url: String,
-    /// The jar to join [default: main]
-    #[arg(long, global = true, env = "LIFEJAR_JAR")]
-    jar: Option<String>,
-    /// The name that others see
-    #[arg(long, global = true, env = "LIFEJAR_NAME")]
-    name: Option<String>,
-    /// The jar's key or the operator's, to act as a keeper
-    #[arg(long, global = true, env = "LIFEJAR_KEY", hide_env_values = true, allow_hyphen_values = true)]
-    key: Option<String>,
-    /// How frames are encoded
-    #[arg(long, global = true, env = "LIFEJAR_FRAMES", default_value = "predicted", value_parser = flags::encoding())]
-    frames: Encoding,
-}
-
 #[derive(Subcommand)]
 enum Command {
     #[command(flatten)]
-    Once(commands::Once),
+    Single(commands::SingleCommand),
     /// Replace the cells with a pattern
     Load(files::Load),
     /// Print the whole jar
@@ -76,15 +61,6 @@ enum Command {
     Swarm(swarm::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
-}
-
-impl Target {
-    fn options(&self) -> Result<Options, Error> {
-        let options = Options::new(&self.url)?.frames(self.frames);
-        let options = self.jar.iter().fold(options, Options::jar);
-        let options = self.name.iter().fold(options, Options::name);
-        Ok(self.key.iter().fold(options, Options::key))
-    }
 }
 
 pub fn main() -> ExitCode {
@@ -107,7 +83,7 @@ pub fn main() -> ExitCode {
 #[tokio::main(flavor = "current_thread")]
 async fn execute(Cli { command, target, .. }: Cli) -> anyhow::Result<()> {
     match command {
-        Command::Once(command) => commands::execute(command, target.options()?).await,
+        Command::Single(command) => commands::execute(command, target.options()?).await,
         Command::Load(args) => files::load(&args, &http::Api::new(&target)?),
         Command::Dump(args) => files::dump(&args, &http::Api::new(&target)?),
         Command::Watch(args) => until_interrupted(watch::execute(args, target.options()?)).await,
@@ -138,20 +114,6 @@ async fn until_interrupted(work: impl Future<Output = anyhow::Result<()>>) -> an
     }
 }
 
-/// Reconnects after an error that may pass, and returns any other.
-async fn recover(client: &mut Client, error: Error) -> Result<(), Error> {
-    if !error.is_transient() {
-        return Err(error);
-    }
-    tracing::warn!("{}; reconnecting", printable(error));
-    client.reconnect().await.inspect(|()| tracing::info!("connected again"))
-}
-
-/// Text from a server, without the control characters that a terminal would obey.
-fn printable(text: impl Display) -> String {
-    text.to_string().replace(char::is_control, "\u{FFFD}")
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -163,10 +125,5 @@ mod tests {
             let words = example.split_whitespace().take_while(|&word| word != ">");
             assert!(Cli::try_parse_from(words).is_ok(), "{example}");
         }
-    }
-
-    #[test]
-    fn escape_sequences_stay_text() {
-        assert_eq!(printable("Çay\x1b[2J\u{9b}\r"), "Çay\u{FFFD}[2J\u{FFFD}\u{FFFD}");
     }
 }

@@ -3,6 +3,7 @@
 mod commands;
 mod library;
 mod residents;
+mod versions;
 
 use std::process::Output;
 

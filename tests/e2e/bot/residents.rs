@@ -13,9 +13,12 @@ async fn watch_prints_each_frame_and_outlives_its_server() {
     let mut watch = bot(&server.url(), "watch --json --view 0,0,9,9").spawn().unwrap();
     let mut lines = Said::new(&mut watch.stdout);
     let mut next = async || serde_json::from_str::<Value>(&lines.line_with("seq").await).unwrap();
-    assert_eq!(next().await, json!({"seq": 1, "generation": 0, "population": 0, "alive": 0, "snapshot": true}));
+    let tally = [0; 9];
+    let first = json!({"seq": 1, "generation": 0, "population": 0, "alive": 0, "tally": tally, "snapshot": true});
+    assert_eq!(next().await, first);
     run(&server, "toggle 199 0").await;
-    assert_eq!(next().await, json!({"seq": 2, "generation": 0, "population": 1, "alive": 0, "snapshot": false}));
+    let second = json!({"seq": 2, "generation": 0, "population": 1, "alive": 0, "tally": tally, "snapshot": false});
+    assert_eq!(next().await, second);
     run(&server, "toggle 0 0").await;
     assert_eq!(next().await["alive"], 1);
 

@@ -1,7 +1,7 @@
 //! `swarm`: a bounded crowd for a bounded time, and what it saw.
 
+mod measurements;
 mod members;
-mod tally;
 
 use std::io::{self, Write};
 use std::sync::Arc;
@@ -12,12 +12,14 @@ use futures_util::future::join_all;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use lifejar_bot::{Client, Options};
 use lifejar_engine::Rect;
+use lifejar_protocol::Version;
 use tokio::runtime::{Builder, Handle};
 use tokio::time::{Instant, sleep, sleep_until};
 
-use self::tally::{Phase, Tally};
+use self::measurements::{Measurements, Phase};
+use super::flags;
 use super::http::Api;
-use super::{Target, flags};
+use super::target::Target;
 
 /// Handshakes under way at once.
 const JOINING: usize = 64;
@@ -67,45 +69,60 @@ pub async fn execute(args: Args, target: &Target) -> anyhow::Result<()> {
 }
 
 async fn measure(args: &Args, target: &Target, crowd: &Handle) -> anyhow::Result<()> {
-    let (options, tally) = (target.options()?.view(args.view), Arc::new(Tally::new()?));
-    admit(args.viewers, &options, &tally, crowd).await?;
+    let options = target.options()?.view(args.view);
+    let measurements = Arc::new(Measurements::new()?);
+    admit(args.viewers, &options, &measurements, crowd).await?;
     let connect = |count| stream::iter(0..count).then(|_| Client::connect(options.clone())).try_collect::<Vec<_>>();
-    let (mut pokers, mut mirrors) = (connect(args.pokers).await?, connect(args.verify).await?);
+    let mut pokers = connect(args.pokers).await?;
+    let mut mirrors = connect(args.verify).await?;
 
     let start = Instant::now() + 2 * SETTLING;
     let end = start + Duration::from_secs(args.seconds.into());
     let phases = async {
         sleep(SETTLING).await;
-        tally.enter(Phase::Calibrating);
+        measurements.enter(Phase::Calibrating);
         sleep_until(start).await;
         tracing::info!("measuring for {} s", args.seconds);
-        tally.enter(Phase::Measuring);
+        measurements.enter(Phase::Measuring);
         sleep_until(end).await;
-        tally.enter(Phase::Idle);
+        measurements.enter(Phase::Idle);
     };
     let pause = Duration::from_secs(1) / args.poke_rate;
-    let poking = pokers.iter_mut().map(|client| tally.attend(end, members::poke(client, pause, &tally)));
-    let mirroring = mirrors.iter_mut().map(|client| tally.attend(end, client.until(|_| false)));
+    let poking =
+        pokers.iter_mut().map(|client| measurements.run_member(end, members::poke(client, pause, &measurements)));
+    let mirroring = mirrors.iter_mut().map(|client| measurements.run_member(end, client.until(|_| false)));
     tokio::join!(phases, join_all(poking), join_all(mirroring));
 
-    let mut report = tally.report(args.viewers, args.seconds);
+    let mut report = measurements.report(args.viewers, args.seconds);
     let api = Api::new(target)?;
     for mirror in &mirrors {
         let view = if target.frames.is_binary() { args.view } else { Some(mirror.replica().view()) };
-        let sound = members::verify(mirror, view, &api).context("cannot verify a mirror")?;
-        *(if sound { &mut report.mirrors_right } else { &mut report.mirrors_wrong }) += 1;
+        if members::verify(mirror, view, &api).context("cannot verify a mirror")? {
+            report.mirrors_right += 1;
+        } else {
+            report.mirrors_wrong += 1;
+        }
     }
     let text = if args.json { serde_json::to_string(&report)? } else { report.to_string() };
     writeln!(io::stdout(), "{text}")?;
     ensure!(report.mirrors_wrong == 0, "{} mirrors differ from the server's cells", report.mirrors_wrong);
-    tally.first_loss().map_or(Ok(()), |cause| Err(anyhow::anyhow!("{} connections were lost: {cause}", report.lost)))
+    if let Some(cause) = measurements.first_loss() {
+        anyhow::bail!("{} connections were lost: {cause}", report.lost);
+    }
+    Ok(())
 }
 
-async fn admit(viewers: u32, options: &Options, tally: &Arc<Tally>, crowd: &Handle) -> anyhow::Result<()> {
-    // Connecting as a whole client first gives a plain error for a wrong address, and sets up TLS.
-    Client::connect(options.clone()).await?.close().await;
-    let url = options.socket_url();
-    let join = |_| crowd.spawn(members::join(url.clone(), tally.clone()));
+async fn admit(
+    viewers: u32,
+    options: &Options,
+    measurements: &Arc<Measurements>,
+    crowd: &Handle,
+) -> anyhow::Result<()> {
+    // Connecting as a whole client first gives a plain error for a wrong address, sets up TLS, and finds the protocol.
+    let client = Client::connect(options.clone()).await?;
+    let url = options.socket_url_for(Version::try_from(client.welcome().protocol)?);
+    client.close().await;
+    let join = |_| crowd.spawn(members::join(url.clone(), measurements.clone()));
     let mut joining = stream::iter(0..viewers).map(join).buffer_unordered(JOINING).enumerate();
     while let Some((joined, outcome)) = joining.next().await {
         outcome?.with_context(|| format!("only {joined} of {viewers} viewers could join"))?;

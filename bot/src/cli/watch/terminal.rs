@@ -5,7 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use crossterm::event::{self, Event, KeyCode, KeyEvent, KeyModifiers};
-use crossterm::style::{Color, Print, PrintStyledContent, Stylize};
+use crossterm::style::{Color, Print, PrintStyledContent, ResetColor, SetForegroundColor, Stylize};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute, queue};
 use lifejar_bot::{Client, Error};
@@ -14,8 +14,9 @@ use lifejar_protocol::{Ask, Command};
 use tokio::sync::mpsc;
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::drawing::{Window, caption};
-use crate::cli::printable;
+use super::drawing::{Glyph, Window, caption, cells_of, standings};
+use crate::cli::output::printable;
+use crate::cli::palette;
 
 const REDRAW: Duration = Duration::from_millis(33);
 const PAN_STEP: i64 = 16;
@@ -27,17 +28,18 @@ pub async fn show(client: Client, view: Option<Rect>) -> anyhow::Result<()> {
     let (quit, mut quitting) = mpsc::channel(1);
     if io::stdin().is_terminal() {
         terminal::enable_raw_mode()?;
-        let (sender, quit) = (sender.clone(), quit.clone());
+        let sender = sender.clone();
+        let quit = quit.clone();
         thread::spawn(move || read_keys(&sender, &quit));
     }
-    let mut viewer = Viewer { client, view, pan: (0, 0), asked: None, notice: None };
+    let mut watcher = Watcher { client, view, pan: (0, 0), asked: None, notice: None };
     tokio::select! {
-        result = viewer.run(events) => result,
+        result = watcher.run(events) => result,
         _ = quitting.recv() => Ok(()),
     }
 }
 
-/// Quitting has a channel of its own, so that it works while the viewer waits for a server.
+/// Quitting has a channel of its own, so that it works while the watcher waits for a server.
 fn read_keys(events: &mpsc::Sender<Event>, quit: &mpsc::Sender<()>) {
     while let Ok(event) = event::read() {
         match event.as_key_press_event() {
@@ -50,7 +52,7 @@ fn read_keys(events: &mpsc::Sender<Event>, quit: &mpsc::Sender<()>) {
     let _ = quit.try_send(());
 }
 
-struct Viewer {
+struct Watcher {
     client: Client,
     /// The part of the jar that the user asked for.
     view: Option<Rect>,
@@ -61,7 +63,7 @@ struct Viewer {
     notice: Option<String>,
 }
 
-impl Viewer {
+impl Watcher {
     async fn run(&mut self, mut events: mpsc::Receiver<Event>) -> anyhow::Result<()> {
         let mut redraw = interval(REDRAW);
         redraw.set_missed_tick_behavior(MissedTickBehavior::Delay);
@@ -84,7 +86,8 @@ impl Viewer {
                     self.notice = Some(format!("{}; reconnecting", printable(error)));
                     self.paint()?;
                     self.client.reconnect().await?;
-                    (self.notice, dirty) = (None, true);
+                    self.notice = None;
+                    dirty = true;
                 }
                 Err(error) => return Err(error.into()),
             }
@@ -98,9 +101,13 @@ impl Viewer {
             Some(KeyCode::Right) => self.pan.0 += PAN_STEP,
             Some(KeyCode::Up) => self.pan.1 -= PAN_STEP,
             Some(KeyCode::Down) => self.pan.1 += PAN_STEP,
-            Some(KeyCode::Char(' ')) if self.client.status().running => drop(self.client.send(Command::Stop).await?),
-            Some(KeyCode::Char(' ')) => drop(self.client.send(Command::Start).await?),
-            Some(KeyCode::Char('n')) => drop(self.client.send(Command::Step { count: 1 }).await?),
+            Some(KeyCode::Char(' ')) => {
+                let command = if self.client.status().running { Command::Stop } else { Command::Start };
+                self.client.send(command).await?;
+            }
+            Some(KeyCode::Char('n')) => {
+                self.client.send(Command::Step { count: 1 }).await?;
+            }
             _ => {}
         }
         Ok(())
@@ -117,30 +124,63 @@ impl Viewer {
     /// Returns the cells that it showed.
     fn paint(&mut self) -> io::Result<Rect> {
         let (columns, lines) = terminal::size()?;
-        let jar = self.client.status().shape().rect();
+        let status = self.client.status();
+        let jar = status.shape().rect();
         let area = self.view.and_then(|view| view.intersection(jar)).unwrap_or(jar);
-        let window = Window::fit(area, (columns.into(), lines.saturating_sub(2).into()), &mut self.pan);
+        // The heading, the tally where there are colours, and the footer.
+        let text_lines = if status.coloured { 3 } else { 2 };
+        let window = Window::fit(area, (columns.into(), lines.saturating_sub(text_lines).into()), &mut self.pan);
         let heading = format!("{} · at {},{}", caption(&self.client), window.cells.x, window.cells.y);
-        let clipped = |text: &str| text.chars().take(columns.saturating_sub(1).into()).collect::<String>();
+        let room = usize::from(columns.saturating_sub(1));
+        let clipped = |text: &str| text.chars().take(room).collect::<String>();
 
         let mut out = Vec::new();
-        let (rest, below) = (Clear(ClearType::UntilNewLine), Clear(ClearType::FromCursorDown));
         queue!(out, terminal::BeginSynchronizedUpdate, cursor::MoveTo(0, 0))?;
-        queue!(out, PrintStyledContent(clipped(&heading).bold()), rest)?;
-        let picture = window.draw(|x, y| self.client.replica().get(x, y));
-        for (line, text) in (1..).zip(&picture) {
-            queue!(out, cursor::MoveTo(0, line), rest, PrintStyledContent(text.as_str().with(Color::Green)))?;
+        queue!(out, PrintStyledContent(clipped(&heading).bold()), Clear(ClearType::UntilNewLine))?;
+        if status.coloured {
+            start_next_line(&mut out)?;
+            paint_tally(&mut out, self.client.tally().map_or(&[], |feed| &feed.tally), room)?;
+        }
+        for line in window.draw(cells_of(&self.client)) {
+            start_next_line(&mut out)?;
+            paint_cells(&mut out, &line, status.coloured)?;
         }
         let footer = clipped(self.notice.as_deref().unwrap_or(HINT));
-        queue!(
-            out,
-            cursor::MoveTo(0, picture.len() as u16 + 1),
-            below,
-            Print(footer),
-            terminal::EndSynchronizedUpdate
-        )?;
-        io::stdout().write_all(&out).and_then(|()| io::stdout().flush()).map(|()| window.cells)
+        queue!(out, cursor::MoveToNextLine(1), Clear(ClearType::FromCursorDown), Print(footer))?;
+        queue!(out, terminal::EndSynchronizedUpdate)?;
+        io::stdout().write_all(&out)?;
+        io::stdout().flush()?;
+        Ok(window.cells)
     }
+}
+
+fn start_next_line(out: &mut impl Write) -> io::Result<()> {
+    queue!(out, cursor::MoveToNextLine(1), Clear(ClearType::UntilNewLine))
+}
+
+/// Names as many colours as there is room for, each with its live cells.
+fn paint_tally(out: &mut impl Write, tally: &[u64], mut room: usize) -> io::Result<()> {
+    for (colour, cells) in standings(tally) {
+        let text = format!("{} {cells}  ", palette::name(colour));
+        let Some(room_left) = room.checked_sub(text.len()) else { break };
+        room = room_left;
+        queue!(out, PrintStyledContent(text.with(palette::in_terminal(colour))))?;
+    }
+    Ok(())
+}
+
+/// Where no cell can have a colour, green is free for the wild ones.
+fn paint_cells(out: &mut impl Write, line: &[Glyph], coloured: bool) -> io::Result<()> {
+    let mut current = None;
+    for glyph in line {
+        let colour = if coloured { palette::in_terminal(glyph.colour) } else { Color::Green };
+        if glyph.symbol != ' ' && current != Some(colour) {
+            queue!(out, SetForegroundColor(colour))?;
+            current = Some(colour);
+        }
+        queue!(out, Print(glyph.symbol))?;
+    }
+    queue!(out, ResetColor)
 }
 
 /// Gives the terminal back as it was, however the program ends.

@@ -19,7 +19,7 @@ pub enum Phase {
     Measuring,
 }
 
-pub struct Tally(Mutex<Counts>);
+pub struct Measurements(Mutex<Counts>);
 
 struct Counts {
     phase: Phase,
@@ -61,12 +61,19 @@ struct Percentiles {
     max: f64,
 }
 
-impl Tally {
-    pub fn new() -> anyhow::Result<Tally> {
+impl Measurements {
+    pub fn new() -> anyhow::Result<Measurements> {
         let lateness = Histogram::new_with_max(HOUR_IN_MICROSECONDS, 3)?;
-        let (pokes, began, report) = (lateness.clone(), Instant::now(), Report::default());
-        let (phase, rate, schedule) = (Phase::Idle, 1.0, f64::INFINITY);
-        Ok(Tally(Mutex::new(Counts { phase, began, rate, schedule, lateness, pokes, first_loss: None, report })))
+        Ok(Measurements(Mutex::new(Counts {
+            phase: Phase::Idle,
+            began: Instant::now(),
+            rate: 1.0,
+            schedule: f64::INFINITY,
+            pokes: lateness.clone(),
+            lateness,
+            first_loss: None,
+            report: Report::default(),
+        })))
     }
 
     pub fn enter(&self, phase: Phase) {
@@ -76,7 +83,8 @@ impl Tally {
     pub fn set_rate(&self, rate: f64) {
         let counts = &mut *self.0.lock();
         if counts.rate != rate {
-            (counts.rate, counts.schedule) = (rate, f64::INFINITY);
+            counts.rate = rate;
+            counts.schedule = f64::INFINITY;
         }
     }
 
@@ -109,7 +117,7 @@ impl Tally {
     }
 
     /// Lets a member work until the end, and counts it as lost if it fails sooner.
-    pub async fn attend(&self, end: Instant, member: impl Future<Output = Result<(), Error>>) {
+    pub async fn run_member(&self, end: Instant, member: impl Future<Output = Result<(), Error>>) {
         if let Ok(Err(error)) = timeout_at(end, member).await {
             self.lose(error.to_string());
         }
@@ -127,7 +135,8 @@ impl Tally {
 
     pub fn report(&self, viewers: u32, seconds: u32) -> Report {
         let counts = self.0.lock();
-        let (late_ms, poke_ms) = (Percentiles::of(&counts.lateness), Percentiles::of(&counts.pokes));
+        let late_ms = Percentiles::of(&counts.lateness);
+        let poke_ms = Percentiles::of(&counts.pokes);
         Report { viewers, seconds, late_ms, poke_ms, pokes: counts.pokes.len(), ..counts.report.clone() }
     }
 }
