@@ -9,6 +9,7 @@ mod feeds;
 mod guards;
 mod jars;
 mod messages;
+mod release;
 mod startup;
 mod storage;
 mod wire;
