@@ -1,11 +1,14 @@
 """Stamps a glider, and prints how many cells are alive once the frames show it."""
+
 import json
 import sys
 
 from websockets.sync.client import connect  # pip install websockets
 
 url = sys.argv[1] if len(sys.argv) > 1 else "ws://127.0.0.1:8080"
-cells, shown, wanted = set(), -1, None
+cells: set[tuple[int, ...]] = set()
+shown = -1
+wanted: int | None = None
 
 with connect(f"{url}/ws?name=Monty", max_size=None) as socket:
     socket.send(json.dumps({"type": "stamp", "pattern": "bo$2bo$3o!", "x": 4, "y": 4}))

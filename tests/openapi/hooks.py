@@ -4,6 +4,7 @@ import re
 
 import schemathesis
 from hypothesis import strategies
+from schemathesis.core.failures import Failure
 from schemathesis.openapi.checks import IgnoredAuth, MissingHeaderNotRejected, RejectedPositiveData
 
 IN_WORDS = re.compile(
@@ -17,12 +18,14 @@ FILES = [b"bo$2bo$3o!", b"b2o$2o$bo!", b"x = 3, y = 1, rule = B36/S23:P9,9\n3o!"
 
 
 @schemathesis.hook.apply_to(name=["POST /api/convert", "POST /api/identify", "PUT /api/jars/{jar}/pattern"])
-def flatmap_body(ctx, body):
+def flatmap_body(ctx: schemathesis.HookContext, body: object) -> strategies.SearchStrategy[object]:
     return strategies.just(body) | strategies.sampled_from(FILES)
 
 
 @schemathesis.hook
-def filter_failure(ctx, failure, case, response):
+def filter_failure(
+    ctx: schemathesis.HookContext, failure: Failure, case: schemathesis.Case, response: schemathesis.Response
+) -> bool:
     if isinstance(failure, RejectedPositiveData):
         return not IN_WORDS.search(response.json()["message"])
     if isinstance(failure, MissingHeaderNotRejected):
