@@ -2,7 +2,7 @@
 
 use std::{fmt, iter};
 
-use crate::{Rect, checksum};
+use crate::{Kernel, Rect, checksum};
 
 /// A rectangle of cells, one bit each.
 ///
@@ -43,16 +43,12 @@ impl Bitmap {
     pub(crate) fn from_fn(width: u32, height: u32, word: impl FnMut() -> u64) -> Bitmap {
         let words = iter::repeat_with(word).take(word_count(width, height)).collect();
         let mut bitmap = Bitmap { width, height, words };
-        bitmap.clear_padding();
-        bitmap
-    }
-
-    /// Drops the bits past the width.
-    pub(crate) fn clear_padding(&mut self) {
-        let (stride, mask) = (self.stride().max(1), self.last_word_mask());
-        for last in self.words.iter_mut().skip(stride - 1).step_by(stride) {
+        let stride = bitmap.stride().max(1);
+        let mask = bitmap.last_word_mask();
+        for last in bitmap.words.iter_mut().skip(stride - 1).step_by(stride) {
             *last &= mask;
         }
+        bitmap
     }
 
     /// The caller must leave the bits past the width zero.
@@ -140,11 +136,13 @@ impl Bitmap {
 
     /// Adds the live cells of `source`, with its top-left at `x`, `y`. Those that fall outside are dropped.
     pub fn paste(&mut self, source: &Bitmap, x: i64, y: i64) {
-        let (columns, rows) = (overlap(x, source.width, self.width), overlap(y, source.height, self.height));
+        let columns = overlap(x, source.width, self.width);
+        let rows = overlap(y, source.height, self.height);
         if columns.is_empty() {
             return;
         }
-        let (stride, mask) = (self.stride(), self.last_word_mask());
+        let stride = self.stride();
+        let mask = self.last_word_mask();
         let words = columns.start as usize / 64..columns.end.div_ceil(64) as usize;
         let from = words.start as i64 * 64 - x;
         for row in rows {
@@ -161,16 +159,19 @@ impl Bitmap {
 
     /// As [`paste`](Self::paste), for a source that is one word wide.
     pub(crate) fn paste_strip(&mut self, source: &[u64], x: i64, y: i64) {
-        let (columns, rows) = (overlap(x, 64, self.width), overlap(y, source.len() as u32, self.height));
+        let columns = overlap(x, 64, self.width);
+        let rows = overlap(y, source.len() as u32, self.height);
         if columns.is_empty() || rows.is_empty() {
             return;
         }
-        let (stride, mask) = (self.stride(), self.last_word_mask());
+        let stride = self.stride();
+        let mask = self.last_word_mask();
         let source = &source[(i64::from(rows.start) - y) as usize..][..rows.len()];
         for word in columns.start as usize / 64..columns.end.div_ceil(64) as usize {
             let mask = if word == stride - 1 { mask } else { u64::MAX };
             let shift = x - word as i64 * 64;
-            let (up, down) = (shift.max(0), (-shift).max(0));
+            let up = shift.max(0);
+            let down = (-shift).max(0);
             let first = rows.start as usize * stride + word;
             for (row, cells) in source.iter().enumerate() {
                 self.words[first + row * stride] |= cells << up >> down & mask;
@@ -189,13 +190,19 @@ impl Bitmap {
 
     /// The checksum of these cells in a world where their top-left is `x`, `y`. `x` must be a multiple of 32.
     pub fn checksum(&self, x: u32, y: u32) -> u32 {
-        let of_row = |(row, n): (&[u64], u32)| {
-            let of_word = |(column, &word): (usize, &u64)| {
-                checksum::of_word(word, x.wrapping_add(column as u32 * 64), y.wrapping_add(n))
-            };
-            row.iter().enumerate().map(of_word).fold(0, u32::wrapping_add)
-        };
-        self.rows().zip(0..).map(of_row).fold(0, u32::wrapping_add)
+        Kernel::default().vectorize(
+            #[inline(always)]
+            || {
+                let mut sum = 0u32;
+                for (number, row) in self.rows().enumerate() {
+                    let y = y.wrapping_add(number as u32);
+                    for (column, &word) in row.iter().enumerate() {
+                        sum = sum.wrapping_add(checksum::of_word(word, x.wrapping_add(column as u32 * 64), y));
+                    }
+                }
+                sum
+            },
+        )
     }
 
     fn rows(&self) -> impl Iterator<Item = &[u64]> {

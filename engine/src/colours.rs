@@ -1,10 +1,11 @@
 //! The colours of a dense rectangle of cells: how they pass in and out of a world.
 
+use std::borrow::Cow;
 use std::{array, fmt, iter};
 
 use crate::bitmap::set_bits;
 use crate::colour::{COLOURED, PLANES};
-use crate::{Bitmap, Colour, checksum};
+use crate::{Bitmap, Colour, Rect, checksum};
 
 /// The colours of a rectangle of cells, kept beside a [`Bitmap`] of the same size that says which are alive.
 ///
@@ -35,7 +36,8 @@ impl Colours {
     pub fn from_runs(cells: &Bitmap, runs: impl IntoIterator<Item = (Colour, u64)>) -> Option<Colours> {
         let mut planes = empty_planes(cells.width(), cells.height());
         let mut runs = runs.into_iter().filter(|&(_, length)| length > 0);
-        let (mut colour, mut length) = (Colour::WILD, 0);
+        let mut colour = Colour::WILD;
+        let mut length = 0;
         for (index, &word) in cells.words().iter().enumerate() {
             let mut left = word;
             while left != 0 {
@@ -81,7 +83,8 @@ impl Colours {
     pub fn tally(&self, cells: &Bitmap) -> [u64; Colour::COUNT] {
         let mut tally = [0; Colour::COUNT];
         if !self.is_wild() {
-            for (word, planes) in self.words_under(cells).filter(|(word, planes)| word & planes[COLOURED] != 0) {
+            let planes = self.planes_under(cells);
+            for (word, planes) in occupied_words(cells, &planes) {
                 for colour in Colour::playable() {
                     tally[colour.index()] += u64::from((word & matching(planes, colour)).count_ones());
                 }
@@ -94,7 +97,8 @@ impl Colours {
     /// The colours of the live `cells` in row-major order, as each colour and how many cells in a row have it.
     pub fn runs(&self, cells: &Bitmap) -> Vec<(Colour, u64)> {
         let mut runs: Vec<(Colour, u64)> = Vec::new();
-        for (mut left, planes) in self.words_under(cells) {
+        let planes = self.planes_under(cells);
+        for (mut left, planes) in occupied_words(cells, &planes) {
             while left != 0 {
                 let first = left.trailing_zeros();
                 let colour = Colour::from_planes(|plane| planes[plane] >> first & 1 == 1);
@@ -114,9 +118,13 @@ impl Colours {
     /// Those of the live `cells` whose colour is another in `other`.
     pub fn differences(&self, other: &Colours, cells: &Bitmap) -> Bitmap {
         let mut differences = Bitmap::new(cells.width(), cells.height());
-        let pairs = iter::zip(self.words_under(cells), other.words_under(cells));
-        for (target, ((word, ours), (_, theirs))) in iter::zip(differences.words_mut(), pairs) {
-            *target = word & (0..PLANES).fold(0, |differ, plane| differ | ours[plane] ^ theirs[plane]);
+        let ours = self.planes_under(cells);
+        let theirs = other.planes_under(cells);
+        for (ours, theirs) in iter::zip(&*ours, &*theirs) {
+            let pairs = iter::zip(ours.words(), theirs.words());
+            for ((differ, alive), (ours, theirs)) in differences.words_mut().iter_mut().zip(cells.words()).zip(pairs) {
+                *differ |= alive & (ours ^ theirs);
+            }
         }
         differences
     }
@@ -126,14 +134,12 @@ impl Colours {
         if self.is_wild() && source.is_wild() {
             return Colours::default();
         }
-        let mut planes = empty_planes(cells.width(), cells.height());
-        let pairs = iter::zip(self.words_under(cells), source.words_under(cells));
-        for (index, ((word, old), (_, new))) in pairs.enumerate() {
-            for (plane, bitmap) in planes.iter_mut().enumerate() {
-                bitmap.words_mut()[index] = old[plane] & !word | new[plane] & word;
+        let mut planes = self.planes_under(cells).into_owned();
+        for (plane, source) in planes.iter_mut().zip(&*source.planes_under(cells)) {
+            for ((word, chosen), new) in plane.words_mut().iter_mut().zip(cells.words()).zip(source.words()) {
+                *word = *word & !chosen | new & chosen;
             }
         }
-        planes.iter_mut().for_each(Bitmap::clear_padding);
         Colours::from_planes(planes)
     }
 
@@ -142,13 +148,15 @@ impl Colours {
         self.planes().map_or(0, |planes| checksum::of_planes(planes.each_ref().map(|plane| plane.checksum(0, 0))))
     }
 
-    /// Each word of `cells`, with the word that lies under it in each plane.
-    fn words_under<'a>(&'a self, cells: &'a Bitmap) -> impl Iterator<Item = (u64, [u64; PLANES])> + 'a {
-        (0..cells.height()).flat_map(move |y| {
-            let rows = self.planes().map(|planes| planes.each_ref().map(|plane| plane.row(y))).unwrap_or_default();
-            let under = move |column: usize| rows.map(|row| row.get(column).copied().unwrap_or(0));
-            cells.row(y).iter().enumerate().map(move |(column, &word)| (word, under(column)))
-        })
+    /// The planes, cut or filled out to the size of `cells`.
+    fn planes_under(&self, cells: &Bitmap) -> Cow<'_, [Bitmap; PLANES]> {
+        let width = cells.width();
+        let height = cells.height();
+        match self.planes() {
+            Some(planes @ [first, ..]) if (first.width(), first.height()) == (width, height) => Cow::Borrowed(planes),
+            Some(planes) => Cow::Owned(planes.each_ref().map(|plane| plane.crop(Rect::new(0, 0, width, height)))),
+            None => Cow::Owned(empty_planes(width, height)),
+        }
     }
 }
 
@@ -167,6 +175,12 @@ impl fmt::Debug for Colours {
 
 pub(crate) fn empty_planes(width: u32, height: u32) -> [Bitmap; PLANES] {
     array::from_fn(|_| Bitmap::new(width, height))
+}
+
+/// Each word of `cells` that is not empty, with the same word of each plane.
+fn occupied_words(cells: &Bitmap, planes: &[Bitmap; PLANES]) -> impl Iterator<Item = (u64, [u64; PLANES])> {
+    let occupied = cells.words().iter().enumerate().filter(|&(_, &word)| word != 0);
+    occupied.map(|(index, &word)| (word, array::from_fn(|plane| planes[plane].words()[index])))
 }
 
 /// The cells of one word that have a colour.

@@ -1,10 +1,14 @@
 //! Steps the colours of one tile, once its live cells have been stepped.
 
-use super::stencil::{FIRST_LANE, FROM_NEXT_LANE, FROM_PREVIOUS_LANE, LAST_LANE, halo, shift_sideways, sides};
+use super::shifted::Shifted;
+use super::stencil::{sides, write};
 use super::tile::VECTORS;
-use super::{Column, Lanes, Seam, Sides, Tile, TileColours, vote};
+use super::{AROUND, Lanes, Seam, Sides, Tile, TileColours, vote};
 use crate::Colour;
 use crate::colour::{COLOURED, PLANES};
+
+/// Where a tile lies among the 3×3 around it.
+const CENTRE: usize = 4;
 
 /// All that a tile's next colours follow from.
 pub(crate) struct Inheritance<'a> {
@@ -17,125 +21,108 @@ pub(crate) struct Inheritance<'a> {
     pub(crate) after: &'a Tile,
 }
 
+/// Room to lay out the planes. It is lent to one tile after another, since clearing it costs as much as filling it.
+pub(crate) struct Scratch<L>([Shifted<L>; PLANES]);
+
+impl<L: Lanes> Scratch<L> {
+    #[inline(always)]
+    pub(crate) fn new() -> Self {
+        Scratch([Shifted::empty(); PLANES])
+    }
+}
+
 impl Inheritance<'_> {
     /// Overwrites `target` with the next colours, and returns where `target` may have changed.
     #[inline(always)]
-    pub(crate) fn advance<L: Lanes>(&self, target: &mut TileColours) -> Sides {
-        let mut palette = 0;
-        for tile in self.block {
-            palette |= tile.palette();
-        }
-        let changes = if palette == 0 {
-            if target.is_wild() {
-                return Sides::NONE;
-            }
-            vectors(std::mem::take(target).plane(COLOURED))
-        } else if palette.is_power_of_two() {
-            self.spread::<L>(palette, target)
-        } else {
-            self.hold_votes::<L>(target)
+    pub(crate) fn advance<L: Lanes>(&self, scratch: &mut Scratch<L>, target: &mut TileColours) -> Sides {
+        let changed = match self.sole_colour_in_reach::<L>() {
+            Some(Colour::WILD) if target.is_wild() => Sides::NONE,
+            Some(colour) => self.spread(colour, scratch, target),
+            None => self.hold_votes(scratch, target),
         };
-        let changed = sides(changes);
         // As with the live cells, the few tiles on a seam wake all their neighbours.
         if self.seam == Seam::NONE || changed == Sides::NONE { changed } else { Sides::ALL }
     }
 
-    /// With one colour in reach there is nothing to count: a newborn takes it if any neighbour has it.
+    /// The one colour that this tile and the cells that touch it can have, or wild for none. `None` if there may be more.
     #[inline(always)]
-    fn spread<L: Lanes>(&self, palette: u8, target: &mut TileColours) -> [L; VECTORS] {
-        let coloured = self.shifted::<L>(COLOURED);
-        // If the target holds another colour, any of its coloured cells may change.
-        let same_colour = L::splat(if target.palette() == palette { u64::MAX } else { 0 });
-        let mut changes = vectors::<L>(target.plane(COLOURED));
-        let mut next = Tile::EMPTY;
-        for (vector, change) in changes.iter_mut().enumerate() {
-            let mut touched = L::splat(0);
-            for neighbour in coloured.around(vector) {
-                touched = touched | neighbour;
-            }
-            let cells = self.after.vector::<L>(vector)
-                & (coloured.centre(vector) | touched.without(self.before.vector(vector)));
-            next.0[vector] = cells.words();
-            *change = (*change | cells).without(*change & cells & same_colour);
-        }
-        target.assign_one(Colour::from_digits(palette.trailing_zeros() as u8), &next);
-        changes
-    }
-
-    #[inline(always)]
-    fn hold_votes<L: Lanes>(&self, target: &mut TileColours) -> [L; VECTORS] {
-        let planes: [Shifted<L>; PLANES] = [self.shifted(0), self.shifted(1), self.shifted(2), self.shifted(3)];
-        let old = [target.plane(0), target.plane(1), target.plane(2), target.plane(3)];
-        let mut next = [Tile::EMPTY; PLANES];
-        let mut changes = [L::splat(0); VECTORS];
-        for (vector, change) in changes.iter_mut().enumerate() {
-            let mut neighbours = [[L::splat(0); 8]; PLANES];
-            for plane in 0..PLANES {
-                neighbours[plane] = planes[plane].around(vector);
-            }
-            let alive = self.after.vector::<L>(vector);
-            let newborns = vote::winner(&neighbours, alive.without(self.before.vector(vector)));
-            for plane in 0..PLANES {
-                let cells = planes[plane].centre(vector) & alive | newborns[plane];
-                next[plane].0[vector] = cells.words();
-                *change = *change | cells ^ old[plane].vector(vector);
+    fn sole_colour_in_reach<L: Lanes>(&self) -> Option<Colour> {
+        let mut colour = self.block[CENTRE].sole_colour()?;
+        for direction in 0..AROUND.len() {
+            let neighbour = self.block[direction + usize::from(direction >= CENTRE)];
+            match neighbour.sole_colour() {
+                Some(other) if other.is_wild() || other == colour => {}
+                Some(other) if colour.is_wild() => colour = other,
+                // Across a seam, the cells that touch this tile are not on the neighbour's edge.
+                _ if self.seam != Seam::NONE => return None,
+                _ => {
+                    let facing_this_tile = Sides::facing(AROUND.len() - 1 - direction);
+                    if neighbour.sides_with_other_than::<L>(colour).meets(facing_this_tile) {
+                        return None;
+                    }
+                }
             }
         }
-        target.assign(&next);
-        changes
+        Some(colour)
     }
 
+    /// With at most one colour in reach there is nothing to count: a newborn takes it if any neighbour has it.
     #[inline(always)]
-    fn shifted<L: Lanes>(&self, plane: usize) -> Shifted<L> {
+    fn spread<L: Lanes>(&self, colour: Colour, scratch: &mut Scratch<L>, target: &mut TileColours) -> Sides {
+        let present = &mut scratch.0[COLOURED];
         let mut block = [&Tile::EMPTY; 9];
         for (tile, colours) in block.iter_mut().zip(self.block) {
-            *tile = colours.plane(plane);
+            *tile = colours.plane(COLOURED);
         }
-        if self.seam == Seam::NONE {
-            Shifted::new(&Column::of_block(block, Tile::HEIGHT))
-        } else {
-            Shifted::new(&self.seam.close(Column::of_block(block, self.seam.north_height.into())).columns())
-        }
-    }
-}
+        present.fill(block, self.seam);
 
-/// One plane of a tile: for each vector, the cells to the west, its own, and those to the east. A further vector at
-/// either end holds the rows above the first and below the last.
-struct Shifted<L>([[L; 3]; VECTORS + 2]);
-
-impl<L: Lanes> Shifted<L> {
-    #[inline(always)]
-    fn new([west, centre, east]: &[Column; 3]) -> Self {
-        let halo = shift_sideways::<L>(halo(west), halo(centre), halo(east));
-        let mut rows = [halo; VECTORS + 2];
-        for vector in 0..VECTORS {
-            rows[vector + 1] =
-                shift_sideways(west.tile.vector(vector), centre.tile.vector(vector), east.tile.vector(vector));
+        // If the target holds another colour, any of its coloured cells may change.
+        let same_colour = L::splat(if target.sole_colour() == Some(colour) { u64::MAX } else { 0 });
+        let old = target.plane(COLOURED);
+        let mut next = Tile::EMPTY;
+        let mut changes = [L::splat(0); VECTORS];
+        for (vector, change) in changes.iter_mut().enumerate() {
+            let mut touched = L::splat(0);
+            for neighbour in present.around(vector) {
+                touched = touched | neighbour;
+            }
+            let if_alive = present.centre(vector) | touched.without(self.before.vector(vector));
+            let cells = if_alive & self.after.vector(vector);
+            let old = old.vector::<L>(vector);
+            next.0[vector] = cells.words();
+            *change = (old | cells).without(old & cells & same_colour);
         }
-        for (side, halo) in halo.into_iter().enumerate() {
-            rows[0][side] = rows[VECTORS][side].blend::<LAST_LANE>(halo).permute::<FROM_PREVIOUS_LANE>();
-            rows[VECTORS + 1][side] = rows[1][side].blend::<FIRST_LANE>(halo).permute::<FROM_NEXT_LANE>();
-        }
-        Shifted(rows)
+        target.assign_one(colour, &next);
+        sides(changes)
     }
 
     #[inline(always)]
-    fn centre(&self, vector: usize) -> L {
-        self.0[vector + 1][1]
-    }
+    fn hold_votes<L: Lanes>(&self, scratch: &mut Scratch<L>, target: &mut TileColours) -> Sides {
+        let Scratch(present) = scratch;
+        let mut blocks = [[&Tile::EMPTY; 9]; PLANES];
+        for (position, colours) in self.block.iter().enumerate() {
+            for (block, plane) in blocks.iter_mut().zip(colours.planes()) {
+                block[position] = plane;
+            }
+        }
+        for (present, block) in present.iter_mut().zip(&blocks) {
+            present.fill(*block, self.seam);
+        }
 
-    #[inline(always)]
-    fn around(&self, vector: usize) -> [L; 8] {
-        let (above, beside, below) = (self.0[vector], self.0[vector + 1], self.0[vector + 2]);
-        [above[0], above[1], above[2], beside[0], beside[2], below[0], below[1], below[2]]
+        let mut changes = [L::splat(0); VECTORS];
+        target.rewrite(
+            #[inline(always)]
+            |target| {
+                for (vector, change) in changes.iter_mut().enumerate() {
+                    let alive = self.after.vector::<L>(vector);
+                    let newborns = vote::winner(present, vector, alive.without(self.before.vector(vector)));
+                    for plane in 0..PLANES {
+                        let cells = present[plane].centre(vector) & alive | newborns[plane];
+                        *change = *change | write(&mut target[plane].0[vector], cells);
+                    }
+                }
+            },
+        );
+        sides(changes)
     }
-}
-
-#[inline(always)]
-fn vectors<L: Lanes>(tile: &Tile) -> [L; VECTORS] {
-    let mut vectors = [L::splat(0); VECTORS];
-    for (index, vector) in vectors.iter_mut().enumerate() {
-        *vector = tile.vector(index);
-    }
-    vectors
 }

@@ -6,6 +6,7 @@ mod circuit;
 mod inherit;
 mod lanes;
 mod seam;
+mod shifted;
 mod stencil;
 mod tile;
 mod tile_colours;
@@ -16,7 +17,7 @@ mod x86;
 use std::{fmt, iter};
 
 pub(crate) use circuit::{AnyRule, Circuit, Life};
-pub(crate) use inherit::Inheritance;
+pub(crate) use inherit::{Inheritance, Scratch};
 pub(crate) use lanes::Lanes;
 pub(crate) use seam::Seam;
 pub(crate) use stencil::{AROUND, Column, Sides, advance};
@@ -65,9 +66,9 @@ impl Kernel {
     /// Lets the compiler use this instruction set in ordinary code. Mark the closure `#[inline(always)]`.
     #[inline]
     pub(crate) fn vectorize<T>(self, work: impl FnOnce() -> T) -> T {
-        struct Plain<F>(F);
+        struct ClosureJob<F>(F);
 
-        impl<T, F: FnOnce() -> T> Job for Plain<F> {
+        impl<T, F: FnOnce() -> T> Job for ClosureJob<F> {
             type Output = T;
 
             #[inline(always)]
@@ -76,7 +77,7 @@ impl Kernel {
             }
         }
 
-        self.run(Plain(work))
+        self.run(ClosureJob(work))
     }
 }
 

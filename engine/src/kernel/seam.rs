@@ -14,7 +14,8 @@ pub(crate) struct Seam {
 impl Seam {
     /// All three are whole, so [`advance`] can read them as they are.
     pub(crate) const NONE: Seam = {
-        let (width, height) = (Tile::WIDTH as u8, Tile::HEIGHT as u8);
+        let width = Tile::WIDTH as u8;
+        let height = Tile::HEIGHT as u8;
         Seam { width, height, west_width: width, north_height: height }
     };
 
@@ -33,7 +34,8 @@ impl Seam {
     /// Copies three columns, and moves the cells across the seam up to those of the middle tile.
     #[inline(always)]
     pub(super) fn close(self, [west, centre, east]: [Column; 3]) -> ClosedColumns {
-        let (width, height) = (u32::from(self.width), u32::from(self.height));
+        let width = u32::from(self.width);
+        let height = u32::from(self.height);
         let mut tiles = [*west.tile, *centre.tile, *east.tile];
         let mut above = [west.above, centre.above, east.above];
         let mut below = [west.below, centre.below, east.below];

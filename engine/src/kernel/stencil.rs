@@ -135,7 +135,7 @@ pub(crate) fn advance<L: Lanes>(circuit: &impl Circuit, columns: &[Column; 3], t
 
 /// Returns the bits that changed.
 #[inline(always)]
-fn write<L: Lanes>(target: &mut [u64; 4], cells: L) -> L {
+pub(super) fn write<L: Lanes>(target: &mut [u64; 4], cells: L) -> L {
     cells ^ L::from_words(std::mem::replace(target, cells.words()))
 }
 

@@ -36,6 +36,12 @@ impl Tile {
         L::from_words(self.0[vector])
     }
 
+    /// The rows in the order of memory.
+    #[inline(always)]
+    pub(super) fn words(&self) -> &[u64] {
+        self.0.as_flattened()
+    }
+
     /// The rows from the top.
     #[inline(always)]
     pub(crate) fn rows(&self) -> [u64; Tile::HEIGHT as usize] {
@@ -53,7 +59,7 @@ impl Tile {
     /// Replaces each row with a function of it and the same row of another tile.
     #[inline(always)]
     pub(crate) fn combine(&mut self, other: &Tile, change: impl Fn(u64, u64) -> u64) {
-        for (row, &other) in self.0.as_flattened_mut().iter_mut().zip(other.0.as_flattened()) {
+        for (row, &other) in self.0.as_flattened_mut().iter_mut().zip(other.words()) {
             *row = change(*row, other);
         }
     }
@@ -68,7 +74,7 @@ impl Tile {
     /// All the rows laid over each other.
     #[inline(always)]
     pub(crate) fn shadow(&self) -> u64 {
-        self.0.as_flattened().iter().fold(0, |shadow, row| shadow | row)
+        self.words().iter().fold(0, |shadow, row| shadow | row)
     }
 
     #[inline(always)]
@@ -78,14 +84,14 @@ impl Tile {
 
     #[inline(always)]
     pub(crate) fn population(&self) -> u32 {
-        self.0.as_flattened().iter().map(|row| row.count_ones()).sum()
+        self.words().iter().map(|row| row.count_ones()).sum()
     }
 
     /// What the tile adds to the checksum of a world in which its top-left is `x`, `y`.
     #[inline(always)]
     pub(crate) fn checksum(&self, x: u32, y: u32) -> u32 {
         let mut sum = 0u32;
-        for (&row, dy) in self.0.as_flattened().iter().zip(&ROW_AT) {
+        for (&row, dy) in self.words().iter().zip(&ROW_AT) {
             sum = sum.wrapping_add(checksum::of_word(row, x, y.wrapping_add(*dy)));
         }
         sum

@@ -1,8 +1,10 @@
 //! The colours of one tile, in as few planes as they need.
 
-use std::array;
+use std::{array, mem};
 
-use super::Tile;
+use super::stencil::sides;
+use super::tile::VECTORS;
+use super::{Lanes, Sides, Tile};
 use crate::colour::{COLOURED, PLANES};
 use crate::{Colour, checksum};
 
@@ -22,13 +24,13 @@ impl TileColours {
         matches!(self, TileColours::Wild)
     }
 
-    /// A bit for each colour that may be here, colour 1 lowest.
+    /// The colour of all its coloured cells, or wild if there are none. `None` if they differ.
     #[inline(always)]
-    pub(super) fn palette(&self) -> u8 {
+    pub(super) fn sole_colour(&self) -> Option<Colour> {
         match self {
-            TileColours::Wild => 0,
-            TileColours::One(colour, _) => 1 << (colour.number() - 1),
-            TileColours::Mixed(_) => u8::MAX,
+            TileColours::Wild => Some(Colour::WILD),
+            TileColours::One(colour, _) => Some(*colour),
+            TileColours::Mixed(_) => None,
         }
     }
 
@@ -38,6 +40,14 @@ impl TileColours {
             TileColours::One(colour, cells) if colour.is_in_plane(plane) => cells,
             TileColours::Mixed(planes) => &planes[plane],
             _ => &Tile::EMPTY,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn planes(&self) -> [&Tile; PLANES] {
+        match self {
+            TileColours::Mixed(planes) => planes.each_ref(),
+            _ => [self.plane(0), self.plane(1), self.plane(2), self.plane(3)],
         }
     }
 
@@ -56,6 +66,20 @@ impl TileColours {
         cells
     }
 
+    /// The edges and corners on which a cell has a colour other than this one.
+    #[inline(always)]
+    pub(super) fn sides_with_other_than<L: Lanes>(&self, colour: Colour) -> Sides {
+        let planes = self.planes();
+        let mut others = [L::splat(0); VECTORS];
+        for (vector, others) in others.iter_mut().enumerate() {
+            for (plane, cells) in planes.iter().enumerate() {
+                *others = *others | cells.vector::<L>(vector) ^ L::splat(colour.plane_mask(plane));
+            }
+            *others = *others & planes[COLOURED].vector(vector);
+        }
+        sides(others)
+    }
+
     /// How many cells have each colour from 1 to 8.
     #[inline(always)]
     pub(crate) fn counts(&self) -> [u32; Colour::PLAYABLE] {
@@ -63,11 +87,7 @@ impl TileColours {
         match self {
             TileColours::Wild => {}
             TileColours::One(colour, cells) => counts[colour.index() - 1] = cells.population(),
-            TileColours::Mixed(_) => {
-                for colour in Colour::playable() {
-                    counts[colour.index() - 1] = self.cells_of(colour).population();
-                }
-            }
+            TileColours::Mixed(planes) => counts = count_mixed(planes),
         }
         counts
     }
@@ -93,24 +113,27 @@ impl TileColours {
 
     /// Gives `cells` the colours that they have in other planes.
     pub(crate) fn overlay(&mut self, cells: &Tile, source: &[Tile; PLANES]) {
-        let mut planes: [Tile; PLANES] = array::from_fn(|plane| *self.plane(plane));
+        let mut planes = self.planes().map(|plane| *plane);
         for (plane, source) in planes.iter_mut().zip(source) {
             plane.update(|y, old| old & !cells.row(y) | source.row(y) & cells.row(y));
         }
-        self.assign(&planes);
+        match sole_colour_of(&planes) {
+            Some(colour) => self.assign_one(colour, &planes[COLOURED]),
+            None => self.rewrite(|old| *old = planes),
+        }
     }
 
-    /// Replaces all the colours.
+    /// Changes all the planes in place. Mark the closure `#[inline(always)]`.
     #[inline(always)]
-    pub(super) fn assign(&mut self, planes: &[Tile; PLANES]) {
-        let coloured = &planes[COLOURED];
-        // With one colour, each plane holds all of the coloured cells or none.
-        if planes[..COLOURED].iter().all(|plane| plane.is_empty() || plane == coloured) {
-            self.assign_one(Colour::from_planes(|plane| !planes[plane].is_empty()), coloured);
-        } else if let TileColours::Mixed(old) = self {
-            **old = *planes;
-        } else {
-            *self = TileColours::Mixed(Box::new(*planes));
+    pub(super) fn rewrite(&mut self, change: impl FnOnce(&mut [Tile; PLANES])) {
+        let mut planes = match mem::take(self) {
+            TileColours::Mixed(planes) => planes,
+            fewer => Box::new(fewer.planes().map(|plane| *plane)),
+        };
+        change(&mut planes);
+        match sole_colour_of(&planes) {
+            Some(colour) => self.assign_one(colour, &planes[COLOURED]),
+            None => *self = TileColours::Mixed(planes),
         }
     }
 
@@ -126,4 +149,42 @@ impl TileColours {
             *self = TileColours::One(colour, Box::new(*cells));
         }
     }
+}
+
+/// How many cells have each colour from 1 to 8.
+#[inline(always)]
+fn count_mixed([ones, twos, fours, coloured]: &[Tile; PLANES]) -> [u32; Colour::PLAYABLE] {
+    // It takes fewer gates to count the cells that have at least a colour's digits than those that have just them.
+    let mut counts = [0u64; Colour::PLAYABLE];
+    for word in 0..Tile::HEIGHT as usize {
+        let [a, b, c, any] = [ones.words()[word], twos.words()[word], fours.words()[word], coloured.words()[word]];
+        for (count, cells) in counts.iter_mut().zip([any, a, b, a & b, c, a & c, b & c, a & b & c]) {
+            *count += u64::from(cells.count_ones());
+        }
+    }
+    // Those that have a further digit are then taken away.
+    for further in [1, 2, 4] {
+        for digits in (0..Colour::PLAYABLE).filter(|digits| digits & further == 0) {
+            counts[digits] -= counts[digits | further];
+        }
+    }
+    counts.map(|count| count as u32)
+}
+
+/// The colour of all the coloured cells, if they have the same.
+#[inline(always)]
+fn sole_colour_of(planes: &[Tile; PLANES]) -> Option<Colour> {
+    let mut digits = 0;
+    for (plane, cells) in planes[..COLOURED].iter().enumerate() {
+        if cells.is_empty() {
+            continue;
+        }
+        let mut lacking = planes[COLOURED];
+        lacking.combine(cells, |coloured, cells| coloured & !cells);
+        if !lacking.is_empty() {
+            return None;
+        }
+        digits |= 1 << plane;
+    }
+    Some(Colour::from_digits(digits))
 }

@@ -4,19 +4,20 @@
 
 use super::Lanes;
 use super::circuit::Count;
+use super::shifted::Shifted;
 use crate::Colour;
 use crate::colour::{COLOURED, PLANES};
 
-/// For each plane, the eight neighbours of a vector of cells.
-pub(super) type Neighbours<L> = [[L; 8]; PLANES];
-
-/// The planes of the colours that the `born` cells take. The other cells are wild.
+/// The planes of the colours that the `born` cells of a vector take. Its other cells are wild.
 #[inline(always)]
-pub(super) fn winner<L: Lanes>(neighbours: &Neighbours<L>, born: L) -> [L; PLANES] {
-    let [ones, twos, fours, eights] = count(&neighbours[COLOURED]);
+pub(super) fn winner<L: Lanes>(planes: &[Shifted<L>; PLANES], vector: usize, born: L) -> [L; PLANES] {
+    let [ones, twos, fours, eights] = count(&planes[COLOURED].around(vector));
     let more_than_three = (fours | eights) & born;
-    let mut winner =
-        if more_than_three.nonzero() == 0 { among_three(neighbours, ones, twos) } else { among_any(neighbours) };
+    let mut winner = if more_than_three.nonzero() == 0 {
+        among_three(planes, vector, ones, twos)
+    } else {
+        among_any(planes, vector)
+    };
     let decided = winner[COLOURED] & born;
     for plane in &mut winner {
         *plane = *plane & decided;
@@ -28,25 +29,28 @@ pub(super) fn winner<L: Lanes>(neighbours: &Neighbours<L>, born: L) -> [L; PLANE
 ///
 /// `ones` and `twos` are the digits of their number. A lone voter is first, middle and last at once.
 #[inline(always)]
-fn among_three<L: Lanes>(neighbours: &Neighbours<L>, ones: L, twos: L) -> [L; PLANES] {
-    let voters = &neighbours[COLOURED];
+fn among_three<L: Lanes>(planes: &[Shifted<L>; PLANES], vector: usize, ones: L, twos: L) -> [L; PLANES] {
+    let voters = planes[COLOURED].around(vector);
     let mut winner = [L::splat(0); PLANES];
     let mut first_is_not_last = L::splat(0);
     let mut first_is_not_middle = L::splat(0);
     let mut middle_is_not_last = L::splat(0);
     for plane in 0..COLOURED {
-        let digits = &neighbours[plane];
-        let (mut first, mut last, mut parity) = (digits[7], digits[0], digits[0]);
+        let digits = planes[plane].around(vector);
+        let mut first = digits[7];
+        let mut last = digits[0];
+        let mut parity = digits[0];
         for n in 1..8 {
             first = digits[7 - n] | first.without(voters[7 - n]);
             last = digits[n] | last.without(voters[n]);
             parity = parity ^ digits[n];
         }
-        let middle = parity ^ first ^ last;
+        // The parity is that of all three, so without one of them it tells whether the other two differ.
         first_is_not_last = first_is_not_last | first ^ last;
-        first_is_not_middle = first_is_not_middle | first ^ middle;
-        middle_is_not_last = middle_is_not_last | middle ^ last;
-        winner[plane] = first & last | middle & (first | last);
+        first_is_not_middle = first_is_not_middle | parity ^ last;
+        middle_is_not_last = middle_is_not_last | parity ^ first;
+        // The first loses a digit only where it differs from both the others.
+        winner[plane] = first ^ (first ^ last) & (parity ^ last);
     }
     // Two voters have no middle one.
     let middle_agrees = ones.without(first_is_not_middle & middle_is_not_last);
@@ -56,18 +60,20 @@ fn among_three<L: Lanes>(neighbours: &Neighbours<L>, ones: L, twos: L) -> [L; PL
 
 /// The vote of any number: counts each colour in turn, and keeps the best.
 #[inline(always)]
-fn among_any<L: Lanes>(neighbours: &Neighbours<L>) -> [L; PLANES] {
+fn among_any<L: Lanes>(planes: &[Shifted<L>; PLANES], vector: usize) -> [L; PLANES] {
     let mut winner = [L::splat(0); PLANES];
     let mut most = [L::splat(0); 4];
     for colour in Colour::playable() {
-        let mut voters = neighbours[COLOURED];
-        for (plane, digits) in neighbours[..COLOURED].iter().enumerate() {
+        let mut voters = planes[COLOURED].around(vector);
+        for (plane, digits) in planes[..COLOURED].iter().enumerate() {
+            let digits = digits.around(vector);
             for n in 0..8 {
                 voters[n] = voters[n].without(digits[n] ^ L::splat(colour.plane_mask(plane)));
             }
         }
         let votes = count(&voters);
-        let (mut more, mut as_many) = (L::splat(0), L::splat(u64::MAX));
+        let mut more = L::splat(0);
+        let mut as_many = L::splat(u64::MAX);
         for digit in (0..4).rev() {
             more = more | as_many & votes[digit].without(most[digit]);
             as_many = as_many.without(votes[digit] ^ most[digit]);

@@ -9,7 +9,9 @@ use std::{iter, mem};
 use super::NeighbourRequest;
 use super::mesh::Links;
 use super::wake::ONCE;
-use crate::kernel::{Circuit, Column, Inheritance, Job, Kernel, Lanes, Seam, Sides, Tile, TileColours, advance};
+use crate::kernel::{
+    Circuit, Column, Inheritance, Job, Kernel, Lanes, Scratch, Seam, Sides, Tile, TileColours, advance,
+};
 
 /// Tiles are computed in stretches this long before their neighbours are woken. Waking at once would hold up each
 /// tile's first loads behind stores whose addresses depend on the last tile's very last result.
@@ -143,15 +145,17 @@ impl Job for ColourJob<'_, '_> {
     #[inline(always)]
     fn run<L: Lanes>(self) {
         let ColourJob { input, awake, targets, changes } = self;
+        let mut scratch = Scratch::<L>::new();
         for (&tile, changed) in awake.iter().zip(changes) {
-            let (links, target) = (&input.links[tile as usize], tile as usize - targets.first);
+            let links = &input.links[tile as usize];
+            let target = tile as usize - targets.first;
             let inheritance = Inheritance {
                 block: links.block(tile, input.present_colours),
                 seam: links.seam,
                 before: &input.present[tile as usize],
                 after: &targets.cells[target],
             };
-            changed.set(inheritance.advance::<L>(&mut targets.colours[target]), true);
+            changed.set(inheritance.advance(&mut scratch, &mut targets.colours[target]), true);
         }
     }
 }
@@ -160,7 +164,8 @@ impl StepInput<'_> {
     #[inline(always)]
     fn compute<L: Lanes>(self, circuit: &impl Circuit, tile: u32, target: &mut Tile) -> Sides {
         let links = &self.links[tile as usize];
-        let (block, seam) = (links.block(tile, self.present), links.seam);
+        let block = links.block(tile, self.present);
+        let seam = links.seam;
         if seam == Seam::NONE {
             advance::<L>(circuit, &Column::of_block(block, Tile::HEIGHT), target)
         } else {

@@ -52,13 +52,14 @@ impl Tiles {
 
     /// Tiles that sleep may go on doing so, since colours never change which cells live.
     pub(crate) fn make_wild(&mut self) {
-        self.present.colours = ColourLayer::default();
-        self.past.colours = ColourLayer::default();
+        *self.present.colours = ColourLayer::default();
+        *self.past.colours = ColourLayer::default();
     }
 
     /// Lets a world whose colours have died out step as fast as one that never had any.
     pub(super) fn drop_extinct_colours(&mut self) {
-        let (present, past) = (&self.present.colours.tiles, &self.past.colours.tiles);
+        let present = &self.present.colours.tiles;
+        let past = &self.past.colours.tiles;
         let has_colour = |&tile: &usize| !present[tile].is_wild() || !past[tile].is_wild();
         // Starting where the last search ended makes most searches one look.
         let start = self.last_coloured.min(present.len());
@@ -94,7 +95,7 @@ impl Tiles {
 
     /// How many cells have each colour from 1 to 8.
     pub(crate) fn colour_counts(&mut self) -> [u64; Colour::PLAYABLE] {
-        let ColourLayer { tiles, counts, .. } = &mut self.present.colours;
+        let ColourLayer { tiles, counts, .. } = &mut *self.present.colours;
         counts.total(
             self.options.kernel,
             #[inline(always)]
@@ -108,14 +109,14 @@ impl Tiles {
         colour: Colour,
     ) -> impl Iterator<Item = (Place, u32, impl FnOnce() -> Tile)> {
         self.colour_counts();
-        let ColourLayer { tiles, counts, .. } = &self.present.colours;
+        let ColourLayer { tiles, counts, .. } = &*self.present.colours;
         let all = self.mesh.places.iter().zip(counts.shares()).zip(tiles).skip(VOID + 1);
         all.map(move |((&place, counts), tile)| (place, counts[colour.index() - 1], move || tile.cells_of(colour)))
             .filter(|&(_, count, _)| count > 0)
     }
 
     pub(crate) fn colour_checksum(&mut self) -> u32 {
-        let ColourLayer { tiles, checksum, .. } = &mut self.present.colours;
+        let ColourLayer { tiles, checksum, .. } = &mut *self.present.colours;
         let places = &self.mesh.places;
         let [sum] = checksum.total(
             self.options.kernel,

@@ -12,7 +12,8 @@ pub(super) struct Layer {
     pub(super) tiles: Vec<Tile>,
     pub(super) population: TileSum<1>,
     pub(super) checksum: TileSum<1>,
-    pub(super) colours: ColourLayer,
+    /// Boxed, because layers are swapped in every generation.
+    pub(super) colours: Box<ColourLayer>,
 }
 
 impl Layer {
@@ -22,7 +23,7 @@ impl Layer {
             tiles: vec![Tile::EMPTY],
             population: TileSum::default(),
             checksum: TileSum::default(),
-            colours: ColourLayer::default(),
+            colours: Box::default(),
         }
     }
 

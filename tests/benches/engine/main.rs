@@ -1,9 +1,10 @@
 //! Stepping speed beside Golly and lifelib, and what the server asks of a world between steps.
 //!
-//! `cargo bench -p lifejar-tests --bench engine [-- SECTION...]`, where a section is `memory`, `race`, `rules` or
-//! `chores`. The race needs `bgolly`, `g++` and `pip install python-lifelib`.
+//! `cargo bench -p lifejar-tests --bench engine [-- SECTION...]`, where a section is `memory`, `race`, `rules`,
+//! `colours` or `chores`. The race needs `bgolly`, `g++` and `pip install python-lifelib`.
 
 mod alone;
+mod colours;
 mod peers;
 #[path = "../support/programs.rs"]
 mod programs;
@@ -24,6 +25,7 @@ fn main() -> Result<()> {
         ("memory", alone::memory),
         ("race", race::race),
         ("rules", alone::rules),
+        ("colours", colours::colours),
         ("chores", alone::chores),
     ])
 }
