@@ -82,7 +82,8 @@ impl Rect {
 
     /// The cells in both rectangles, if there are any.
     pub fn intersection(self, other: Rect) -> Option<Rect> {
-        let (x, y) = (self.x.max(other.x), self.y.max(other.y));
+        let x = self.x.max(other.x);
+        let y = self.y.max(other.y);
         let width = self.width.checked_sub(x - self.x)?.min(other.width.checked_sub(x - other.x)?);
         let height = self.height.checked_sub(y - self.y)?.min(other.height.checked_sub(y - other.y)?);
         (width > 0 && height > 0).then_some(Rect { x, y, width, height })

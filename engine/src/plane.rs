@@ -107,7 +107,10 @@ impl Plane {
 
     /// The smallest rectangle that holds every live cell.
     pub fn live_box(&self) -> Option<Bounds> {
-        let (mut left, mut top, mut right, mut bottom) = (i64::MAX, i64::MAX, i64::MIN, i64::MIN);
+        let mut left = i64::MAX;
+        let mut top = i64::MAX;
+        let mut right = i64::MIN;
+        let mut bottom = i64::MIN;
         for (place, tile) in self.tiles.iter() {
             let columns = tile.shadow();
             if columns == 0 {

@@ -87,7 +87,8 @@ impl World {
             }
             Edge::Torus => {
                 // What overhangs one side is the part of a second copy that reaches in from the other.
-                let (x, y) = (x.rem_euclid(width.into()), y.rem_euclid(height.into()));
+                let x = x.rem_euclid(width.into());
+                let y = y.rem_euclid(height.into());
                 for top in [y, y - i64::from(height)] {
                     for left in [x, x - i64::from(width)] {
                         self.tiles.edit_cells(cells, left, top, edit);
@@ -171,7 +172,8 @@ impl World {
     pub fn commonest_colours(&mut self, scale: u32) -> Vec<Colour> {
         let blocks_along = |side: u32| side.div_ceil(scale.max(1)) as usize;
         let blocks = blocks_along(self.shape.width) * blocks_along(self.shape.height);
-        let (mut commonest, mut most) = (vec![Colour::WILD; blocks], vec![0; blocks]);
+        let mut commonest = vec![Colour::WILD; blocks];
+        let mut most = vec![0; blocks];
         let tally = self.tally();
         for colour in Colour::playable().filter(|colour| tally[colour.index()] > 0) {
             let counts =

@@ -23,7 +23,8 @@ pub fn resolve(asked: Option<Rect>, width: u32, height: u32, encoding: Encoding)
         let first = start - start % ALIGNMENT;
         (first, (start + length).next_multiple_of(ALIGNMENT).min(limit) - first)
     };
-    let ((x, width), (y, height)) = (widen(view.x, view.width, width), widen(view.y, view.height, height));
+    let (x, width) = widen(view.x, view.width, width);
+    let (y, height) = widen(view.y, view.height, height);
     Ok(Rect { x, y, width, height })
 }
 
@@ -50,7 +51,8 @@ fn centre(jar: Rect, side: u32) -> Rect {
     if jar.area() <= square(side) {
         return jar;
     }
-    let (width, height) = (jar.width.min(side), jar.height.min(side));
+    let width = jar.width.min(side);
+    let height = jar.height.min(side);
     Rect::new(jar.width / 2 - width / 2, jar.height / 2 - height / 2, width, height)
 }
 

@@ -62,7 +62,8 @@ impl Tiles {
     }
 
     pub(crate) fn checksum(&mut self) -> u32 {
-        let (tiles, places) = (&self.present.tiles, &self.mesh.places);
+        let tiles = &self.present.tiles;
+        let places = &self.mesh.places;
         let [sum] = self.present.checksum.total(
             self.options.kernel,
             #[inline(always)]

@@ -116,7 +116,8 @@ impl Tiles {
 
 /// The part of a bitmap that lies over a tile, when its top-left is at `x`, `y`.
 fn cut(cells: &Bitmap, x: i64, y: i64, place: Place) -> Tile {
-    let (left, top) = (place.x.wrapping_sub(x), place.y.wrapping_sub(y));
+    let left = place.x.wrapping_sub(x);
+    let top = place.y.wrapping_sub(y);
     let mut tile = Tile::EMPTY;
     tile.update(|row, _| u32::try_from(top + i64::from(row)).map_or(0, |row| word_at(cells.row(row), left)));
     tile

@@ -14,7 +14,8 @@ pub(crate) struct Place {
 impl Place {
     /// The tile that holds a cell, and the cell's column and row in it.
     pub(super) fn of_cell(x: i64, y: i64) -> (Place, u32, u32) {
-        let (column, row) = (x.rem_euclid(Tile::WIDTH.into()), y.rem_euclid(Tile::HEIGHT.into()));
+        let column = x.rem_euclid(Tile::WIDTH.into());
+        let row = y.rem_euclid(Tile::HEIGHT.into());
         (Place { x: x - column, y: y - row }, column as u32, row as u32)
     }
 }
@@ -55,7 +56,8 @@ impl Topology {
 
     /// How many tiles a rectangle touches, and their places in reading order. It does not wrap round a torus.
     pub(super) fn covering(self, x: i64, y: i64, width: u32, height: u32) -> (usize, impl Iterator<Item = Place>) {
-        let (columns, rows) = (self.across.covering(x, width), self.down.covering(y, height));
+        let columns = self.across.covering(x, width);
+        let rows = self.down.covering(y, height);
         (columns.len().saturating_mul(rows.len()), rows.flat_map(move |y| columns.clone().map(move |x| Place { x, y })))
     }
 }
@@ -89,7 +91,8 @@ impl Axis {
             let inside = overlap(start, length, side);
             (inside.start.into(), inside.end - inside.start)
         });
-        let (tile, lead) = (i64::from(self.tile), start.rem_euclid(self.tile.into()));
+        let tile = i64::from(self.tile);
+        let lead = start.rem_euclid(self.tile.into());
         let count = if length == 0 { 0 } else { (lead + i64::from(length) - 1) / tile + 1 };
         (0..count as u32).map(move |n| (start - lead).wrapping_add(i64::from(n) * tile))
     }

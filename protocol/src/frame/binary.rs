@@ -91,7 +91,8 @@ impl<'a> BinaryFrame<'a> {
     /// They cannot under an edge or a rule from a later release, for which the picture has a stand-in.
     pub fn snapshot(mut self) -> Result<(ColouredPicture, bool), FrameError> {
         let rest = &mut self.rest;
-        let (width, height) = (rest.varint()?, rest.varint()?);
+        let width = rest.varint()?;
+        let height = rest.varint()?;
         let edge = known_edge(rest.varint()?);
         let rule = known_rule(rest.varint()?, rest.varint()?);
         let shape = Shape { width, height, edge: edge.unwrap_or(Edge::Dead), rule: rule.unwrap_or(Rule::LIFE) };

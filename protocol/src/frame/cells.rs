@@ -74,7 +74,8 @@ fn read_gaps(width: u32, height: u32, reader: &mut Reader) -> Result<Bitmap, Fra
 
 /// For each eight strips a mask of those in use; for each of those, of its blocks; for each of those, of its rows.
 fn masks(cells: &Bitmap) -> Vec<u8> {
-    let (words, stride) = (cells.words(), cells.width().div_ceil(64) as usize);
+    let words = cells.words();
+    let stride = cells.width().div_ceil(64) as usize;
     let mut out = vec![MASKS];
     let mut group = 0;
     for (index, first) in strip_starts(cells.width(), cells.height()).enumerate() {

@@ -33,7 +33,8 @@ impl Transition {
 
     /// Steps, where the client can afford them and they leave fewer cells to mend.
     pub fn predicted(before: PictureRef, after: PictureRef) -> Transition {
-        let (old, new) = (before.picture.stamp, after.picture.stamp);
+        let old = before.picture.stamp;
+        let new = after.picture.stamp;
         let steps = new.generation.saturating_sub(old.generation);
         if steps == 0 || !affordable(before.picture, steps) {
             return Transition::plain(before, after);

@@ -58,7 +58,8 @@ impl Fields<'_> {
     fn ask(&mut self) -> Result<Ask, Refusal> {
         Ok(match self.required::<String>("type")?.as_str() {
             "view" => {
-                let (x, y) = (self.required("x")?, self.required("y")?);
+                let x = self.required("x")?;
+                let y = self.required("y")?;
                 Ask::View(view::from_signed(x, y, self.required("width")?, self.required("height")?)?)
             }
             "auth" => Ask::Auth { key: self.required("key")? },
@@ -98,7 +99,8 @@ impl Fields<'_> {
             }
             "clear" => Command::Clear,
             "reseed" => {
-                let (size, seed) = (self.count("size")?, self.optional("seed")?);
+                let size = self.count("size")?;
+                let seed = self.optional("seed")?;
                 let ratio = self.optional("ratio")?.unwrap_or(DEFAULT_RATIO);
                 check_count("size", size, u32::MAX)?;
                 require((0.0..=1.0).contains(&ratio), "`ratio` must be from 0 to 1")?;
@@ -106,8 +108,10 @@ impl Fields<'_> {
                 Command::Reseed(Reseed { size, ratio, seed })
             }
             "load" => {
-                let (pattern, (x, y)) = (self.pattern()?, self.position()?);
-                let (grow, adopt) = (self.optional("grow")?.unwrap_or(false), self.optional("adopt")?.unwrap_or(true));
+                let pattern = self.pattern()?;
+                let (x, y) = self.position()?;
+                let grow = self.optional("grow")?.unwrap_or(false);
+                let adopt = self.optional("adopt")?.unwrap_or(true);
                 Command::Load(Load { pattern, x, y, grow, adopt })
             }
             "configure" => Command::Configure(self.settings()?),
@@ -133,8 +137,10 @@ impl Fields<'_> {
     }
 
     fn patch(&mut self) -> Result<Patch, Refusal> {
-        let (x, y) = (self.required("x")?, self.required("y")?);
-        let (width, height) = (self.side("width")?, self.side("height")?);
+        let x = self.required("x")?;
+        let y = self.required("y")?;
+        let width = self.side("width")?;
+        let height = self.side("height")?;
         Ok(Patch { x, y, width, height, pattern: self.optional_pattern()? })
     }
 
@@ -179,7 +185,8 @@ impl Fields<'_> {
     }
 
     fn position<T: DeserializeOwned>(&mut self) -> Result<(Option<T>, Option<T>), Refusal> {
-        let (x, y) = (self.optional("x")?, self.optional("y")?);
+        let x = self.optional("x")?;
+        let y = self.optional("y")?;
         require(x.is_some() == y.is_some(), "give both `x` and `y`, or neither")?;
         Ok((x, y))
     }

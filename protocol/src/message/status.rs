@@ -12,7 +12,7 @@ use crate::{OnStale, OnStill, Policy, StopReason};
 /// A jar's settings, and whether it runs. Sent on every change, ahead of any frame that depends on it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
-#[serde(from = "Received")]
+#[serde(from = "ReceivedStatus")]
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub struct Status {
@@ -76,7 +76,7 @@ impl Status {
 
 /// A status as it arrives, with the values of its open sets still unread.
 #[derive(Deserialize)]
-struct Received {
+struct ReceivedStatus {
     running: bool,
     reason: Option<StopReason>,
     rested: bool,
@@ -98,8 +98,8 @@ struct Received {
     actual: BTreeMap<String, Value>,
 }
 
-impl From<Received> for Status {
-    fn from(received: Received) -> Status {
+impl From<ReceivedStatus> for Status {
+    fn from(received: ReceivedStatus) -> Status {
         let mut actual = received.actual;
         Status {
             running: received.running,
