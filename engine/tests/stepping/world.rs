@@ -186,25 +186,23 @@ fn every_tiny_size_with_both_edges() {
     }
 }
 
-/// A tile skips the vote unless a second colour touches it, so the borders lie on, beside and between tiles' edges.
+/// A tile skips the vote unless a second colour touches it. Here one does, at just one edge or corner.
 #[test]
-fn colours_meet_at_every_side_of_a_tile() {
-    let [one, another] = [3, 6].map(|number| Colour::new(number).unwrap());
-    let inner_tile = Rect::new(64, 32, 64, 32);
-    for (width, height) in [(192, 96), (131, 67)] {
-        for (inside, margin) in [one, Colour::WILD].into_iter().flat_map(|inside| [0, 1, 2].map(|n| (inside, n))) {
-            let Rect { x, y, width: tile_width, height: tile_height } = inner_tile;
-            let island = Rect::new(x - margin, y - margin, tile_width + 2 * margin, tile_height + 2 * margin);
-            let colour_at = |x, y| if island.contains(x, y) { inside } else { [one, another][(x + y) as usize % 2] };
-            let cells = (0..height).flat_map(|y| (0..width).map(move |x| (x, y, colour_at(x, y))));
-            let colours = Colours::from_cells(width, height, cells);
-            for seed in 0..8 {
-                let mut rivals = Rivals::new(Shape { width, height, edge: Edge::Torus, rule: Rule::LIFE });
-                rivals.paste(&soup(width, height, 0.1 + 0.04 * seed as f64, seed), 0, 0);
-                rivals.paint(&colours, 0, 0);
-                rivals.step_until_still(6);
-                rivals.assert_equal();
-            }
+fn a_second_colour_is_noticed_on_every_side_of_a_tile() {
+    let [ground, spot] = [3, 6].map(|number| Colour::new(number).unwrap());
+    let shape = Shape { width: 192, height: 96, edge: Edge::Torus, rule: Rule::LIFE };
+    // Squares of three cells a side, in and around the middle tile.
+    let spots = [61, 90, 128].into_iter().flat_map(|x| [29, 45, 64].map(|y| Rect::new(x, y, 3, 3)));
+    for square in spots {
+        let colour_at = |x, y| if square.contains(x, y) { spot } else { ground };
+        let cells = (0..shape.height).flat_map(|y| (0..shape.width).map(move |x| (x, y, colour_at(x, y))));
+        let colours = Colours::from_cells(shape.width, shape.height, cells);
+        for seed in 0..20 {
+            let mut rivals = Rivals::new(shape);
+            rivals.paste(&soup(shape.width, shape.height, 0.35, seed), 0, 0);
+            rivals.paint(&colours, 0, 0);
+            rivals.step_until_still(3);
+            rivals.assert_equal();
         }
     }
 }
