@@ -1,54 +1,77 @@
 //! A replica takes any frame without panic. One that it refuses changes nothing, and one that it accepts is sound.
 //!
-//! Random bytes would seldom get past a frame's checksum, so the input is laid over a valid frame. Its first byte
+//! Random bytes would seldom get past a frame's checksums, so the input is laid over a valid frame. Its first byte
 //! picks the frame and says whether the frame is cut to the input's length.
 
 #![no_main]
 
 use std::sync::LazyLock;
 
-use lifejar_engine::{Edge, Rect, Rule, Shape, World, soup};
-use lifejar_protocol::{Encoding, Picture, Replica, Stamp, encode_delta, encode_snapshot};
+use lifejar_engine::{Colour, Edge, Rect, Rule, Shape, World, soup};
+use lifejar_protocol::{ColouredPicture, Encoding, Picture, Replica, ServerMessage, Stamp, Status};
+
+const SHAPE: Shape = Shape { width: 200, height: 20, edge: Edge::Torus, rule: Rule::LIFE };
 
 /// Replicas, each with a frame that may come next.
 static STARTS: LazyLock<Vec<(Replica, Vec<u8>)>> = LazyLock::new(|| {
-    let shape = Shape { width: 200, height: 20, edge: Edge::Torus, rule: Rule::LIFE };
     let mut starts = Vec::new();
-    for view in [shape.rect(), Rect::new(128, 0, 72, 20)] {
-        let mut world = World::new(shape).unwrap();
-        world.paste(&soup(16, 8, 0.4, 1), 120, 15);
-        let [before, after] = [0, 1].map(|frame| {
-            world.step(2);
-            let stamp = Stamp { frame, seq: 0, generation: frame * 2, population: world.population() };
-            Picture { stamp, view, shape, cells: world.read(view) }
-        });
-        let mut replica = Replica::new();
-        replica.apply_binary(&encode_snapshot(Encoding::Packed, &before)).unwrap();
-        let deltas =
-            [Encoding::Json, Encoding::Packed, Encoding::Predicted].map(|to| encode_delta(to, &before, &after));
-        let frames = deltas.into_iter().chain([encode_snapshot(Encoding::Packed, &after), Vec::new()]);
-        starts.extend(frames.map(|frame| (replica.clone(), frame)));
+    for colours in [[0, 0, 0], [1, 8, 0]] {
+        for view in [SHAPE.rect(), Rect::new(128, 0, 72, 20)] {
+            let [before, after] = pictures(view, colours.map(|number| Colour::new(number).unwrap()));
+            let mut replica = Replica::new();
+            replica.apply(&ServerMessage::Status(Status::new(SHAPE, 10.0, None)).to_json()).unwrap();
+            replica.apply_binary(&before.encode_snapshot(Encoding::Packed)).unwrap();
+            let frames = [
+                after.encode_delta(Encoding::Json, &before),
+                after.encode_delta(Encoding::Packed, &before),
+                after.encode_delta(Encoding::Predicted, &before),
+                after.encode_snapshot(Encoding::Packed),
+                Vec::new(),
+                after.encode_snapshot(Encoding::Json),
+            ];
+            starts.extend(frames.map(|frame| (replica.clone(), frame)));
+        }
     }
     starts
 });
 
+/// Two frames of overlapping soups, one in each colour, that lie across the rim of the partial view.
+fn pictures(view: Rect, colours: [Colour; 3]) -> [ColouredPicture; 2] {
+    let mut world = World::new(SHAPE).unwrap();
+    for (colour, seed) in colours.into_iter().zip(1..) {
+        world.paste_coloured(&soup(16, 8, 0.15, seed), 120, 15, colour);
+    }
+    [0, 1].map(|frame| {
+        world.step(2);
+        let stamp = Stamp { frame, seq: 0, generation: frame * 2, population: world.population() };
+        ColouredPicture::new(Picture { stamp, view, shape: SHAPE, cells: world.read(view) }, world.read_colours(view))
+    })
+}
+
+fn shown(replica: &Replica) -> ColouredPicture {
+    ColouredPicture::new(replica.picture().unwrap().clone(), replica.colours().clone())
+}
+
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let [choice, changes @ ..] = input else { return };
     let (start, frame) = &STARTS[usize::from(choice / 2) % STARTS.len()];
-    let (mut replica, mut frame) = (start.clone(), frame.clone());
+    let mut frame = frame.clone();
     frame.resize(if choice % 2 == 0 { frame.len().max(changes.len()) } else { changes.len() }, 0);
     frame.iter_mut().zip(changes).for_each(|(byte, change)| *byte ^= change);
 
+    let mut replica = start.clone();
     let result = match str::from_utf8(&frame) {
         Ok(text) if text.starts_with('{') => replica.apply(text),
         _ => replica.apply_binary(&frame),
     };
-    let picture = replica.picture().unwrap();
+    let after = shown(&replica);
     if result.is_err() {
-        return assert_eq!(Some(picture), start.picture());
+        return assert_eq!(after, shown(start));
     }
-    assert_eq!((picture.cells.width(), picture.cells.height()), (picture.view.width, picture.view.height));
+    let Picture { cells, view, .. } = &after.picture;
+    assert_eq!((cells.width(), cells.height()), (view.width, view.height));
+    assert!(after.colours.cells().all(|(x, y, _)| cells.get(x, y)), "a dead cell has a colour");
     let mut copy = Replica::new();
-    copy.apply_binary(&encode_snapshot(Encoding::Packed, picture)).unwrap();
-    assert_eq!(copy.picture(), Some(picture));
+    copy.apply_binary(&after.encode_snapshot(Encoding::Packed)).unwrap();
+    assert_eq!(shown(&copy), after);
 });
