@@ -5,8 +5,10 @@
 
 use std::collections::BTreeMap;
 
-use lifejar_engine::{Edge, Rect, Rule, Shape, World};
-use lifejar_protocol::{Action, Event, OnStale, OnStill, Picture, Policy, Stamp, Status, StopReason, Version};
+use lifejar_engine::{Colours, Edge, Rect, Rule, Shape, World};
+use lifejar_protocol::{
+    Action, ColouredPicture, Event, OnStale, OnStill, Picture, Policy, Stamp, Status, StopReason, Version,
+};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -72,13 +74,14 @@ pub fn status(version: Version, status: &Status) -> Status {
     status
 }
 
-/// Copies a view out of a world.
-pub fn picture(version: Version, world: &World, view: Rect, stamp: Stamp) -> Picture {
-    let mut shape = world.shape();
-    if version == Version::One {
-        shape = Shape { edge: shape.edge.stand_in(), rule: shape.rule.stand_in(), ..shape };
+/// Copies a view out of a world. To protocol 1 every cell is wild.
+pub fn picture(version: Version, world: &World, view: Rect, stamp: Stamp) -> ColouredPicture {
+    let picture = Picture { stamp, view, shape: world.shape(), cells: world.read(view) };
+    if version != Version::One {
+        return ColouredPicture::new(picture, world.read_colours(view));
     }
-    Picture { stamp, view, shape, cells: world.read(view) }
+    let shape = Shape { edge: picture.shape.edge.stand_in(), rule: picture.shape.rule.stand_in(), ..picture.shape };
+    ColouredPicture::new(Picture { shape, ..picture }, Colours::default())
 }
 
 /// The entries of a log or a timeline. Protocol 1 hears of every command, by the nearest name that it has.

@@ -2,11 +2,12 @@
 
 use bytes::Bytes;
 use lifejar_engine::format::{Limits, ReadError};
-use lifejar_protocol::{Action, Command, ErrorCode, Moment, PatternSource, Refusal, Request};
+use lifejar_engine::{Colour, library};
+use lifejar_protocol::{Action, Command, ErrorCode, MAX_SEED, Moment, Patch, PatternSource, Refusal, Request};
 
 use crate::app::App;
 use crate::guard::{Address, Budget, Cost, Payer, Rights};
-use crate::jar::{self, Cells, LoadOrder, Order, PatternFile, Sender};
+use crate::jar::{self, LoadOrder, Order, PatchOrder, PatternFile, Sender, SenderId};
 use crate::room::PendingAnswer;
 use crate::shelf::Visit;
 use crate::workers::{FILES, SNIPPETS, in_place};
@@ -14,8 +15,8 @@ use crate::workers::{FILES, SNIPPETS, in_place};
 /// The largest pattern file, once unpacked.
 pub const LARGEST_FILE: u64 = 64 << 20;
 
-/// How often a `restore` looks whether the jar has come to its moment: once for each command that can be ahead of it.
-const MOST_GLANCES: usize = 64;
+/// A longer `pattern` is not looked for in the library.
+const LONGEST_NAME: usize = 80;
 
 /// Someone who sends commands to one jar.
 pub struct Intake<'a> {
@@ -25,30 +26,38 @@ pub struct Intake<'a> {
     /// A WebSocket's own budget.
     pub budget: Option<&'a mut Budget>,
     pub rights: Rights,
+    pub id: SenderId,
     pub name: String,
+    pub colour: Colour,
 }
 
 impl Intake<'_> {
     /// Queues a command. The message that it came in has been charged for.
     pub async fn command(mut self, command: Command) -> Result<PendingAnswer, Refusal> {
-        let file = |pattern: PatternSource| Bytes::copy_from_slice(pattern.as_bytes());
         let order = match command {
             Command::Toggle { x, y } => Order::Toggle { x, y },
             Command::Set { cells, alive } => Order::Set { cells, alive },
             Command::Stamp { pattern, x, y, .. } => {
-                Order::Stamp { pattern_file: self.read(Action::Stamp, file(pattern)).await?, x, y }
+                Order::Stamp { pattern_file: self.pattern(Action::Stamp, pattern).await?, x, y }
             }
             Command::Start => Order::Start,
             Command::Stop => Order::Stop,
             Command::Step { count } => Order::Step { count },
             Command::Clear => Order::Clear,
-            Command::Reseed(reseed) => Order::reseed(reseed),
+            Command::Reseed(reseed) => Order::reseed(reseed, rand::random_range(0..=MAX_SEED)),
             Command::Load(load) => {
-                let pattern_file = self.read(Action::Load, file(load.pattern)).await?;
+                let pattern_file = self.pattern(Action::Load, load.pattern).await?;
                 Order::Load(Box::new(LoadOrder::new(pattern_file, load.x.zip(load.y), load.grow, load.adopt)))
             }
             Command::Configure(settings) => Order::Configure(settings),
-            Command::Restore { seq, generation } => self.fetch(Moment { seq, generation }).await?,
+            Command::Restore { seq, generation } => Order::Restore { from: Moment { seq, generation }, past: None },
+            Command::Patch(Patch { x, y, width, height, pattern, .. }) => {
+                let pattern_file = match pattern {
+                    Some(pattern) => Some(self.pattern(Action::Patch, pattern).await?),
+                    None => None,
+                };
+                Order::Patch(Box::new(PatchOrder { x, y, width, height, pattern_file }))
+            }
             _ => return Err(Refusal::new(ErrorCode::BadMessage, "this server does not know that command")),
         };
         self.submit(order).await
@@ -85,6 +94,21 @@ impl Intake<'_> {
         self.jar.summary().status.shape().area()
     }
 
+    /// A command's `pattern`, which may be a name from the library.
+    async fn pattern(&mut self, action: Action, source: PatternSource) -> Result<PatternFile, Refusal> {
+        let name = as_name(&source);
+        if let Some(entry) = name.and_then(library::find) {
+            return self.read(action, Bytes::from_static(entry.rle.as_bytes())).await;
+        }
+        self.read(action, Bytes::copy_from_slice(source.as_bytes())).await.map_err(|mut refusal| {
+            if let Some(name) = name.filter(|_| refusal.code == ErrorCode::BadPattern) {
+                refusal.message =
+                    format!("the library has no pattern called {name}, and as a file: {}", refusal.message);
+            }
+            refusal
+        })
+    }
+
     async fn read(&mut self, action: Action, file: Bytes) -> Result<PatternFile, Refusal> {
         self.permit(action)?;
         let estimate = Cost::reading(&file);
@@ -105,35 +129,13 @@ impl Intake<'_> {
         Ok(pattern_file)
     }
 
-    async fn fetch(&mut self, from: Moment) -> Result<Order, Refusal> {
-        self.permit(Action::Restore)?;
-        self.charge(Cost::recalling(self.area()))?;
-        self.app.shelf.host.catch_up(self.jar).await;
-        // The moment may be that of a command which was sent just before this one, and is still in the queue.
-        for _ in 0..MOST_GLANCES {
-            let is_queue_empty = self.jar.waiting_orders() == 0;
-            if self.jar.summary().moment.seq >= from.seq
-                || self.jar.peek(|jar| jar.moment()).await? >= from
-                || is_queue_empty
-            {
-                break;
-            }
-        }
-        let past = self.jar.jar_at(Some(from)).await?;
-        FILES.run(move || Order::Restore { from, shape: past.shape(), cells: Cells::pack(&past.cells()) }).await
-    }
-
     async fn submit(mut self, order: Order) -> Result<PendingAnswer, Refusal> {
         self.permit(order.action())?;
         let area = self.area();
         self.charge(cost(&order, area))?;
-        // The work of reading or fetching has been charged already. Were the rest refused for that, so would every retry.
-        match &order {
-            Order::Load(load) => {
-                self.owe(Cost::scanning(area.max(load.pattern_file.pattern.live_box().unwrap_or_default().area())))
-            }
-            Order::Restore { shape, .. } => self.owe(Cost::scanning(shape.area())),
-            _ => {}
+        // The work of reading has been charged already. Were the rest refused for that, so would every retry.
+        if let Order::Load(load) = &order {
+            self.owe(Cost::scanning(area.max(load.pattern_file.pattern.live_box().unwrap_or_default().area())));
         }
         let most_cells = match order {
             // The jar has had that size before, and whoever could shrink it must be able to undo that.
@@ -141,13 +143,22 @@ impl Intake<'_> {
             Order::Load(_) | Order::Configure(_) => self.app.most_cells(self.rights, area),
             _ => area,
         };
-        self.jar.submit(order, Sender { name: Some(self.name), keeper: self.rights.keeper, most_cells }).await
+        let Intake { id, name, colour, rights, .. } = self;
+        self.jar.submit(order, Sender { id, name: Some(name), colour, keeper: rights.keeper, most_cells }).await
     }
+}
+
+/// The text, if it is a few words and so might be a name.
+fn as_name(source: &PatternSource) -> Option<&str> {
+    let PatternSource::Text(text) = source else { return None };
+    let is_of_a_name = |letter: char| letter.is_alphanumeric() || " -_'’.+/".contains(letter);
+    let name = text.trim();
+    (name.len() <= LONGEST_NAME && name.contains(char::is_alphabetic) && name.chars().all(is_of_a_name)).then_some(name)
 }
 
 fn cost(order: &Order, area: u64) -> Cost {
     match order {
-        Order::Toggle { .. } | Order::Start | Order::Stop => Cost::default(),
+        Order::Toggle { .. } | Order::Start | Order::Stop | Order::Sow { .. } | Order::Keep(_) => Cost::default(),
         Order::Set { cells, .. } => Cost { cells: cells.len() as f64, ..Cost::default() },
         Order::Stamp { pattern_file, .. } => {
             let spread = pattern_file.pattern.live_box().unwrap_or_default().area();
@@ -159,7 +170,12 @@ fn cost(order: &Order, area: u64) -> Cost {
         }
         Order::Configure(_) => Cost::work(1.0 + Cost::scanning(area).work),
         Order::Clear | Order::Reseed { .. } => Cost { cooldown: 1.0, ..Cost::scanning(area) },
-        Order::Load(_) | Order::Restore { .. } => Cost { cooldown: 1.0, ..Cost::default() },
+        Order::Load(_) => Cost { cooldown: 1.0, ..Cost::default() },
+        Order::Restore { .. } => Cost { cooldown: 1.0, ..Cost::recalling(2 * area) },
+        Order::Patch(patch) => {
+            let population = patch.pattern_file.as_ref().map_or(0, |file| file.pattern.population());
+            Cost { cells: population.max(patch.area() / 256) as f64, ..Cost::default() }
+        }
     }
 }
 

@@ -19,6 +19,7 @@ mod shelf;
 mod simulation;
 mod socket;
 mod store;
+mod task;
 mod text;
 mod workers;
 

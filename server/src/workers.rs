@@ -17,8 +17,15 @@ pub static ANALYSIS: LazyLock<Pool> = LazyLock::new(|| Pool::new("analysis", cor
 pub static FILES: LazyLock<Pool> = LazyLock::new(|| Pool::new("files", cores(), 256));
 /// Reading short patterns.
 pub static SNIPPETS: LazyLock<Pool> = LazyLock::new(|| Pool::new("snippets", cores(), 1024));
+/// Replaying a jar from its log. Readers of history come by way of [`FILES`], so they leave most of these threads to
+/// jars that wake or are restored. Each of those waits for one replay at a time, which bounds the queue.
+pub static REPLAYS: LazyLock<Pool> = LazyLock::new(|| Pool::new("replays", 4 * cores(), usize::MAX));
+/// Packing checkpoints. Each jar has at most two waiting.
+pub static CHECKPOINTS: LazyLock<Pool> = LazyLock::new(|| Pool::new("checkpoints", 2 * cores(), usize::MAX));
 /// Encoding large frames. Each channel has at most two waiting, which bounds the queue.
 pub static FRAMES: LazyLock<Pool> = LazyLock::new(|| Pool::new("frames", cores(), usize::MAX));
+
+pub static POOLS: [&LazyLock<Pool>; 7] = [&IDENTIFYING, &ANALYSIS, &FILES, &SNIPPETS, &REPLAYS, &CHECKPOINTS, &FRAMES];
 
 pub struct Pool {
     pub name: &'static str,

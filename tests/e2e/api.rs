@@ -17,7 +17,8 @@ async fn a_jar_describes_itself_and_takes_commands() {
         json!({"name": "main", "title": null, "listed": true, "running": false, "reason": "user", "rested": false,
             "rate": 2.5, "width": 20, "height": 10, "edge": "torus", "rule": "B36/S23", "policy": "open",
             "on_still": "stop", "on_stale": "keep", "available": true, "epoch": jar["epoch"].as_str().unwrap(),
-            "seq": 2, "generation": 3, "population": 5, "viewers": 1, "actual_rate": 0.0})
+            "seq": 2, "generation": 3, "population": 5, "viewers": 1, "actual_rate": 0.0, "coloured": true,
+            "allowance": 0, "tally": [5, 0, 0, 0, 0, 0, 0, 0, 0]})
     );
     let as_notepad_saves_it = "\u{feff}{\"type\": \"stop\"}\r\n";
     server.http("POST /api/jars/main/commands", &[], as_notepad_saves_it).await.expect(200);

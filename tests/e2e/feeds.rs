@@ -1,18 +1,17 @@
-//! Presence, hands, the log and vital signs, and the reseeding of a stale jar.
+//! Presence, hands, the log and vital signs, and the reseeding or sowing of a stale jar.
 
 use lifejar_tests::{GLIDER, Launch, Server, Viewer, pick};
 use serde_json::{Value, json};
 
 fn entries(viewer: &Viewer) -> Vec<Value> {
-    let entries = viewer.all("log").flat_map(|log| log["entries"].as_array().unwrap());
-    entries.map(|entry| pick(entry, &["actor", "action"])).collect()
+    viewer.log().map(|entry| pick(entry, &["actor", "action"])).collect()
 }
 
 #[tokio::test]
 async fn presence_and_hands_go_only_to_those_who_ask() {
     let server = Server::start("--paused").await;
     let mut watcher = server.join("name=Ada&feeds=presence,hands,weather").await;
-    let mut poker = server.join("name=Bo").await;
+    let mut poker = server.join("name=Bo&colour=4").await;
     let names = |viewer: &Viewer| -> Value {
         viewer.last("presence")["visitors"].as_array().into_iter().flatten().map(|one| one["name"].clone()).collect()
     };
@@ -21,7 +20,7 @@ async fn presence_and_hands_go_only_to_those_who_ask() {
     poker.tell(json!({"type": "rename", "name": "Cem"})).await;
     poker.tell(json!({"type": "cursor", "x": 1, "y": 2})).await;
     poker.tell(json!({"type": "toggle", "x": 3, "y": 4})).await;
-    let hand = |x, y| json!([{"id": poker.last("welcome")["you"]["id"], "name": "Cem", "x": x, "y": y}]);
+    let hand = |x, y| json!([{"id": poker.last("welcome")["you"]["id"], "name": "Cem", "x": x, "y": y, "colour": 4}]);
     watcher.until("the poke", |viewer| viewer.last("hands")["pokes"] == hand(3, 4)).await;
     assert!(watcher.all("hands").any(|hands| hands["cursors"] == hand(1, 2)));
 
@@ -85,4 +84,24 @@ async fn a_stale_jar_announces_and_reseeds_unless_someone_stopped_it() {
     };
     tokio::join!(reseeds("extinct", "o!"), reseeds("still", "2o$2o!"), reseeds("circling", GLIDER));
     assert_eq!(pick(&server.describe("main").await, &["seq", "population"]), json!([0, 5]));
+}
+
+#[tokio::test]
+async fn a_stale_jar_is_sown_on_empty_ground_and_runs_on() {
+    let server = Server::start("--on-stale sow --paused --rate 0.1").await;
+    let mut viewer = server.join("protocol=2&colour=3&feeds=log,vitals").await;
+    let mut old = server.join("feeds=log").await;
+    viewer.tell(json!({"type": "clear"})).await;
+    viewer.tell(json!({"type": "stamp", "pattern": "block", "x": 60, "y": 60})).await;
+    let block = viewer.colours();
+    let started = viewer.tell(json!({"type": "start"})).await["seq"].as_u64().unwrap();
+    viewer.reach(started + 1).await;
+    assert_eq!(viewer.colours(), block, "what is sown is wild, and nothing is erased");
+    assert!(viewer.cells().len() > block.len());
+    assert_eq!(server.describe("main").await["running"], true);
+
+    viewer.until("the log to tell", |viewer| entries(viewer).contains(&json!([null, "sow"]))).await;
+    assert!(viewer.all("vitals").all(|vitals| vitals["reseed_in_ms"].is_null()));
+    old.until("the stand-in", |viewer| entries(viewer).contains(&json!([null, "stamp"]))).await;
+    assert_eq!(pick(old.last("status"), &["on_stale", "actual"]), json!(["keep", {"on_stale": "sow"}]));
 }

@@ -4,8 +4,11 @@
 mod api;
 mod bot;
 mod cluster;
+mod colours;
 mod commands;
 mod feeds;
+mod finds;
+mod gestures;
 mod guards;
 mod jars;
 mod messages;

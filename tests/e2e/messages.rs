@@ -22,14 +22,15 @@ async fn a_conversation_from_welcome_to_a_poke() {
     let (mut socket, _) = connect_async(format!("{}/ws?jar=attic&name=Ada", server.url())).await.unwrap();
 
     let welcome = next(&mut socket).await;
-    let you = json!({"id": welcome["you"]["id"].as_u64().unwrap(), "name": "Ada", "role": "visitor", "muted": false});
+    let id = welcome["you"]["id"].as_u64().unwrap();
+    let you = json!({"id": id, "name": "Ada", "role": "visitor", "muted": false, "colour": 1});
     let epoch = &server.describe("attic").await["epoch"];
     assert_eq!(welcome, json!({"type": "welcome", "protocol": 1, "jar": "attic", "epoch": epoch, "you": you}));
     assert_eq!(
         next(&mut socket).await,
         json!({"type": "status", "running": false, "reason": "user", "rested": false, "rate": 10.0, "width": 5,
             "height": 4, "edge": "torus", "rule": "B3/S23", "policy": "open", "on_still": "stop", "on_stale": "keep",
-            "title": null, "available": true})
+            "title": null, "available": true, "coloured": true, "allowance": 0})
     );
     let snapshot = next(&mut socket).await;
     let frame = snapshot["frame"].as_u64().unwrap();

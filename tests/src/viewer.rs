@@ -56,6 +56,17 @@ impl Viewer {
         self.replica.live_cells().collect()
     }
 
+    /// The live cells that are not wild, each with its colour.
+    pub fn colours(&self) -> BTreeMap<(u32, u32), u8> {
+        let coloured = self.replica.live_cells().map(|(x, y)| ((x, y), self.replica.colour(x, y).number()));
+        coloured.filter(|&(_, colour)| colour > 0).collect()
+    }
+
+    /// The entries of the log feed, oldest first.
+    pub fn log(&self) -> impl Iterator<Item = &Value> {
+        self.all("log").flat_map(|log| log["entries"].as_array().unwrap())
+    }
+
     /// Of the last frame.
     pub fn moment(&self) -> (u64, u64) {
         (self.replica.stamp().seq, self.replica.stamp().generation)

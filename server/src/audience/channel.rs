@@ -7,9 +7,7 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use lifejar_engine::Rect;
-use lifejar_protocol::{
-    Encoding, ErrorCode, Picture, Refusal, ServerMessage, Stamp, Status, Version, encode_delta, encode_snapshot,
-};
+use lifejar_protocol::{ColouredPicture, Encoding, ErrorCode, Refusal, ServerMessage, Stamp, Status, Version};
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::Data;
 
@@ -48,7 +46,7 @@ pub struct FrameMeta {
 
 /// A view as it was copied out of the jar, before it is encoded.
 pub struct FrameSource {
-    pub picture: Picture,
+    pub view: ColouredPicture,
     pub meta: FrameMeta,
 }
 
@@ -176,7 +174,7 @@ impl Channel {
         let log = Arc::new(MessageLog::default());
         let mut before: Option<Arc<FrameSource>> = None;
         while let Some(mut source) = queue.recv().await {
-            source.picture.stamp.frame = before.as_ref().map_or(0, |before| before.picture.stamp.frame) + 1;
+            source.view.picture.stamp.frame = before.as_ref().map_or(0, |before| before.view.picture.stamp.frame) + 1;
             let source = Arc::new(source);
             if let Some(before) = before.replace(source.clone()) {
                 let Some(framed) = self.next_frame(before, source.clone()).await else { return };
@@ -223,10 +221,10 @@ pub fn encode(
     before: Option<&FrameSource>,
     source: &FrameSource,
 ) -> Bytes {
-    let FrameSource { picture, meta } = source;
+    let FrameSource { view, meta } = source;
     let payload = match before.filter(|before| before.meta.era == meta.era) {
-        Some(before) => encode_delta(encoding, &before.picture, picture),
-        None => encode_snapshot(encoding, picture),
+        Some(before) => view.encode_delta(encoding, &before.view),
+        None => view.encode_snapshot(encoding),
     };
     let frame = framing::frame(if encoding.is_binary() { Data::Binary } else { Data::Text }, &payload);
     if before.is_some_and(|before| before.meta.status == meta.status) {

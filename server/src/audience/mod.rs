@@ -15,7 +15,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use lifejar_engine::{Rect, World};
-use lifejar_protocol::{Refusal, view};
+use lifejar_protocol::{Refusal, ServerMessage, Status, Version, view};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
@@ -39,9 +39,14 @@ const MOST_SHOWING: Duration = Duration::from_millis(16);
 #[derive(Default)]
 pub struct Audience {
     channels: Mutex<ChannelTable>,
-    outlets: Mutex<HashMap<u64, Arc<Outlet>>>,
+    viewers: Mutex<HashMap<u64, Viewer>>,
     dismissal: OnceLock<u16>,
     signals: Arc<Signals>,
+}
+
+struct Viewer {
+    outlet: Arc<Outlet>,
+    version: Version,
 }
 
 #[derive(Default)]
@@ -72,21 +77,21 @@ pub struct Subscription {
 }
 
 impl Audience {
-    pub fn enter(&self, id: u64, outlet: Arc<Outlet>) {
-        self.outlets.lock().insert(id, outlet.clone());
+    pub fn enter(&self, id: u64, outlet: Arc<Outlet>, version: Version) {
+        self.viewers.lock().insert(id, Viewer { outlet: outlet.clone(), version });
         if let Some(&code) = self.dismissal.get() {
             outlet.dismiss(code);
         }
     }
 
     pub fn leave(&self, id: u64) {
-        self.outlets.lock().remove(&id);
+        self.viewers.lock().remove(&id);
     }
 
     /// Closes every connection, also those that are still on their way in.
     pub fn dismiss_all(&self, code: u16) {
         self.dismissal.get_or_init(|| code);
-        self.outlets.lock().values().for_each(|outlet| outlet.dismiss(code));
+        self.viewers.lock().values().for_each(|viewer| viewer.outlet.dismiss(code));
     }
 
     /// Finds or opens the channel for a view.
@@ -110,7 +115,18 @@ impl Audience {
         let mut channels = self.channels.lock();
         if channels.jar_size != (width, height) {
             *channels = ChannelTable { jar_size: (width, height), entries: HashMap::new() };
-            self.outlets.lock().values().for_each(|outlet| outlet.unsubscribe());
+            self.viewers.lock().values().for_each(|viewer| viewer.outlet.unsubscribe());
+        }
+    }
+
+    /// For a jar that has no task to show it: tells everyone its status, and has them wait for a snapshot.
+    pub fn interrupt(&self, status: &Status) {
+        let mut channels = self.channels.lock();
+        channels.entries.clear();
+        for Viewer { outlet, version } in self.viewers.lock().values() {
+            outlet.stop_frames();
+            outlet.queue(framing::message(&ServerMessage::Status(downgrade::status(*version, status))));
+            outlet.unsubscribe();
         }
     }
 
@@ -131,9 +147,9 @@ impl Audience {
                 return false;
             }
             if channel.has_room() {
-                let picture = downgrade::picture(channel.format.version, world, channel.view, meta.stamp);
+                let view = downgrade::picture(channel.format.version, world, channel.view, meta.stamp);
                 if let Some(entry) = self.channels.lock().entry_of(&channel) {
-                    entry.sender.send(FrameSource { picture, meta: meta.clone() });
+                    entry.sender.send(FrameSource { view, meta: meta.clone() });
                     entry.shown = meta.revision;
                 }
                 deadline -= channel.inline_cost();
@@ -165,7 +181,7 @@ impl Audience {
             self.signals.unswept.notified().await;
             let began = Instant::now();
             let mut writes = 0;
-            let outlets: Vec<_> = self.outlets.lock().values().cloned().collect();
+            let outlets: Vec<_> = self.viewers.lock().values().map(|viewer| viewer.outlet.clone()).collect();
             for outlet in outlets {
                 writes += outlet.flush();
                 tokio::task::coop::consume_budget().await;

@@ -12,16 +12,17 @@ use futures_util::StreamExt;
 
 use super::wire::{self, Orders, Piece};
 use crate::broker::{Broker, PIECE};
-use crate::room::{Answer, Request, Room, not_taking_orders};
+use crate::room::Room;
+use crate::task::{Answer, Submission, not_taking_orders};
 use crate::workers::in_place;
 
 /// Long enough for the largest load. The death of an owner is noticed sooner, by its pings.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 
-/// A request whose reply is dropped is told that its outcome is unknown.
-pub async fn send(broker: Broker, subject: String, requests: Vec<Request>) {
+/// An order whose reply is dropped is told that its outcome is unknown.
+pub async fn send(broker: Broker, subject: String, submissions: Vec<Submission>) {
     let (orders, replies): (Orders, Vec<_>) =
-        requests.into_iter().map(|Request { order, sender, reply }| ((order, sender), reply)).unzip();
+        submissions.into_iter().map(|Submission { order, sender, reply }| ((order, sender), reply)).unzip();
     let parcel = wire::encode(&orders);
     let transfer = rand::random();
     let mut answers = vec![Err(not_taking_orders()); replies.len()];

@@ -19,6 +19,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
+use tokio::task::JoinSet;
 
 use self::health::Health;
 use self::lease::{Holder, Lease};
@@ -26,8 +27,9 @@ use self::watchdog::CatchUp;
 use crate::broker::Broker;
 use crate::journal::Recovered;
 use crate::room::feeds::Sanction;
-use crate::room::{Host, Room, Stage};
+use crate::room::{Driver, Host, Room};
 use crate::store::{JarId, SharedStore, StoreResult};
+use crate::task::Event;
 
 /// Between two tries at something that NATS did not allow.
 const PAUSE: Duration = Duration::from_millis(200);
@@ -49,21 +51,21 @@ impl Cluster {
     /// Owns or mirrors the jar until that is over. Returns the ticket of an owner that was found to be gone.
     async fn serve_term(
         &self,
-        stage: &mut Stage,
+        driver: &mut Driver,
         catch_up: &Arc<CatchUp>,
         gone: Option<u64>,
     ) -> anyhow::Result<Option<u64>> {
-        let room = stage.room.clone();
-        let Some(found) = stage.idle_during(room.closing.run_until_cancelled(Lease::read(&self.store, room.id))).await
+        let room = driver.room.clone();
+        let Some(found) = driver.idle_during(room.closing.run_until_cancelled(Lease::read(&self.store, room.id))).await
         else {
             return Ok(None);
         };
         let found = found?;
         match found.holder().filter(|holder| Some(holder.ticket) != gone).cloned() {
-            Some(holder) => Ok(self.mirror(stage, &holder, catch_up).await?.then_some(holder.ticket)),
+            Some(holder) => Ok(self.mirror(driver, &holder, catch_up).await?.then_some(holder.ticket)),
             None => {
                 let me = Holder { node: self.node.clone(), ticket: rand::random() };
-                self.own(stage, found, &me).await.map(|()| Some(me.ticket))
+                self.own(driver, found, &me).await.map(|()| Some(me.ticket))
             }
         }
     }
@@ -72,19 +74,20 @@ impl Cluster {
 #[async_trait]
 impl Host for Cluster {
     /// What was read before the lease was settled may be out of date, so it is only shown, never run.
-    async fn run(&self, mut stage: Stage, _: Recovered) {
-        let room = stage.room.clone();
+    async fn run(&self, driver: &mut Driver, _: Recovered) {
+        let room = driver.room.clone();
         let catch_up = Arc::new(CatchUp::default());
         self.catch_ups.lock().insert(room.id, catch_up.clone());
-        room.spawn(|room| visitors::exchange(self.broker.clone(), room));
+        let mut exchange = JoinSet::new();
+        exchange.spawn(visitors::exchange(self.broker.clone(), room.clone()));
         let mut gone = None;
         while !room.closing.is_cancelled() {
-            match self.serve_term(&mut stage, &catch_up, gone).await {
+            match self.serve_term(driver, &catch_up, gone).await {
                 Ok(ticket) => gone = ticket,
                 Err(error) => {
                     tracing::debug!(jar = room.name, "no owner for now: {error:#}");
-                    stage.set_available(false);
-                    stage.idle_during(room.closing.run_until_cancelled(tokio::time::sleep(PAUSE))).await;
+                    driver.give(Event::Unavailable);
+                    driver.idle_during(room.closing.run_until_cancelled(tokio::time::sleep(PAUSE))).await;
                 }
             }
         }

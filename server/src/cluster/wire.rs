@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lease::Holder;
 use crate::jar::{Order, Sender};
-use crate::journal::Batch;
+use crate::task::Progress;
 
 /// The subjects of one term of one owner.
 impl Holder {
@@ -16,7 +16,7 @@ impl Holder {
         self.subject("news")
     }
 
-    /// Takes empty requests, and answers each with the jar's [`Pong`] and a frame.
+    /// Takes empty requests, and answers each with the jar's [`Pong`] and its progress.
     pub fn pings(&self) -> String {
         self.subject("ping")
     }
@@ -38,18 +38,9 @@ impl Holder {
 
 #[derive(Serialize, Deserialize)]
 pub enum News {
-    Frame(Frame),
+    Progress(Box<Progress>),
     /// The lease is free.
     Farewell,
-}
-
-/// What the jar did since the frame before. Mirrors do it too, so it is a few dozen bytes whatever the jar's size.
-#[derive(Serialize, Deserialize)]
-pub struct Frame {
-    pub batch: Batch,
-    pub running: bool,
-    pub available: bool,
-    pub saved_seq: u64,
 }
 
 /// `None` while the owner is still reading the jar from the store.

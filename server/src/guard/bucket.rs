@@ -2,6 +2,8 @@
 
 use std::time::{Duration, Instant};
 
+const ROUNDING: Duration = Duration::from_micros(1);
+
 /// How much may be spent at once, and how fast that comes back.
 #[derive(Clone, Copy, Debug)]
 pub struct Quota {
@@ -33,7 +35,7 @@ impl Bucket {
         let spent = self.owe(quota, cost.min(quota.burst / 2.0), now);
         let drained = Bucket::default().owe(quota, quota.burst, now);
         match spent.full_at.zip(drained.full_at).map(|(spent, drained)| spent - drained) {
-            Some(wait) if wait > Duration::from_micros(1) => Err(wait),
+            Some(wait) if wait > ROUNDING => Err(wait),
             _ => Ok(self.owe(quota, cost.min(quota.burst), now)),
         }
     }
@@ -42,6 +44,13 @@ impl Bucket {
     pub fn owe(self, quota: Quota, cost: f64, now: Instant) -> Bucket {
         let refill = Duration::from_secs_f64(cost / quota.per_second);
         Bucket { full_at: Some(self.full_at.map_or(now, |at| at.max(now)) + refill) }
+    }
+
+    /// How much could be spent without going below empty.
+    pub fn left(self, quota: Quota, now: Instant) -> f64 {
+        // Each cost was rounded to a nanosecond, which must not lose anyone the last of their burst.
+        let until_full = self.full_at.map_or(Duration::ZERO, |at| (at - now).saturating_sub(ROUNDING));
+        (quota.burst - until_full.as_secs_f64() * quota.per_second).max(0.0)
     }
 
     pub fn is_full(self, now: Instant) -> bool {

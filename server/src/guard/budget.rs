@@ -16,10 +16,13 @@ pub struct Cost {
     pub cooldown: f64,
     /// Jars created.
     pub jars: f64,
+    pub signs: f64,
+    pub sketches: f64,
 }
 
 impl Cost {
-    pub const MESSAGE: Cost = Cost { messages: 1.0, cells: 0.0, work: 0.0, cooldown: 0.0, jars: 0.0 };
+    pub const MESSAGE: Cost =
+        Cost { messages: 1.0, cells: 0.0, work: 0.0, cooldown: 0.0, jars: 0.0, signs: 0.0, sketches: 0.0 };
 
     pub const fn work(work: f64) -> Cost {
         Cost { messages: 0.0, work, ..Cost::MESSAGE }
@@ -41,18 +44,18 @@ impl Cost {
         Cost::work((file.len() as f64 * swelling / 1e6).min(64.0))
     }
 
-    /// The same cost to someone whose budgets are `factor` times as large.
+    /// The same cost to someone whose budgets are `factor` times as large. What everyone has to see costs all alike.
     pub fn discounted(self, factor: f64) -> Cost {
-        let Cost { messages, cells, work, cooldown, jars } = self;
-        Cost { messages: messages / factor, cells: cells / factor, work: work / factor, cooldown, jars: jars / factor }
+        let Cost { messages, cells, work, jars, .. } = self;
+        Cost { messages: messages / factor, cells: cells / factor, work: work / factor, jars: jars / factor, ..self }
     }
 
     fn amounts(self) -> [f64; KINDS] {
-        [self.messages, self.cells, self.work, self.cooldown, self.jars]
+        [self.messages, self.cells, self.work, self.cooldown, self.jars, self.signs, self.sketches]
     }
 }
 
-const KINDS: usize = 5;
+const KINDS: usize = 7;
 
 /// Added to every wait. A request pays a little before its main cost is known, and pays that again when it is retried.
 const MARGIN: Duration = Duration::from_millis(150);
@@ -63,6 +66,8 @@ const NAMES: [&str; KINDS] = [
     "too much heavy work",
     "the jar was replaced too often",
     "too many new jars",
+    "too many signs",
+    "too many sketches",
 ];
 
 /// In the order of [`Cost`]'s fields.
@@ -74,6 +79,8 @@ pub const PER_CONNECTION: Quotas = [
     Quota::new(40.0, 10.0),
     Quota::new(5.0, 1.0 / 3.0),
     Quota::new(1.0, 1.0),
+    Quota::new(3.0, 0.5),
+    Quota::new(20.0, 10.0),
 ];
 
 /// Wide enough for a class of 200.
@@ -83,6 +90,8 @@ pub const PER_ADDRESS: Quotas = [
     Quota::new(1_000.0, 50.0),
     Quota::new(30.0, 1.0),
     Quota::new(250.0, 1.0 / 60.0),
+    Quota::new(200.0, 10.0),
+    Quota::new(4_000.0, 2_000.0),
 ];
 
 /// A budget has run out.

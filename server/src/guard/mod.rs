@@ -15,6 +15,7 @@ mod rights;
 use lifejar_engine::MAX_SIDE;
 
 pub use self::address::{Address, Proxies};
+pub use self::bucket::{Bucket, Quota};
 pub use self::budget::{Budget, Cost};
 pub use self::gate::{Connection, Gate};
 pub use self::keyring::{ApiKey, Keyring};

@@ -6,6 +6,7 @@ use axum::body::Body;
 use axum::extract::{Request, State};
 use axum::response::Response;
 use hyper_util::rt::TokioIo;
+use lifejar_engine::Colour;
 use lifejar_protocol::{Encoding, Feed, MAX_NAME_CHARS, Version, view};
 use serde::Deserialize;
 use tokio::net::TcpStream;
@@ -34,10 +35,13 @@ pub struct HandshakeParams {
     frames: Option<Encoding>,
     /// `X,Y,W,H`.
     view: Option<String>,
-    /// Any of `presence`, `hands`, `log` and `vitals`, with commas between.
+    /// Any of `presence`, `hands`, `log`, `tally` and `vitals`, with commas between.
     feeds: Option<String>,
-    /// A random token that the client keeps. A mute or a removal sticks to it.
+    /// A random token that the client keeps. A mute, a removal and an allowance stick to it.
     device: Option<String>,
+    /// What the cells that it brings to life take; 0 is wild. By default, the one from 1 to 8 that the fewest have.
+    #[param(value_type = Option<u8>, maximum = 8)]
+    colour: Option<Colour>,
 }
 
 /// Opens a WebSocket, on which frames come and commands go. `docs/protocol.md` gives its messages.
@@ -68,9 +72,21 @@ pub async fn upgrade(
     }
     let name = params.name.and_then(|name| text::tidy(&name, MAX_NAME_CHARS));
     let device = params.device.and_then(|device| text::tidy(&device, 64));
+    let colour = params.colour;
     let Caller { address, keys, connection } = caller;
-    let handshake =
-        Box::new(Handshake { address, keys, connection, permit, jar, subscription, asked, feeds, name, device });
+    let handshake = Box::new(Handshake {
+        address,
+        keys,
+        connection,
+        permit,
+        jar,
+        subscription,
+        asked,
+        feeds,
+        name,
+        device,
+        colour,
+    });
     let upgrading = hyper::upgrade::on(&mut request);
     app.connections.clone().spawn(async move {
         let Ok(Ok(parts)) = upgrading.await.map(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>()) else { return };

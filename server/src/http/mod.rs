@@ -7,6 +7,8 @@ mod handshake;
 mod listener;
 mod page;
 mod routes;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

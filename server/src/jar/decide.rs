@@ -1,23 +1,27 @@
 //! Judges an order against the jar as it is now.
 
 use lifejar_engine::format::{DoesNotFit, Pattern};
-use lifejar_engine::{Edge, MAX_SIDE, Shape};
-use lifejar_protocol::{Ack, ErrorCode, Refusal, Settings};
+use lifejar_engine::{Bitmap, Colour, Edge, MAX_SIDE, Shape};
+use lifejar_protocol::{Ack, Action, ErrorCode, Moment, Refusal, Settings};
 
-use super::{Cells, Change, CommandRecord, Jar, LoadOrder, Order, Record, Sender, Tuning, policy};
+use super::sow::sow;
+use super::{Cells, Change, CommandRecord, Jar, LoadOrder, Order, Past, PatchOrder, Record, Sender, Tuning, policy};
 use crate::text;
 
 /// The most that one `step` may do, in cells times generations.
 const MOST_STEP_WORK: u64 = 1 << 32;
 
 impl Jar {
+    pub fn permit(&self, sender: &Sender, action: Action) -> Result<(), Refusal> {
+        policy::permit(self.tuning.policy, self.has_rested(), sender.keeper, action)
+    }
+
     /// Applies an order whole, or refuses it and changes nothing.
     pub fn obey(&mut self, order: Order, sender: Sender, time: u64) -> Result<(Record, Ack), Refusal> {
-        policy::permit(self.tuning.policy, self.has_rested(), sender.keeper, order.action())?;
+        self.permit(&sender, order.action())?;
         let seed = if let Order::Reseed { seed, .. } = order { Some(seed) } else { None };
         let warning = self.warning(&order);
-        let change = self.decide(order, &sender)?;
-        let record = Record::Command(CommandRecord { before: self.moment, time, actor: sender.name, change });
+        let record = self.decide(order, sender, time)?;
         self.replay(&record).map_err(|error| Refusal::new(ErrorCode::BadPattern, error.to_string()))?;
         let mut ack = Ack::new(self.moment);
         ack.seed = seed;
@@ -30,6 +34,7 @@ impl Jar {
         let (pattern, rule) = match order {
             Order::Stamp { pattern_file, .. } => (&pattern_file.pattern, None),
             Order::Load(load) => (&load.pattern_file.pattern, load.rule),
+            Order::Patch(patch) => (&patch.pattern_file.as_ref()?.pattern, None),
             _ => return None,
         };
         let rule = rule.unwrap_or(self.shape().rule);
@@ -40,7 +45,7 @@ impl Jar {
         (!warnings.is_empty()).then(|| warnings.join(" "))
     }
 
-    fn decide(&self, order: Order, sender: &Sender) -> Result<Change, Refusal> {
+    fn decide(&self, order: Order, sender: Sender, time: u64) -> Result<Record, Refusal> {
         let shape = self.shape();
         // Anyone may keep or shrink a jar that is larger than they could have made it.
         let most_cells = sender.most_cells.max(shape.area());
@@ -64,19 +69,24 @@ impl Jar {
                 Change::Reseed { width: size.min(shape.width), height: size.min(shape.height), ratio, seed }
             }
             Order::Load(order) => load(shape, *order, most_cells)?,
-            Order::Configure(settings) => self.configure(settings, sender)?,
-            Order::Restore { from, shape, cells } => Change::Restore { from, shape, cells },
+            Order::Configure(settings) => self.configure(settings, &sender)?,
+            Order::Restore { from, past } => {
+                let Past { shape, cells } = past.ok_or_else(|| no_such_moment(from))?;
+                Change::Restore { from, shape, cells }
+            }
+            Order::Patch(order) => patch(shape, &order)?,
+            Order::Sow { seed } => sow(&self.world, seed)?,
+            Order::Keep(find) => return Ok(Record::Found { at: self.moment, find: (*find).into() }),
         };
         if let Change::Configure { shape, .. } | Change::Restore { shape, .. } = change {
             check_area(shape.width.into(), shape.height.into(), most_cells)?;
         }
-        Ok(change)
+        let colour = if self.tuning.coloured { sender.colour } else { Colour::WILD };
+        Ok(Record::Command(CommandRecord { before: self.moment, time, actor: sender.name, colour, change }))
     }
 
     fn configure(&self, settings: Settings, sender: &Sender) -> Result<Change, Refusal> {
-        if settings.policy.is_some() {
-            policy::permit_new_policy(sender.keeper)?;
-        }
+        policy::permit_settings(&settings, sender.keeper)?;
         let shape = self.shape();
         let tuning = self.tuning;
         Ok(Change::Configure {
@@ -91,6 +101,8 @@ impl Jar {
                 policy: settings.policy.unwrap_or(tuning.policy),
                 on_still: settings.on_still.unwrap_or(tuning.on_still),
                 on_stale: settings.on_stale.unwrap_or(tuning.on_stale),
+                coloured: settings.coloured.unwrap_or(tuning.coloured),
+                allowance: settings.allowance.unwrap_or(tuning.allowance),
             },
             was: (shape, tuning),
         })
@@ -113,7 +125,12 @@ pub fn check_area(width: u64, height: u64, most_cells: u64) -> Result<(), Refusa
     Err(Refusal::new(ErrorCode::TooLarge, message).with_needs(width, height))
 }
 
-fn inside(shape: Shape, (x, y): (i64, i64)) -> Result<(u32, u32), Refusal> {
+pub fn no_such_moment(Moment { seq, generation }: Moment) -> Refusal {
+    let message = format!("the jar never reached seq {seq}, generation {generation}, or no longer remembers it");
+    Refusal::new(ErrorCode::NotFound, message)
+}
+
+pub fn inside(shape: Shape, (x, y): (i64, i64)) -> Result<(u32, u32), Refusal> {
     match (u32::try_from(x), u32::try_from(y)) {
         (Ok(x), Ok(y)) if shape.rect().contains(x, y) => Ok((x, y)),
         _ => {
@@ -132,7 +149,25 @@ fn stamp(shape: Shape, pattern: &Pattern, origin: (u32, u32)) -> Result<Change, 
     let cropped = (-i64::from(live.x), -i64::from(live.y));
     let cells = pattern.place(live.width.min(shape.width), live.height.min(shape.height), Some(cropped), false);
     let too_large = |_| does_not_fit(shape, live.width.max(shape.width).into(), live.height.max(shape.height).into());
-    Ok(Change::Stamp { cells: Cells::pack(&cells.map_err(too_large)?), x, y, name: name(pattern) })
+    Ok(Change::Stamp { cells: Cells::wild(&cells.map_err(too_large)?), x, y, name: name(pattern) })
+}
+
+fn patch(shape: Shape, order: &PatchOrder) -> Result<Change, Refusal> {
+    let PatchOrder { width, height, .. } = *order;
+    let (x, y) = inside(shape, (order.x, order.y))?;
+    let too_large = |message| Refusal::new(ErrorCode::TooLarge, message);
+    if width > shape.width || height > shape.height {
+        return Err(too_large(format!("the rectangle is larger than this {}×{} jar", shape.width, shape.height)));
+    }
+    if shape.edge != Edge::Torus && (x + width > shape.width || y + height > shape.height) {
+        return Err(Refusal::new(ErrorCode::OutOfBounds, "the rectangle would cross the jar's dead edge"));
+    }
+    let cells = match &order.pattern_file {
+        Some(file) => file.pattern.place(width, height, Some((0, 0)), false),
+        None => Ok(Bitmap::new(width, height)),
+    };
+    let cells = cells.map_err(|_| too_large(format!("the pattern is larger than the {width}×{height} rectangle")))?;
+    Ok(Change::Patch { cells: Cells::wild(&cells), x, y })
 }
 
 fn load(old: Shape, order: LoadOrder, most_cells: u64) -> Result<Change, Refusal> {
@@ -156,7 +191,7 @@ fn load(old: Shape, order: LoadOrder, most_cells: u64) -> Result<Change, Refusal
         _ => Refusal::new(ErrorCode::OutOfBounds, error.to_string()),
     })?;
     (shape.width, shape.height) = (cells.width(), cells.height());
-    Ok(Change::Load { shape, cells: Cells::pack(&cells), name: name(pattern) })
+    Ok(Change::Load { shape, cells: Cells::wild(&cells), name: name(pattern) })
 }
 
 fn name(pattern: &Pattern) -> Option<String> {

@@ -1,27 +1,29 @@
-//! A whole jar as plain data. Part of the stored format: see `record.rs`.
+//! A whole jar as plain data, which is what a checkpoint holds.
+
+use std::sync::Arc;
 
 use lifejar_engine::Shape;
-use lifejar_protocol::Moment;
-use serde::{Deserialize, Serialize};
+use lifejar_protocol::{Find, Moment};
 
-use super::{Cells, Jar, Motion, ReplayError, Tuning, world_of};
+use super::{Cells, Jar, Motion, ReplayError, Tuning};
 
-#[derive(Serialize, Deserialize)]
 pub struct Image {
-    moment: Moment,
-    shape: Shape,
-    tuning: Tuning,
-    motion: Motion,
-    cells: Cells,
+    pub moment: Moment,
+    pub shape: Shape,
+    pub tuning: Tuning,
+    pub motion: Motion,
+    pub cells: Cells,
+    pub finds: Vec<Find>,
 }
 
 impl Jar {
     pub fn image(&self) -> Image {
         let Jar { moment, tuning, motion, .. } = *self;
-        Image { moment, shape: self.shape(), tuning, motion, cells: Cells::pack(&self.cells()) }
+        let cells = Cells::of_world(&self.world);
+        Image { moment, shape: self.shape(), tuning, motion, cells, finds: self.finds.to_vec() }
     }
 
-    pub fn from_image(Image { moment, shape, tuning, motion, cells }: Image) -> Result<Jar, ReplayError> {
-        Ok(Jar { world: world_of(shape, &cells.unpack()?)?, moment, tuning, motion })
+    pub fn from_image(Image { moment, shape, tuning, motion, cells, finds }: Image) -> Result<Jar, ReplayError> {
+        Ok(Jar { world: cells.to_world(shape)?, moment, tuning, motion, finds: Arc::new(finds) })
     }
 }

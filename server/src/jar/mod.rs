@@ -6,25 +6,33 @@
 pub mod as_json;
 mod cells;
 mod decide;
+mod edit;
 mod image;
 mod order;
+mod overview;
 mod policy;
 mod record;
+mod sow;
 #[cfg(test)]
 mod tests;
 
-use lifejar_engine::{Bitmap, Edge, Rule, Shape, World};
-use lifejar_protocol::{ErrorCode, Moment, OnStill, Refusal, Status, StopReason};
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+use lifejar_engine::{Bitmap, Colour, Edge, Rule, Shape, World};
+use lifejar_protocol::{ErrorCode, Find, Moment, OnStill, Refusal, Status, StopReason};
 
 pub use self::cells::Cells;
-pub use self::decide::check_area;
+pub use self::decide::{check_area, inside, no_such_moment};
 pub use self::image::Image;
-pub use self::order::{LoadOrder, Order, PatternFile, Sender};
+pub use self::order::{LoadOrder, Order, Past, PatchOrder, PatternFile, Sender, SenderId};
+pub use self::overview::Overview;
 pub use self::policy::permit;
 pub use self::record::{Change, CommandRecord, Record, Tuning};
 
 pub const DEFAULT_SHAPE: Shape = Shape { width: 128, height: 128, edge: Edge::Torus, rule: Rule::LIFE };
+
+/// A jar forgets its oldest find when it has more than this.
+const MOST_FINDS: usize = 100;
 
 #[derive(Clone)]
 pub struct Jar {
@@ -32,10 +40,12 @@ pub struct Jar {
     moment: Moment,
     tuning: Tuning,
     motion: Motion,
+    /// Oldest first.
+    finds: Arc<Vec<Find>>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-enum Motion {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Motion {
     Running,
     Stopped {
         /// It stopped by itself, and nobody has told it to stop since.
@@ -61,7 +71,7 @@ impl ReplayError {
 impl Jar {
     /// A stopped jar that has had no command yet.
     pub fn new(world: World, generation: u64, tuning: Tuning) -> Jar {
-        Jar { world, moment: Moment { seq: 0, generation }, tuning, motion: STOPPED }
+        Jar { world, moment: Moment { seq: 0, generation }, tuning, motion: STOPPED, finds: Arc::default() }
     }
 
     /// The jar that all others are configured from.
@@ -115,8 +125,21 @@ impl Jar {
         self.world.checksum()
     }
 
-    pub fn density(&mut self, scale: u32) -> Vec<u32> {
-        self.world.density(scale)
+    pub fn colour_checksum(&mut self) -> u32 {
+        self.world.colour_checksum()
+    }
+
+    pub fn tally(&mut self) -> [u64; Colour::COUNT] {
+        self.world.tally()
+    }
+
+    pub fn finds(&self) -> &[Find] {
+        &self.finds
+    }
+
+    /// Whether going over its cells may take long enough to hold up other tasks.
+    pub fn is_large(&self) -> bool {
+        self.shape().area() > 1 << 20
     }
 
     pub fn status(&mut self) -> Status {
@@ -127,11 +150,13 @@ impl Jar {
             Motion::Stopped { .. } if is_empty => Some(StopReason::Extinct),
             Motion::Stopped { .. } => Some(StopReason::Still),
         };
-        let Tuning { rate, policy, on_still, on_stale } = self.tuning;
+        let Tuning { rate, policy, on_still, on_stale, coloured, allowance } = self.tuning;
         let mut status = Status::new(self.shape(), rate, reason);
         status.policy = policy;
         status.on_still = on_still;
         status.on_stale = on_stale;
+        status.coloured = coloured;
+        status.allowance = allowance;
         status.rested = self.has_rested();
         status
     }
@@ -161,18 +186,26 @@ impl Jar {
         self.run_to(record.before())?;
         match record {
             Record::Rested { .. } => self.motion = Motion::Stopped { rested: true, untouched: true },
-            Record::Command(command) => self.apply(&command.change)?,
+            Record::Found { find, .. } => self.keep(find),
+            Record::Command(command) => self.apply(command)?,
         }
         self.moment = record.after();
         Ok(())
     }
 
-    fn apply(&mut self, change: &Change) -> Result<(), ReplayError> {
+    fn keep(&mut self, find: &Find) {
+        let finds = Arc::make_mut(&mut self.finds);
+        finds.retain(|old| old.apgcode != find.apgcode);
+        finds.drain(..finds.len().saturating_sub(MOST_FINDS - 1));
+        finds.push(find.clone());
+    }
+
+    fn apply(&mut self, CommandRecord { change, colour, .. }: &CommandRecord) -> Result<(), ReplayError> {
         let at_rest = matches!(self.motion, Motion::Stopped { untouched: true, .. }).then(|| self.checksum());
-        self.edit(change)?;
+        self.edit(change, *colour)?;
         let untouched = at_rest.is_some_and(|checksum| checksum == self.checksum());
         self.motion = match (change, self.motion) {
-            (Change::Start, _) => Motion::Running,
+            (Change::Start | Change::Sow { .. }, _) => Motion::Running,
             (Change::Clear, _) => STOPPED,
             (Change::Stop | Change::Step { .. }, _) => Motion::Stopped { rested: false, untouched },
             (_, Motion::Stopped { rested, .. }) => Motion::Stopped { rested, untouched },
@@ -180,48 +213,4 @@ impl Jar {
         };
         Ok(())
     }
-
-    fn edit(&mut self, change: &Change) -> Result<(), ReplayError> {
-        let world = &mut self.world;
-        match *change {
-            Change::Start | Change::Stop | Change::Resume { .. } => {}
-            Change::Toggle { x, y } => world.set(x, y, !world.get(x, y)),
-            Change::Set { ref cells, alive } => cells.iter().for_each(|&(x, y)| world.set(x, y, alive)),
-            Change::Stamp { ref cells, x, y, .. } => world.paste(&cells.unpack()?, x.into(), y.into()),
-            Change::Step { count } => world.step(count.into()),
-            Change::Clear => world.clear(),
-            Change::Reseed { width, height, ratio, seed } => {
-                let shape = world.shape();
-                let soup = lifejar_engine::soup(width, height, ratio, seed);
-                world.clear();
-                world.paste(&soup, centred(width, shape.width), centred(height, shape.height));
-            }
-            Change::Load { shape, ref cells, .. } | Change::Restore { shape, ref cells, .. } => {
-                *world = world_of(shape, &cells.unpack()?)?;
-            }
-            Change::Configure { shape, tuning, .. } => {
-                let old = world.shape();
-                if shape != old {
-                    // By way of a bitmap, which drops what no longer fits where a torus would wrap it.
-                    let mut kept = Bitmap::new(shape.width, shape.height);
-                    let (x, y) = (centred(old.width, shape.width), centred(old.height, shape.height));
-                    kept.paste(&world.read(old.rect()), x, y);
-                    *world = world_of(shape, &kept)?;
-                }
-                self.tuning = tuning;
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Where something `inner` long starts when it is centred in `outer`.
-fn centred(inner: u32, outer: u32) -> i64 {
-    i64::from(outer / 2) - i64::from(inner / 2)
-}
-
-fn world_of(shape: Shape, cells: &Bitmap) -> Result<World, ReplayError> {
-    let mut world = World::new(shape).map_err(ReplayError::new)?;
-    world.paste(cells, 0, 0);
-    Ok(world)
 }

@@ -1,28 +1,85 @@
-//! A command made ready for the jar: its pattern read, its moment fetched and its seed drawn.
+//! A command made ready for the jar: its pattern read and its seed drawn.
 
 use std::sync::Arc;
 
 use bytes::Bytes;
 use lifejar_engine::format::{self, Limits, Pattern, ReadError};
-use lifejar_engine::{Edge, Rule, Shape};
-use lifejar_protocol::{Action, MAX_SEED, Moment, Reseed, Settings};
+use lifejar_engine::{Colour, Edge, Rule, Shape};
+use lifejar_protocol::{Action, Find, Moment, Reseed, Settings};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
-use super::Cells;
+use super::{Cells, Jar};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Order {
-    Toggle { x: i64, y: i64 },
-    Set { cells: Vec<(i64, i64)>, alive: bool },
-    Stamp { pattern_file: PatternFile, x: i64, y: i64 },
+    Toggle {
+        x: i64,
+        y: i64,
+    },
+    Set {
+        cells: Vec<(i64, i64)>,
+        alive: bool,
+    },
+    Stamp {
+        pattern_file: PatternFile,
+        x: i64,
+        y: i64,
+    },
     Start,
     Stop,
-    Step { count: u32 },
+    Step {
+        count: u32,
+    },
     Clear,
-    Reseed { size: Option<u32>, ratio: f64, seed: u64 },
+    Reseed {
+        size: Option<u32>,
+        ratio: f64,
+        seed: u64,
+    },
     Load(Box<LoadOrder>),
     Configure(#[serde(with = "super::as_json")] Settings),
-    Restore { from: Moment, shape: Shape, cells: Cells },
+    Restore {
+        from: Moment,
+        /// Filled in by the jar's owner. It stays `None` if there is no such moment.
+        #[serde(skip)]
+        past: Option<Past>,
+    },
+    Patch(Box<PatchOrder>),
+    /// From the server alone: give a stale jar a small pattern, and let it run.
+    Sow {
+        seed: u64,
+    },
+    /// From the server alone, and not a command: keep this among the jar's finds.
+    Keep(#[serde(with = "super::as_json")] Box<Find>),
+}
+
+/// What a `restore` brings back of a moment.
+#[derive(Clone, Debug)]
+pub struct Past {
+    pub shape: Shape,
+    pub cells: Cells,
+}
+
+impl Past {
+    pub fn of(jar: &Jar) -> Past {
+        Past { shape: jar.shape(), cells: Cells::of_world(jar.world()) }
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct PatchOrder {
+    pub x: i64,
+    pub y: i64,
+    pub width: u32,
+    pub height: u32,
+    pub pattern_file: Option<PatternFile>,
+}
+
+impl PatchOrder {
+    pub fn area(&self) -> u64 {
+        u64::from(self.width) * u64::from(self.height)
+    }
 }
 
 /// A pattern and the file that it was read from. It travels between nodes as the file.
@@ -81,21 +138,50 @@ impl LoadOrder {
 /// Who gives an order, and how far they may go.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Sender {
+    pub id: SenderId,
     pub name: Option<String>,
+    pub colour: Colour,
     pub keeper: bool,
     /// The most cells that they may grow the jar to.
     pub most_cells: u64,
 }
 
+/// Whose allowance an edit is taken from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum SenderId {
+    Server,
+    /// A hash of the token that a client keeps, which is the same on every connection and node.
+    Device(u64),
+    /// The visitor's id, for a WebSocket that has named no device.
+    Connection(u64),
+    /// A hash of the address, for HTTP.
+    Address(u64),
+}
+
+impl SenderId {
+    pub fn device(token: &str) -> SenderId {
+        SenderId::Device(short_hash(token))
+    }
+
+    pub fn address(address: impl ToString) -> SenderId {
+        SenderId::Address(short_hash(&address.to_string()))
+    }
+}
+
+fn short_hash(text: &str) -> u64 {
+    Sha256::digest(text).iter().take(8).fold(0, |hash, &byte| hash << 8 | u64::from(byte))
+}
+
 impl Sender {
     /// The server itself.
-    pub const SERVER: Sender = Sender { name: None, keeper: true, most_cells: u64::MAX };
+    pub const SERVER: Sender =
+        Sender { id: SenderId::Server, name: None, colour: Colour::WILD, keeper: true, most_cells: u64::MAX };
 }
 
 impl Order {
-    /// Draws a seed where none is given.
-    pub fn reseed(Reseed { size, ratio, seed, .. }: Reseed) -> Order {
-        Order::Reseed { size, ratio, seed: seed.unwrap_or_else(|| rand::random_range(0..=MAX_SEED)) }
+    /// `random` is the seed where the command names none.
+    pub fn reseed(Reseed { size, ratio, seed, .. }: Reseed, random: u64) -> Order {
+        Order::Reseed { size, ratio, seed: seed.unwrap_or(random) }
     }
 
     pub fn action(&self) -> Action {
@@ -111,15 +197,30 @@ impl Order {
             Order::Load(_) => Action::Load,
             Order::Configure(_) => Action::Configure,
             Order::Restore { .. } => Action::Restore,
+            Order::Patch(_) => Action::Patch,
+            Order::Sow { .. } => Action::Sow,
+            Order::Keep(_) => Action::Find,
+        }
+    }
+
+    /// What it takes from its sender's allowance, if it is an edit.
+    pub fn edited_cells(&self) -> Option<u64> {
+        match self {
+            Order::Toggle { .. } => Some(1),
+            Order::Set { cells, .. } => Some(cells.len() as u64),
+            Order::Stamp { pattern_file, .. } => Some(pattern_file.pattern.population()),
+            Order::Patch(patch) => Some(patch.area()),
+            _ => None,
         }
     }
 
     /// Whether obeying it takes no time to speak of, in a jar of this many cells.
     pub fn is_light(&self, area: u64) -> bool {
         match self {
-            Order::Toggle { .. } | Order::Start | Order::Stop => true,
+            Order::Toggle { .. } | Order::Start | Order::Stop | Order::Keep(_) => true,
             Order::Set { cells, .. } => cells.len() < 10_000,
             Order::Stamp { pattern_file, .. } => pattern_file.pattern.width().max(pattern_file.pattern.height()) < 512,
+            Order::Patch(patch) => patch.area() < 1 << 18,
             Order::Step { count } => area * u64::from(*count) < 1 << 22,
             _ => false,
         }

@@ -1,15 +1,15 @@
 //! What happened to a jar, with nothing left to chance.
 //!
-//! These types are the stored format. Postcard writes fields by position and variants by number, so add variants at
-//! the end and change nothing else. The stored fixture in the end-to-end tests holds them to that.
+//! `journal::format` has the stored form of these types. A record is cheap to clone.
 
-use lifejar_engine::Shape;
-use lifejar_protocol::{Action, Event, Moment, OnStale, OnStill, Policy};
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+use lifejar_engine::{Colour, Shape};
+use lifejar_protocol::{Action, Event, Find, Moment, OnStale, OnStill, Policy};
 
 use super::Cells;
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Record {
     Command(CommandRecord),
     /// The jar stopped by itself.
@@ -18,26 +18,33 @@ pub enum Record {
         time: u64,
         extinct: bool,
     },
+    /// A rare object was seen, a little before `at`.
+    Found {
+        at: Moment,
+        find: Arc<Find>,
+    },
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct CommandRecord {
     pub before: Moment,
     /// Milliseconds since 1970.
     pub time: u64,
     /// `None` for the server itself.
     pub actor: Option<String>,
+    /// What the cells that it brings to life take.
+    pub colour: Colour,
     pub change: Change,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Change {
     Toggle {
         x: u32,
         y: u32,
     },
     Set {
-        cells: Vec<(u32, u32)>,
+        cells: Arc<[(u32, u32)]>,
         alive: bool,
     },
     Stamp {
@@ -73,24 +80,47 @@ pub enum Change {
         shape: Shape,
         cells: Cells,
     },
+    /// The cells are the whole rectangle.
+    Patch {
+        cells: Cells,
+        x: u32,
+        y: u32,
+    },
+    /// A stamp by the server, which also lets the jar run.
+    Sow {
+        cells: Cells,
+        x: u32,
+        y: u32,
+        name: Option<String>,
+    },
     /// After a crash or a takeover, `seq` jumps past every number that a client may have seen.
     Resume {
         seq: u64,
     },
 }
 
-/// The settings that do not affect the cells.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// The settings that do not affect which cells live.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tuning {
     pub rate: f64,
     pub policy: Policy,
     pub on_still: OnStill,
     pub on_stale: OnStale,
+    pub coloured: bool,
+    /// The cells a minute that one visitor may edit; 0 for no limit.
+    pub allowance: u32,
 }
 
 impl Default for Tuning {
     fn default() -> Tuning {
-        Tuning { rate: 10.0, policy: Policy::Open, on_still: OnStill::Stop, on_stale: OnStale::Keep }
+        Tuning {
+            rate: 10.0,
+            policy: Policy::Open,
+            on_still: OnStill::Stop,
+            on_stale: OnStale::Keep,
+            coloured: true,
+            allowance: 0,
+        }
     }
 }
 
@@ -98,7 +128,7 @@ impl Record {
     pub fn before(&self) -> Moment {
         match self {
             Record::Command(command) => command.before,
-            Record::Rested { at, .. } => *at,
+            Record::Rested { at, .. } | Record::Found { at, .. } => *at,
         }
     }
 
@@ -118,7 +148,7 @@ impl Record {
     pub fn change(&self) -> Option<&Change> {
         match self {
             Record::Command(command) => Some(&command.change),
-            Record::Rested { .. } => None,
+            Record::Rested { .. } | Record::Found { .. } => None,
         }
     }
 
@@ -141,9 +171,13 @@ impl Record {
         size_of::<Record>()
             + match self.change() {
                 Some(Change::Set { cells, .. }) => size_of_val(&cells[..]),
-                Some(Change::Stamp { cells, .. } | Change::Load { cells, .. } | Change::Restore { cells, .. }) => {
-                    cells.bytes()
-                }
+                Some(
+                    Change::Stamp { cells, .. }
+                    | Change::Patch { cells, .. }
+                    | Change::Sow { cells, .. }
+                    | Change::Load { cells, .. }
+                    | Change::Restore { cells, .. },
+                ) => cells.bytes(),
                 _ => 0,
             }
     }
@@ -153,6 +187,13 @@ impl Record {
         let command = match *self {
             Record::Rested { at, time, extinct } => {
                 return Some(Event::new(at, time, if extinct { Action::Extinct } else { Action::Still }));
+            }
+            Record::Found { ref find, .. } => {
+                let mut event = Event::new(find.moment, find.time, Action::Find);
+                event.detail = Some(find.name.as_ref().unwrap_or(&find.apgcode).clone());
+                event.colour = find.colour;
+                event.find = Some(Find::clone(find));
+                return Some(event);
             }
             Record::Command(ref command) => command,
         };
@@ -168,10 +209,13 @@ impl Record {
             Change::Load { name, .. } => (Action::Load, name.clone()),
             Change::Configure { shape, tuning, was } => (Action::Configure, differences(*was, (*shape, *tuning))),
             Change::Restore { from, .. } => (Action::Restore, Some(from.generation.to_string())),
+            Change::Patch { cells, .. } => (Action::Patch, Some(format!("{}×{}", cells.width, cells.height))),
+            Change::Sow { name, .. } => (Action::Sow, name.clone()),
             Change::Resume { .. } => return None,
         };
         let mut event = Event::new(self.after(), command.time, action);
         event.actor = command.actor.clone();
+        event.colour = command.colour;
         event.detail = detail;
         event.undo = self.undo();
         Some(event)
@@ -189,6 +233,8 @@ fn differences(old: (Shape, Tuning), new: (Shape, Tuning)) -> Option<String> {
             format!("policy {}", tuning.policy),
             format!("on_still {}", tuning.on_still),
             format!("on_stale {}", tuning.on_stale),
+            format!("coloured {}", tuning.coloured),
+            format!("allowance {}", tuning.allowance),
         ]
     };
     let old = words(old);

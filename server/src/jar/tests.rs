@@ -2,7 +2,8 @@ use lifejar_protocol::{Ack, Policy, Settings};
 
 use super::*;
 
-const VISITOR: Sender = Sender { name: None, keeper: false, most_cells: 100 };
+const VISITOR: Sender =
+    Sender { id: SenderId::Connection(1), name: None, colour: Colour::WILD, keeper: false, most_cells: 100 };
 const BLOCK: [(i64, i64); 4] = [(1, 1), (2, 1), (1, 2), (2, 2)];
 
 fn jar(width: u32, height: u32, edge: Edge) -> Jar {

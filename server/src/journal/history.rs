@@ -5,11 +5,12 @@ use std::time::{Duration, Instant};
 use bytes::Bytes;
 use lifejar_protocol::Moment;
 
-use super::format::{self, Batch, Checkpoint};
+use super::format::{self, Checkpoint};
 use super::recorder::ReplayCost;
-use super::{Journal, off_thread};
-use crate::jar::Jar;
+use super::{Journal, on_pool};
+use crate::jar::{Jar, Past};
 use crate::store::{Position, StoreError, StoreResult};
+use crate::workers::REPLAYS;
 
 /// A jar at the end of its log.
 pub struct Recovered {
@@ -42,14 +43,14 @@ impl Journal {
         let newest = marks.last().ok_or_else(|| format::damaged("the jar has no checkpoint"))?;
         let span = self.span(newest.position, Position::MAX).await?;
         let span = span.ok_or_else(|| StoreError::Unavailable("the jar moved on while it was being read".into()))?;
-        off_thread(move || {
-            let Checkpoint { mut reserved, jar } = format::decode(&span.checkpoint)?;
+        on_pool(&REPLAYS, move || {
+            let Checkpoint { mut reserved, jar } = format::decode_checkpoint(&span.checkpoint)?;
             let mut jar = Jar::from_image(jar)?;
             let mut end = span.start;
             let mut replay_cost = ReplayCost::default();
             let began = Instant::now();
             for (position, bytes) in span.batches {
-                let batch: Batch = format::decode(&bytes)?;
+                let batch = format::decode_batch(&bytes)?;
                 batch.records.iter().try_for_each(|record| jar.replay(record))?;
                 batch.finish(&mut jar)?;
                 replay_cost.add(&batch);
@@ -71,11 +72,11 @@ impl Journal {
         let Some(start) = later.checked_sub(1) else { return Ok(None) };
         let until = marks.get(later).map_or(Position::MAX, |mark| mark.position);
         let Some(span) = self.span(marks[start].position, until).await? else { return Ok(None) };
-        off_thread(move || {
-            let mut jar = Jar::from_image(format::decode::<Checkpoint>(&span.checkpoint)?.jar)?;
+        on_pool(&REPLAYS, move || {
+            let mut jar = Jar::from_image(format::decode_checkpoint(&span.checkpoint)?.jar)?;
             let mut reached = jar.moment().max(if now.seq == wanted.seq { now } else { Moment::default() });
             'log: for (_, bytes) in span.batches {
-                let batch: Batch = format::decode(&bytes)?;
+                let batch = format::decode_batch(&bytes)?;
                 for record in &batch.records {
                     if record.after() > wanted {
                         reached = record.before();
@@ -88,6 +89,12 @@ impl Journal {
             Ok((wanted <= reached && jar.run_to(wanted).is_ok()).then_some(jar))
         })
         .await
+    }
+
+    /// The same, as much of it as a `restore` brings back.
+    pub async fn past(&self, wanted: Moment, now: Moment) -> StoreResult<Option<Past>> {
+        let Some(jar) = self.jar_at(wanted, now).await? else { return Ok(None) };
+        on_pool(&REPLAYS, move || Ok(Some(Past::of(&jar)))).await
     }
 
     /// The checkpoint is read last: if it is still there, none of the batches had been forgotten.

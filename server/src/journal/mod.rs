@@ -2,19 +2,21 @@
 //!
 //! `docs/storage.md` gives the guarantees and the format.
 
+mod batch;
 mod format;
 mod history;
 mod recorder;
 mod retention;
 mod timeline;
 
-pub use self::format::Batch;
+pub use self::batch::Batch;
 pub use self::history::Recovered;
 pub use self::recorder::{Commit, Recorder};
 pub use self::retention::Retention;
 pub use self::timeline::{Timeline, TimelineQuery};
 use crate::jar::Jar;
 use crate::store::{JarId, Mark, Position, SharedStore, StoreError, StoreResult};
+use crate::workers::{CHECKPOINTS, Pool, in_place};
 
 /// One jar's part of a store.
 #[derive(Clone)]
@@ -46,7 +48,7 @@ impl Journal {
     /// Makes a batch durable, and returns where the log now ends.
     pub async fn append(&self, commit: &Commit) -> StoreResult<Position> {
         let heavy = commit.batch.bytes() > 1 << 18;
-        let bytes = crate::workers::in_place(heavy, || format::encode(&commit.batch))?;
+        let bytes = in_place(heavy, || format::encode_batch(&commit.batch))?;
         self.store.append(self.jar, commit.after, bytes).await
     }
 
@@ -55,7 +57,10 @@ impl Journal {
         let PendingCheckpoint { mut jar, reserved, time, log_bytes } = checkpoint;
         let moment = jar.moment();
         let population = jar.population();
-        let image = off_thread(move || format::encode(&format::Checkpoint { reserved, jar: jar.image() })).await?;
+        let image = on_pool(&CHECKPOINTS, move || {
+            format::encode_checkpoint(&format::Checkpoint { reserved, jar: jar.image() })
+        })
+        .await?;
         let mark = Mark { position, moment, time, population, bytes: log_bytes + image.len() as u64 };
         self.store.put_checkpoint(self.jar, mark, image).await?;
         self.prune(time).await
@@ -70,6 +75,9 @@ impl Journal {
     }
 }
 
-async fn off_thread<T: Send + 'static>(work: impl FnOnce() -> StoreResult<T> + Send + 'static) -> StoreResult<T> {
-    tokio::task::spawn_blocking(work).await.map_err(|error| StoreError::Unavailable(error.to_string()))?
+async fn on_pool<T: Send + 'static>(
+    pool: &Pool,
+    work: impl FnOnce() -> StoreResult<T> + Send + 'static,
+) -> StoreResult<T> {
+    pool.run(work).await.map_err(|refusal| StoreError::Unavailable(refusal.message))?
 }

@@ -3,6 +3,7 @@
 use std::mem;
 use std::time::Duration;
 
+use lifejar_engine::Colour;
 use lifejar_protocol::Moment;
 
 use super::{Batch, PendingCheckpoint, Recovered};
@@ -70,9 +71,9 @@ impl Recorder {
         let mut recorder =
             Recorder { end, reserved: 0, saved: before, unsaved: Vec::new(), unsaved_bytes: 0, replay_cost };
         let change = Change::Resume { seq: reserved + 1 };
-        let record = Record::Command(CommandRecord { before, time, actor: None, change });
+        let record = Record::Command(CommandRecord { before, time, actor: None, colour: Colour::WILD, change });
         if reserved > before.seq && jar.replay(&record).is_ok() {
-            recorder.record(record);
+            recorder.keep(record);
         }
         (jar, recorder)
     }
@@ -83,6 +84,12 @@ impl Recorder {
     }
 
     pub fn record(&mut self, record: Record) {
+        let is_reserved = record.change().is_none() || record.after().seq <= self.reserved;
+        assert!(is_reserved, "a `seq` was given out that is not reserved");
+        self.keep(record);
+    }
+
+    fn keep(&mut self, record: Record) {
         self.unsaved_bytes += record.bytes();
         self.unsaved.push(record);
     }
@@ -131,6 +138,7 @@ impl Recorder {
     }
 
     pub fn succeeded(&mut self, batch: &Batch, end: Position) {
+        assert!(end > self.end && batch.head >= self.saved, "the log has gone backwards");
         self.end = end;
         self.reserved = batch.reserved;
         self.saved = batch.head;
@@ -140,7 +148,7 @@ impl Recorder {
     pub fn failed(&mut self, Commit { batch, checkpoint, .. }: Commit) {
         let later = mem::take(&mut self.unsaved);
         self.unsaved_bytes = 0;
-        batch.records.into_iter().chain(later).for_each(|record| self.record(record));
+        batch.records.into_iter().chain(later).for_each(|record| self.keep(record));
         if checkpoint.is_some() {
             self.replay_cost.work = Duration::from_secs(3600);
         }

@@ -5,9 +5,9 @@ use lifejar_protocol::{Action, Event, Moment};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::format::{self, Batch};
-use super::{Journal, off_thread};
+use super::{Batch, Journal, format, on_pool};
 use crate::store::{Mark, Position, StoreResult};
+use crate::workers::REPLAYS;
 
 /// Half of the samples cover the last few minutes closely, and half all that came before.
 const MOST_SAMPLES: usize = 500;
@@ -74,8 +74,11 @@ impl Journal {
         let mut events = Vec::new();
         let mut spans = 0;
         let mut bytes = 0;
-        let wanted = |event: &Event| {
-            event.seq < page.before && (page.pokes || !matches!(event.action, Action::Toggle | Action::Set))
+        let wanted = |event: &Event| match event.action {
+            // Finds take no `seq` to page by, and have a list of their own.
+            Action::Find => false,
+            Action::Toggle | Action::Set if !page.pokes => false,
+            _ => event.seq < page.before,
         };
         for (index, start) in marks.iter().enumerate().rev().filter(|(_, mark)| mark.moment.seq < page.before) {
             let end = marks.get(index + 1);
@@ -117,7 +120,7 @@ fn after(seq: u64, mut events: Vec<Event>) -> (Vec<Event>, Option<u64>) {
 }
 
 async fn decode(stored: Vec<(Position, Bytes)>) -> StoreResult<Vec<Batch>> {
-    off_thread(move || stored.iter().map(|(_, bytes)| format::decode(bytes)).collect()).await
+    on_pool(&REPLAYS, move || stored.iter().map(|(_, bytes)| format::decode_batch(bytes)).collect()).await
 }
 
 /// At most half of [`MOST_SAMPLES`], evenly spread, with the first and the last.

@@ -1,19 +1,17 @@
 //! Who runs a room's jar: this server by itself, or whichever node of a cluster holds its lease.
 
-use std::time::Duration;
-
 use async_trait::async_trait;
 
 use super::feeds::Sanction;
-use super::owner::{self, Ended, IfUnsaved};
-use super::{Room, Stage};
+use super::{Driver, Room};
 use crate::journal::Recovered;
 use crate::store::{JarId, StoreResult};
+use crate::task::{Ended, Event, Notice};
 
 #[async_trait]
 pub trait Host: Send + Sync {
-    /// The body of the jar's task. It returns once the room is closing and the jar has been put away.
-    async fn run(&self, stage: Stage, recovered: Recovered);
+    /// Takes the jar's task through its terms. It returns once the room is closing and the jar has been put away.
+    async fn run(&self, driver: &mut Driver, recovered: Recovered);
 
     /// Waits until the room shows every command that was acknowledged before the call, if it can.
     async fn catch_up(&self, _room: &Room) {}
@@ -39,21 +37,13 @@ pub struct Solo;
 
 #[async_trait]
 impl Host for Solo {
-    async fn run(&self, mut stage: Stage, mut recovered: Recovered) {
-        let room = stage.room.clone();
-        stage.set_owner(true, None);
-        while owner::run(&mut stage, recovered, IfUnsaved::RunAnyway, &room.closing).await == Ended::Fenced {
-            stage.set_available(false);
-            let reread = async {
-                loop {
-                    tokio::time::sleep(Duration::from_millis(500)).await;
-                    match room.journal.recover().await {
-                        Ok(recovered) => return recovered,
-                        Err(error) => tracing::error!(jar = room.name, %error, "cannot read the jar back"),
-                    }
-                }
-            };
-            let Some(again) = stage.idle_during(room.closing.run_until_cancelled(reread)).await else { return };
+    async fn run(&self, driver: &mut Driver, mut recovered: Recovered) {
+        let room = driver.room.clone();
+        loop {
+            driver.give(Event::Own { recovered: Box::new(recovered), node: None });
+            let Notice::Ended(Ended::Fenced) = driver.next_notice().await else { return };
+            driver.give(Event::Unavailable);
+            let Some(again) = driver.idle_during(room.reread()).await else { return };
             recovered = again;
         }
     }

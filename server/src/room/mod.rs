@@ -1,44 +1,51 @@
 //! A jar that is awake on this node: the handle that sockets and routes use, and the tasks behind it.
 //!
-//! One task holds the [`Stage`], and with it the jar. Alone, that task always runs [`owner::run`]. In a cluster it
-//! runs that while it holds the jar's lease, and mirrors another node's jar otherwise.
+//! The [`Driver`] holds the jar's task, and with it the jar. A [`Host`] tells it when to own the jar and when to mirror
+//! another node's, and [`supervise`] starts both again if they fail.
 
+mod driver;
 pub mod feeds;
+mod finder;
 mod host;
+pub mod jobs;
+mod mailbox;
 mod memo;
-pub mod owner;
-mod pace;
 mod readings;
-mod stage;
+mod supervisor;
 mod throttle;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-use lifejar_protocol::{Ack, ErrorCode, Moment, Refusal, Status};
-use parking_lot::Mutex;
+use lifejar_protocol::Refusal;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
 
+pub use self::driver::Driver;
 use self::feeds::Feeds;
+use self::finder::Placed;
 pub use self::host::{Host, Solo};
-#[cfg(test)]
-pub use self::pace::Pace;
+use self::mailbox::{Mailbox, Query};
+pub use self::readings::CancelOnDrop;
 use self::readings::Readings;
-pub use self::readings::{CancelOnDrop, Overview};
-pub use self::stage::{Relay, Stage, Work};
+pub use self::supervisor::supervise;
 use crate::audience::Audience;
 use crate::clock;
 use crate::jar::{Jar, Order, Sender};
-use crate::journal::Journal;
+use crate::journal::{Journal, Recovered};
 use crate::store::JarId;
+use crate::task::{Answer, Submission, Summary, not_taking_orders, outcome_unknown};
 
 /// The most orders that wait for a jar. Further senders wait up to [`PATIENCE`], and are then refused.
 const INBOX: usize = 1024;
 const PATIENCE: Duration = Duration::from_secs(5);
 
-pub type Answer = Result<Ack, Refusal>;
+/// The same for queries.
+const QUERIES: usize = 64;
+
+/// Before each try at reading a jar back.
+const REREAD_PAUSE: Duration = Duration::from_millis(500);
 
 pub struct Room {
     pub name: String,
@@ -48,61 +55,22 @@ pub struct Room {
     pub feeds: Feeds,
     /// Cancel it to put the jar away.
     pub closing: CancellationToken,
-    title: Mutex<Option<String>>,
-    inbox: mpsc::Sender<Request>,
-    errands: mpsc::Sender<Errand>,
+    title: watch::Sender<Option<String>>,
+    inbox: mpsc::Sender<Submission>,
+    queries: mpsc::Sender<Query>,
     summary: watch::Receiver<Summary>,
     readings: Readings,
+    placed: Placed,
     last_used: AtomicU64,
-}
-
-/// An order, and where its answer goes.
-pub struct Request {
-    pub order: Order,
-    pub sender: Sender,
-    pub reply: oneshot::Sender<Answer>,
-}
-
-impl Request {
-    pub fn refuse(self) {
-        let _ = self.reply.send(Err(not_taking_orders()));
-    }
-}
-
-/// Something to do on the jar's task that is not a command.
-pub type Errand = Box<dyn FnOnce(&mut Stage) + Send>;
-
-/// The jar without its cells. It includes a command before that command is acknowledged.
-#[derive(Clone, Debug)]
-pub struct Summary {
-    pub revision: u64,
-    pub status: Arc<Status>,
-    pub moment: Moment,
-    pub population: u64,
-    pub actual_rate: f64,
-    /// The last `seq` that is known to be durable.
-    pub saved_seq: u64,
-    /// Whether this node runs the jar.
-    pub is_owner: bool,
-    /// In a cluster, the name of the node that does.
-    pub owner: Option<String>,
+    is_recovering: AtomicBool,
 }
 
 impl Room {
-    /// Starts the room's helper tasks. The caller gives the stage a task of its own.
-    pub fn open(name: &str, id: JarId, title: Option<String>, journal: Journal, mut jar: Jar) -> (Arc<Room>, Stage) {
-        let (inbox, requests) = mpsc::channel(INBOX);
-        let (errands, errand_queue) = mpsc::channel(64);
-        let (announcer, summary) = watch::channel(Summary {
-            revision: 0,
-            status: Arc::new(jar.status()),
-            moment: jar.moment(),
-            population: jar.population(),
-            actual_rate: 0.0,
-            saved_seq: jar.moment().seq,
-            is_owner: false,
-            owner: None,
-        });
+    /// Starts the room's helper tasks. The caller gives [`supervise`] the mailbox, and a task of its own.
+    pub fn open(name: &str, id: JarId, title: Option<String>, journal: Journal, jar: &mut Jar) -> (Arc<Room>, Mailbox) {
+        let (inbox, orders) = mpsc::channel(INBOX);
+        let (query_sender, queries) = mpsc::channel(QUERIES);
+        let summary = watch::Sender::new(Summary::new(jar, title.clone()));
         let audience = Arc::new(Audience::default());
         let room = Arc::new(Room {
             name: name.to_owned(),
@@ -111,21 +79,25 @@ impl Room {
             feeds: Feeds::new(audience.clone()),
             audience,
             closing: CancellationToken::new(),
-            title: Mutex::new(title),
+            title: watch::Sender::new(title),
             inbox,
-            errands,
-            summary,
+            queries: query_sender,
+            summary: summary.subscribe(),
             readings: Readings::default(),
+            placed: Placed::default(),
             last_used: AtomicU64::new(clock::unix_ms()),
+            is_recovering: AtomicBool::new(false),
         });
         room.spawn(|room| async move { room.audience.sweep().await });
         room.spawn(feeds::run);
         room.spawn(feeds::take_vitals);
-        (room.clone(), Stage::new(room, jar, requests, errand_queue, announcer))
+        room.spawn(finder::run);
+        let title = room.title.subscribe();
+        (room, Mailbox { orders, queries, title, summary })
     }
 
     /// Runs a task for as long as the room is open.
-    pub fn spawn<F: Future<Output = ()> + Send + 'static>(self: &Arc<Self>, task: impl FnOnce(Arc<Room>) -> F) {
+    fn spawn<F: Future<Output = ()> + Send + 'static>(self: &Arc<Self>, task: impl FnOnce(Arc<Room>) -> F) {
         tokio::spawn(self.closing.clone().run_until_cancelled_owned(task(self.clone())));
     }
 
@@ -145,7 +117,7 @@ impl Room {
     /// Queues an order. The jar takes orders in the order in which this returned for them.
     pub async fn submit(&self, order: Order, sender: Sender) -> Result<PendingAnswer, Refusal> {
         let (reply, answer) = oneshot::channel();
-        let sent = self.inbox.send_timeout(Request { order, sender, reply }, PATIENCE).await;
+        let sent = self.inbox.send_timeout(Submission { order, sender, reply }, PATIENCE).await;
         sent.map(|()| PendingAnswer(answer)).map_err(|_| not_taking_orders())
     }
 
@@ -153,26 +125,33 @@ impl Room {
         INBOX - self.inbox.capacity()
     }
 
-    /// Has the jar's task look at the jar between two generations. Keep it short.
-    pub async fn peek<T: Send + 'static>(
-        &self,
-        look: impl FnOnce(&mut Jar) -> T + Send + 'static,
-    ) -> Result<T, Refusal> {
-        let (reply, seen) = oneshot::channel();
-        let errand = Box::new(move |stage: &mut Stage| drop(reply.send(look(&mut stage.jar))));
-        self.errands.send_timeout(errand, PATIENCE).await.map_err(|_| not_taking_orders())?;
-        seen.await.map_err(|_| not_taking_orders())
+    async fn ask<T>(&self, query: impl FnOnce(oneshot::Sender<T>) -> Query) -> Result<T, Refusal> {
+        let (reply, answer) = oneshot::channel();
+        self.queries.send_timeout(query(reply), PATIENCE).await.map_err(|_| not_taking_orders())?;
+        answer.await.map_err(|_| not_taking_orders())
     }
 
-    /// Has the jar's task do something, unless it already has too much to do.
-    pub fn try_errand(&self, errand: Errand) {
-        let _ = self.errands.try_send(errand);
+    pub fn set_title(&self, title: Option<String>) {
+        self.title.send_replace(title);
     }
 
-    pub async fn set_title(&self, title: Option<String>) {
-        if std::mem::replace(&mut *self.title.lock(), title.clone()) != title {
-            let _ = self.errands.send(Box::new(Stage::touch)).await;
-        }
+    /// Whether its task has failed, and the jar has not been read back yet.
+    pub fn is_recovering(&self) -> bool {
+        self.is_recovering.load(Ordering::Relaxed)
+    }
+
+    /// Reads the jar from the store, however many tries that takes. `None` if the room closes first.
+    async fn reread(&self) -> Option<Recovered> {
+        let keep_trying = async {
+            loop {
+                tokio::time::sleep(REREAD_PAUSE).await;
+                match self.journal.recover().await {
+                    Ok(recovered) => return recovered,
+                    Err(error) => tracing::error!(jar = self.name, %error, "cannot read the jar back"),
+                }
+            }
+        };
+        self.closing.run_until_cancelled(keep_trying).await
     }
 
     /// Keeps the jar from falling asleep for another minute.
@@ -192,15 +171,4 @@ impl PendingAnswer {
     pub async fn get(&mut self) -> Answer {
         (&mut self.0).await.unwrap_or_else(|_| Err(outcome_unknown()))
     }
-}
-
-pub fn not_taking_orders() -> Refusal {
-    Refusal::new(ErrorCode::Unavailable, "the jar cannot take commands just now; nothing was changed")
-}
-
-pub fn outcome_unknown() -> Refusal {
-    Refusal::new(
-        ErrorCode::OutcomeUnknown,
-        "the command could not be confirmed; later frames show whether it was applied",
-    )
 }

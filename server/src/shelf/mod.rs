@@ -20,6 +20,7 @@ use crate::jar::{Jar, Order};
 use crate::journal::Journal;
 use crate::room::{Host, PendingAnswer};
 use crate::store::{Expect, Revised, SharedStore, StoreError, StoreResult, Stored};
+use crate::task::outcome_unknown;
 
 pub struct Shelf {
     store: SharedStore,
@@ -100,7 +101,7 @@ impl Shelf {
             *slot.listing.lock() = listing;
         }
         if let Some(room) = slot.room() {
-            room.set_title(slot.meta().title).await;
+            room.set_title(slot.meta().title);
         }
         Some(slot)
     }
@@ -111,6 +112,12 @@ impl Shelf {
 
     pub fn slots(&self) -> Vec<Arc<Slot>> {
         self.slots.read().values().cloned().collect()
+    }
+
+    /// Whether this node can serve every jar that is awake on it.
+    pub fn is_ready(&self) -> bool {
+        let is_recovering = |slot: &Arc<Slot>| slot.room().is_some_and(|room| room.is_recovering());
+        self.host.is_ready() && !self.slots.read().values().any(is_recovering)
     }
 
     /// Finds a jar without waking it.
@@ -199,7 +206,7 @@ impl Shelf {
 pub async fn to_the_end<T: Send + 'static>(
     work: impl Future<Output = Result<T, Refusal>> + Send + 'static,
 ) -> Result<T, Refusal> {
-    tokio::spawn(work).await.unwrap_or_else(|_| Err(crate::room::outcome_unknown()))
+    tokio::spawn(work).await.unwrap_or_else(|_| Err(outcome_unknown()))
 }
 
 fn taken(name: &str) -> Refusal {

@@ -15,8 +15,9 @@ use crate::clock;
 use crate::guard::{KeyHash, Rights};
 use crate::jar::{Order, Sender};
 use crate::journal::Journal;
-use crate::room::{Host, PendingAnswer, Room, not_taking_orders};
+use crate::room::{Host, PendingAnswer, Room, supervise};
 use crate::store::{JarId, Revised};
+use crate::task::not_taking_orders;
 
 /// How long a jar may take to start, once it has been read.
 const STARTING: Duration = Duration::from_secs(10);
@@ -103,19 +104,19 @@ impl Slot {
             SlotState::Closed(_) => return Err(not_taking_orders()),
             SlotState::Awake(room, _) => (room.clone(), None),
             SlotState::Asleep => {
-                let recovered = self.journal.recover().await?;
+                let mut recovered = self.journal.recover().await?;
                 let title = self.meta().title;
                 let journal = self.journal.clone();
-                let (room, stage) = Room::open(&self.name, self.id, title, journal, recovered.jar.clone());
-                (room, Some((stage, recovered)))
+                let (room, mailbox) = Room::open(&self.name, self.id, title, journal, &mut recovered.jar);
+                (room, Some((mailbox, recovered)))
             }
         };
         let mut answers = Vec::new();
         for order in orders {
             answers.extend(room.submit(order, Sender::SERVER).await);
         }
-        if let Some((stage, recovered)) = asleep {
-            *state = SlotState::Awake(room.clone(), tokio::spawn(async move { host.run(stage, recovered).await }));
+        if let Some((mailbox, recovered)) = asleep {
+            *state = SlotState::Awake(room.clone(), tokio::spawn(supervise(host, room.clone(), mailbox, recovered)));
             *self.room.lock() = Some(room.clone());
         }
         let visit = Visit::new(self.clone(), room);

@@ -4,8 +4,8 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use parking_lot::Mutex;
 use rand::prelude::*;
+use rand::rngs::Xoshiro256PlusPlus;
 
-use super::Dice;
 use crate::store::sqlite::SqliteStore;
 use crate::store::{Document, Expect, JarId, Mark, Position, Store, StoreError, StoreResult};
 
@@ -13,13 +13,13 @@ pub struct Disk {
     /// What is truly stored.
     pub sound: SqliteStore,
     /// The chance that a call fails, and what decides it.
-    faults: Mutex<(f64, Dice)>,
+    faults: Mutex<(f64, Xoshiro256PlusPlus)>,
     end: Mutex<Position>,
 }
 
 impl Disk {
-    pub fn new(dice: &mut Dice) -> Disk {
-        let faults = Mutex::new((0.0, Dice::from_rng(dice)));
+    pub fn new(seed: u64) -> Disk {
+        let faults = Mutex::new((0.0, Xoshiro256PlusPlus::seed_from_u64(seed)));
         Disk { sound: SqliteStore::in_memory().unwrap(), faults, end: Mutex::new(0) }
     }
 
@@ -35,8 +35,8 @@ impl Disk {
     /// A failure comes as often before the call as after it.
     async fn attempt<T>(&self, call: impl Future<Output = StoreResult<T>>) -> StoreResult<T> {
         let risk = || {
-            let (chance, dice) = &mut *self.faults.lock();
-            if dice.random_bool(*chance / 2.0) { Err(StoreError::Unavailable("simulated".into())) } else { Ok(()) }
+            let (chance, rng) = &mut *self.faults.lock();
+            if rng.random_bool(*chance / 2.0) { Err(StoreError::Unavailable("simulated".into())) } else { Ok(()) }
         };
         risk()?;
         let outcome = call.await;

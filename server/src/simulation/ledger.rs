@@ -1,70 +1,60 @@
-//! All that has happened according to the model, and what has been promised about it.
+//! All that has happened according to the model, on any node.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use lifejar_protocol::Moment;
 
-use super::count;
 use super::model::Model;
 
 pub struct Ledger {
-    /// The states that lead to the present one. A recovery cuts off those that were not durable.
-    pub path: Vec<Model>,
-    /// How many of them the store holds.
-    pub durable: usize,
-    /// The last command that was acknowledged.
-    pub acknowledged: Moment,
+    /// The states that lead to the one that the store holds.
+    pub stored: Vec<Model>,
     /// Lost moments too, since a viewer may have been shown any of them.
     pub ever: BTreeMap<Moment, Model>,
-    /// The highest `seq` that a command has had.
-    pub last_command: u64,
+    /// The `seq`s that commands have had.
+    pub commands: BTreeSet<u64>,
+    /// How many terms as owner have begun, and which of them last wrote to the log.
+    pub terms: u64,
+    pub writer: u64,
+    /// The writer has put the jar away with everything saved, so the next owner must leave no gap in `seq`.
+    pub is_closed: bool,
 }
 
 impl Ledger {
     pub fn new(first: Model) -> Ledger {
         let ever = BTreeMap::from([(first.moment, first.clone())]);
-        Ledger { path: vec![first], durable: 1, acknowledged: Moment::default(), ever, last_command: 0 }
+        Ledger { stored: vec![first], ever, commands: BTreeSet::new(), terms: 0, writer: 0, is_closed: false }
     }
 
-    pub fn now(&self) -> &Model {
-        self.path.last().unwrap()
+    /// Takes note of a state that somebody may see.
+    pub fn witness(&mut self, state: &Model) {
+        let first_meaning = self.ever.entry(state.moment).or_insert_with(|| state.clone());
+        assert!(first_meaning.looks_like(state), "{:?} has come to mean other cells", state.moment);
     }
 
-    /// The state at a moment that the jar has reached, and has not lost.
-    pub fn at(&self, moment: Moment) -> Option<&Model> {
-        self.path.binary_search_by_key(&moment, |state| state.moment).ok().map(|index| &self.path[index])
-    }
-
-    pub fn push(&mut self, next: Model) {
-        let first_meaning = self.ever.entry(next.moment).or_insert_with(|| next.clone());
-        assert!(first_meaning.looks_like(&next), "{:?} has come to mean other cells", next.moment);
-        self.path.push(next);
-    }
-
-    pub fn push_command(&mut self, next: Model) {
-        let seq = next.moment.seq;
+    /// A deposed owner may still use the `seq`s that it had reserved. Any other goes past all that were seen.
+    pub fn witness_command(&mut self, state: &Model, is_deposed: bool) {
+        let seq = state.moment.seq;
         let highest = self.ever.last_key_value().unwrap().0.seq;
-        assert!(seq > highest, "seq {seq} is given out, though viewers may have seen {highest}");
-        self.last_command = seq;
-        self.push(next);
+        assert!(is_deposed || seq > highest, "seq {seq} is given out, though viewers may have seen {highest}");
+        let first_with_seq = self.ever.range(Moment { seq, generation: 0 }..).next();
+        assert!(first_with_seq.is_none_or(|(moment, _)| moment.seq != seq), "seq {seq} is given out twice");
+        self.commands.insert(seq);
+        self.witness(state);
     }
 
-    /// Goes back to what the store holds.
-    pub fn roll_back(&mut self) {
-        let seq = self.now().moment.seq;
-        self.path.truncate(self.durable);
-        count("recoveries that lost commands", self.last_command == seq && seq > self.now().moment.seq);
-        assert!(self.now().moment >= self.acknowledged, "{:?} was acknowledged, and is lost", self.acknowledged);
+    /// A batch of this term has landed, with the states of its `path`.
+    pub fn store(&mut self, term: u64, path: &[Model]) {
+        let shared = self.stored.len();
+        assert_eq!(path[shared - 1].moment, self.stored[shared - 1].moment, "the log has forked");
+        self.stored.extend_from_slice(&path[shared..]);
+        self.witness(path.last().unwrap());
+        self.writer = term;
+        self.is_closed = false;
     }
+}
 
-    /// The jar has been taken up again at `seq`.
-    pub fn resume(&mut self, seq: u64) {
-        let mut next = self.now().clone();
-        if seq != next.moment.seq {
-            assert!(seq > self.last_command, "seq {seq} was a command, and now stands for a recovery");
-            next.moment.seq = seq;
-            next.cause = None;
-            self.push(next);
-        }
-    }
+/// The state at a moment of a path.
+pub fn state_at(path: &[Model], moment: Moment) -> Option<&Model> {
+    path.binary_search_by_key(&moment, |state| state.moment).ok().map(|index| &path[index])
 }

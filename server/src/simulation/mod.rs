@@ -1,72 +1,43 @@
 //! A jar's whole life on virtual time, with every choice drawn from one seed, held against a naive model.
 //!
-//! The jar, pace, recorder, journal, SQLite store, frame log, codecs and replicas are the real ones. Tasks and sockets
-//! are not: `node` and `viewers` make their moves one at a time, in an order that the seed chooses.
+//! The jar's task, its jobs, the journal, the SQLite store, the frame log, the codecs and the replicas are the real
+//! ones. Tokio, NATS and sockets are not: `node`, `network` and `viewers` make their moves one at a time, in an order
+//! that the seed chooses. Even seeds run a lone server, and odd ones a cluster of two.
 //!
 //! `SIMULATION_SEED` is the first seed, `SIMULATION_SEEDS` their number, and `SIMULATION_STEPS` the length of each run.
 
+mod coverage;
 mod disk;
+mod environment;
 mod ledger;
 mod model;
+mod network;
 mod node;
+mod orders;
 mod past;
+mod senders;
 mod viewers;
-mod wishes;
 
-use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::env;
 use std::time::Duration;
 
 use rand::prelude::*;
-use rand::rngs::Xoshiro256PlusPlus;
 
-use self::node::Node;
-use self::viewers::Viewers;
-use self::wishes::Wish;
-
-/// Its stream is the same on every platform.
-type Dice = Xoshiro256PlusPlus;
-
-/// A set of runs in which one of these never happened has not tested it.
-const MUST_HAPPEN: [&str; 17] = [
-    "acknowledged commands",
-    "refused commands",
-    "stops by itself",
-    "checkpoints",
-    "failed saves",
-    "failed saves that had landed",
-    "fenced owners",
-    "crashes",
-    "recoveries that lost commands",
-    "clean restarts",
-    "moments read",
-    "moments forgotten",
-    "timeline events",
-    "json deltas",
-    "packed deltas",
-    "predicted deltas",
-    "lagged viewers",
-];
-
-thread_local! {
-    static TALLY: RefCell<BTreeMap<String, usize>> = RefCell::default();
-}
-
-fn count(what: impl Into<String>, times: impl Into<usize>) {
-    TALLY.with_borrow_mut(|tally| *tally.entry(what.into()).or_default() += times.into());
-}
+use self::environment::Environment;
+use self::network::Network;
+use self::orders::RandomOrder;
+use crate::task::Event;
 
 /// Says how to repeat a run that fails.
-struct Progress {
+struct Place {
     seed: u64,
     step: u64,
 }
 
-impl Drop for Progress {
+impl Drop for Place {
     fn drop(&mut self) {
         if std::thread::panicking() {
-            let Progress { seed, step } = self;
+            let Place { seed, step } = self;
             eprintln!("To repeat this: SIMULATION_SEED={seed} SIMULATION_SEEDS=1 SIMULATION_STEPS={step}");
         }
     }
@@ -81,61 +52,57 @@ async fn replicas_and_history_agree_with_a_naive_model() {
     for seed in first..first + seeds {
         run(seed, steps).await;
     }
-    let tally = TALLY.take();
-    println!("{} steps: {tally:#?}", seeds * steps);
-    if seeds * steps >= 20_000 {
-        assert_eq!(MUST_HAPPEN.iter().find(|&&what| tally.get(what).is_none_or(|&times| times == 0)), None);
+    println!("{} steps: {:#?}", seeds * steps, coverage::counts());
+    if seeds > 1 && seeds * steps >= 20_000 {
+        assert_eq!(coverage::never_happened(), [""; 0]);
     }
 }
 
 async fn run(seed: u64, steps: u64) {
-    let mut progress = Progress { seed, step: 0 };
-    let dice = &mut Dice::seed_from_u64(seed);
-    let mut node = Node::begin(dice).await;
-    let mut viewers = Viewers::default();
-    while progress.step < steps {
-        progress.step += 1;
-        step(&mut node, &mut viewers, dice).await;
-        node.check_jar();
+    let mut place = Place { seed, step: 0 };
+    let env = &mut Environment::new(seed).await;
+    let mut network = Network::new(1 + seed as usize % 2, env).await;
+    while place.step < steps {
+        place.step += 1;
+        step(&mut network, env).await;
+        network.take_turns(env).await;
     }
-    node.settle().await;
-    viewers.settle(&mut node);
+    network.settle(env).await;
 }
 
-async fn step(node: &mut Node, viewers: &mut Viewers, dice: &mut Dice) {
-    match dice.random_range(0..1000) {
-        0..200 => {
-            let longest = if dice.random_ratio(1, 20) { 30_000 } else { 150 };
-            node.pass(Duration::from_millis(dice.random_range(1..longest)), dice);
+async fn step(network: &mut Network, env: &mut Environment) {
+    let index = env.rng.random_range(0..network.nodes.len());
+    let node = &mut network.nodes[index];
+    match env.rng.random_range(0..1000) {
+        0..170 => {
+            let longest = if env.rng.random_ratio(1, 25) { 8000 } else { 150 };
+            let time = Duration::from_millis(env.rng.random_range(1..longest));
+            network.pass(time, env).await;
         }
-        200..380 => node.obey(Wish::draw(node.ledger.now(), dice), dice),
-        380..450 => node.start_saving(),
-        450..560 => node.finish_saving().await,
-        560..590 => node.finish_checkpoint().await,
-        590..750 => viewers.show(node, dice),
-        750..899 => viewers.read(node, dice),
+        170..330 => node.submit(RandomOrder::draw(node.task.jar().shape(), &mut env.rng), env),
+        330..345 => node.submit(RandomOrder::restore(past::some_moment(env), &mut env.rng), env),
+        345..650 => node.advance_a_job(env).await,
+        650..710 => network.begin_terms(env).await,
+        710..780 => network.deliver(0.1, env),
+        780..899 => node.read_frames(env),
         // Nobody reads for about as many frames as a log can hold.
-        899 => (0..dice.random_range(200..400)).for_each(|_| {
-            node.pass(Duration::from_millis(10), dice);
-            viewers.show(node, dice);
-        }),
-        900..930 => viewers.come_and_go(node, dice),
-        930..955 => drop(past::read(node, dice).await),
-        955..965 => past::restore(node, dice).await,
-        965..975 => past::page_through(node, dice).await,
-        975..990 => node.disk.set_faults(*[0.0, 0.0, 0.0, 0.1, 0.5].choose(dice).unwrap()),
-        990..996 => {
-            node.crash(dice).await;
-            viewers.reconnect();
+        899 => {
+            for _ in 0..env.rng.random_range(200..400) {
+                network.nodes[index].give(Event::FrameWanted, env);
+                network.pass(Duration::from_millis(10), env).await;
+            }
         }
-        996..999 => {
-            node.restart().await;
-            viewers.reconnect();
-        }
-        _ if dice.random_ratio(1, 6) => {
-            node.flood(dice).await;
-            node.crash(dice).await;
-            viewers.reconnect();
+        900..930 => node.viewers.come_and_go(node.task.jar().shape(), &mut env.rng),
+        930..955 => past::read(node, env).await,
+        955..965 => past::page_through(node, env).await,
+        965..980 => env.disk.set_faults(*[0.0, 0.0, 0.0, 0.0, 0.1, 0.5].choose(&mut env.rng).unwrap()),
+        980..982 => node.give(Event::Unavailable, env),
+        982..988 => network.pass_lease(env),
+        988..994 => node.give(Event::Stop, env),
+        994..999 => node.crash(env).await,
+        _ if env.rng.random_ratio(1, 4) => {
+            node.flood(env).await;
+            node.crash(env).await;
         }
         _ => {}
     }

@@ -1,14 +1,13 @@
 //! What a jar should do, written the plain way. Of the engine it uses only `soup`, which defines what a seed means.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use lifejar_engine::{Edge, Rect, Shape};
+use lifejar_engine::{Colours, Edge, Rect, Shape};
 use lifejar_protocol::{Action, ErrorCode, Moment, OnStill, Policy, StopReason};
 
-use super::wishes::Wish;
-use crate::jar::{Jar, Order, Tuning};
-
-pub type Cell = (i64, i64);
+use super::orders::{Cell, RandomOrder};
+use crate::jar::{Jar, Order, PatchOrder, Tuning};
 
 #[derive(Clone)]
 pub struct Model {
@@ -24,13 +23,24 @@ pub struct Model {
     untouched: bool,
     /// Row by row.
     alive: Rc<Vec<Cell>>,
+    /// Of the live cells that are not wild.
+    colours: Rc<BTreeMap<Cell, u8>>,
 }
 
 impl Model {
     /// Stopped and empty.
     pub fn new(shape: Shape) -> Model {
-        let (moment, tuning, running, cause, rested, untouched, alive) = Default::default();
-        Model { shape, moment, tuning, running, cause, rested, untouched, alive }
+        Model {
+            shape,
+            moment: Moment::default(),
+            tuning: Tuning::default(),
+            running: false,
+            cause: None,
+            rested: false,
+            untouched: false,
+            alive: Rc::default(),
+            colours: Rc::default(),
+        }
     }
 
     pub fn population(&self) -> u64 {
@@ -38,7 +48,7 @@ impl Model {
     }
 
     pub fn looks_like(&self, other: &Model) -> bool {
-        self.shape == other.shape && self.alive == other.alive
+        self.shape == other.shape && self.alive == other.alive && self.colours == other.colours
     }
 
     #[track_caller]
@@ -47,10 +57,20 @@ impl Model {
         assert!(cells.eq(expected), "the cells of {view:?} are wrong at {:?}", self.moment);
     }
 
+    /// `colours` are those of the view, from its top-left.
+    #[track_caller]
+    pub fn check_colours(&self, view: Rect, colours: &Colours) {
+        let found = colours.cells().map(|(x, y, colour)| (((view.x + x).into(), (view.y + y).into()), colour.number()));
+        let mut expected = BTreeMap::clone(&self.colours);
+        expected.retain(|&(x, y), _| view.contains(x as u32, y as u32));
+        assert_eq!(found.collect::<BTreeMap<_, _>>(), expected, "the colours of {view:?} at {:?}", self.moment);
+    }
+
     #[track_caller]
     pub fn check_cells(&self, jar: &Jar) {
         assert_eq!((jar.moment(), jar.shape()), (self.moment, self.shape));
         self.check_view(self.shape.rect(), jar.cells().cells());
+        self.check_colours(self.shape.rect(), &jar.world().read_colours(self.shape.rect()));
     }
 
     #[track_caller]
@@ -77,47 +97,59 @@ impl Model {
         Model { running: false, rested: true, untouched: true, cause, ..self.clone() }
     }
 
-    /// The jar after a command, unless that must be refused.
-    pub fn obey(&self, wish: &Wish) -> Result<Model, ErrorCode> {
-        let is_drawing = matches!(wish.order, Order::Toggle { .. } | Order::Set { .. } | Order::Stamp { .. });
-        let may = match self.tuning.policy {
-            Policy::Open => !matches!(wish.order, Order::Configure(settings) if settings.policy.is_some()),
-            Policy::Draw => is_drawing || self.rested && matches!(wish.order, Order::Start),
+    /// Whether an order counts against its sender's allowance.
+    pub fn is_rationed(&self, given: &RandomOrder) -> bool {
+        self.tuning.allowance > 0 && !given.sender.keeper && price(given).is_some()
+    }
+
+    /// The jar after a command, unless that must be refused. `past` is the state that a `restore` asks for.
+    pub fn obey(&self, given: &RandomOrder, past: Option<&Model>) -> Result<Model, ErrorCode> {
+        let may = match (self.tuning.policy, &given.order) {
+            (Policy::Open, Order::Configure(new)) => (new.policy, new.coloured, new.allowance) == (None, None, None),
+            (Policy::Open, _) => true,
+            (Policy::Draw, Order::Start) => self.rested,
+            (Policy::Draw, _) => price(given).is_some(),
             _ => false,
         };
-        if !may && !wish.keeper {
+        if !may && !given.sender.keeper {
             return Err(ErrorCode::Forbidden);
         }
-        let mut next = Model { cause: Some(wish.order.action()), ..self.clone() };
+        if self.is_rationed(given) && price(given) > Some(self.tuning.allowance as usize) {
+            return Err(ErrorCode::TooLarge);
+        }
+        let mut next = Model { cause: Some(given.order.action()), ..self.clone() };
         next.moment.seq += 1;
-        next.edit(wish)?;
+        next.edit(given, past)?;
+        if !next.tuning.coloured {
+            next.colours = Rc::default();
+        }
         next.untouched &= next.alive == self.alive;
-        match wish.order {
-            Order::Start => (next.running, next.rested, next.untouched) = (true, false, false),
-            Order::Clear => (next.running, next.rested, next.untouched) = (false, false, false),
-            Order::Stop | Order::Step { .. } => (next.running, next.rested) = (false, false),
-            _ => {}
+        if matches!(given.order, Order::Start | Order::Clear | Order::Stop | Order::Step { .. }) {
+            next.running = matches!(given.order, Order::Start);
+            next.rested = false;
+            next.untouched &= !matches!(given.order, Order::Start | Order::Clear);
         }
         Ok(next)
     }
 
-    fn edit(&mut self, Wish { order, pattern, grid, past, .. }: &Wish) -> Result<(), ErrorCode> {
+    fn edit(&mut self, given: &RandomOrder, past: Option<&Model>) -> Result<(), ErrorCode> {
+        let RandomOrder { order, sender, pattern, grid } = given;
+        let colour = sender.colour.number();
         let old = self.alive.to_vec();
         let (width, height) = self.size();
-        let moved = |cells: &[Cell], (dx, dy): Cell| cells.iter().map(|(x, y)| (x + dx, y + dy)).collect::<Vec<_>>();
         match *order {
             Order::Toggle { x, y } if old.contains(&(x, y)) => {
                 self.fill(old.into_iter().filter(|&cell| cell != (x, y)))
             }
-            Order::Toggle { x, y } => self.add(&[(x, y)])?,
+            Order::Toggle { x, y } => self.add(&[(x, y)], colour)?,
             Order::Set { ref cells, alive } => {
-                self.add(cells)?;
+                self.add(cells, colour)?;
                 if !alive {
                     self.fill(old.into_iter().filter(|cell| !cells.contains(cell)));
                 }
             }
             Order::Stamp { x, y, .. } if !self.holds((x, y)) => return Err(ErrorCode::OutOfBounds),
-            Order::Stamp { x, y, .. } if self.shape.edge == Edge::Dead => self.add(&moved(pattern, (x, y)))?,
+            Order::Stamp { x, y, .. } if self.shape.edge == Edge::Dead => self.add(&moved(pattern, (x, y)), colour)?,
             Order::Stamp { x, y, .. } => {
                 let span = |along: fn(&Cell) -> i64| {
                     pattern.iter().map(along).max().unwrap_or(0) - pattern.iter().map(along).min().unwrap_or(0)
@@ -125,10 +157,9 @@ impl Model {
                 if span(|cell| cell.0) >= width || span(|cell| cell.1) >= height {
                     return Err(ErrorCode::TooLarge);
                 }
-                self.add(
-                    &pattern.iter().map(|cell| ((x + cell.0) % width, (y + cell.1) % height)).collect::<Vec<_>>(),
-                )?;
+                self.add(&self.wrapped(moved(pattern, (x, y))), colour)?;
             }
+            Order::Patch(ref patch) => self.patch(patch, pattern, colour)?,
             Order::Start | Order::Stop => {}
             Order::Step { count } => (0..count).for_each(|_| self.step()),
             Order::Clear => self.begin_again(Vec::new()),
@@ -154,50 +185,105 @@ impl Model {
             Order::Configure(new) => {
                 let shape = &mut self.shape;
                 let tuning = &mut self.tuning;
-                (shape.width, shape.height) = (new.width.unwrap_or(shape.width), new.height.unwrap_or(shape.height));
+                shape.width = new.width.unwrap_or(shape.width);
+                shape.height = new.height.unwrap_or(shape.height);
                 shape.edge = new.edge.unwrap_or(shape.edge);
                 shape.rule = new.rule.unwrap_or(shape.rule);
                 tuning.rate = new.rate.unwrap_or(tuning.rate);
                 tuning.policy = new.policy.unwrap_or(tuning.policy);
                 tuning.on_still = new.on_still.unwrap_or(tuning.on_still);
-                self.fill(moved(&old, (self.size().0 / 2 - width / 2, self.size().1 / 2 - height / 2)));
+                tuning.coloured = new.coloured.unwrap_or(tuning.coloured);
+                tuning.allowance = new.allowance.unwrap_or(tuning.allowance);
+                let (dx, dy) = (self.size().0 / 2 - width / 2, self.size().1 / 2 - height / 2);
+                self.colours =
+                    Rc::new(self.colours.iter().map(|((x, y), &colour)| ((x + dx, y + dy), colour)).collect());
+                self.fill(moved(&old, (dx, dy)));
             }
             Order::Restore { .. } => {
-                let past = past.as_ref().unwrap();
+                let past = past.ok_or(ErrorCode::NotFound)?;
                 self.shape = past.shape;
                 self.alive = past.alive.clone();
+                self.colours = past.colours.clone();
                 self.moment.generation = past.moment.generation;
             }
+            Order::Sow { .. } | Order::Keep(_) => unreachable!("only the server gives {order:?}"),
         }
         Ok(())
+    }
+
+    fn patch(&mut self, patch: &PatchOrder, pattern: &[Cell], colour: u8) -> Result<(), ErrorCode> {
+        let corner = (patch.x, patch.y);
+        let (across, down) = (i64::from(patch.width), i64::from(patch.height));
+        let rectangle: Vec<Cell> = (0..across * down).map(|index| (index % across, index / across)).collect();
+        if !self.holds(corner) {
+            return Err(ErrorCode::OutOfBounds);
+        } else if !self.holds((across - 1, down - 1)) {
+            return Err(ErrorCode::TooLarge);
+        } else if self.shape.edge == Edge::Dead && !self.holds((patch.x + across - 1, patch.y + down - 1)) {
+            return Err(ErrorCode::OutOfBounds);
+        } else if !pattern.iter().all(|cell| rectangle.contains(cell)) {
+            return Err(ErrorCode::TooLarge);
+        }
+        let covered = self.wrapped(moved(&rectangle, corner));
+        let wanted = self.wrapped(moved(pattern, corner));
+        self.fill(self.alive.clone().iter().copied().filter(|cell| wanted.contains(cell) || !covered.contains(cell)));
+        self.add(&wanted, colour)
     }
 
     fn step(&mut self) {
         let (width, height) = self.size();
         let Shape { edge, rule, .. } = self.shape;
         // For each cell, twice its live neighbours, plus one if it is alive itself.
-        let mut tally = vec![0_u8; (width * height) as usize];
+        let mut counts = vec![0_u8; (width * height) as usize];
         for &(x, y) in self.alive.iter() {
             for offset in 0..9 {
                 let (x, y) = (x + offset % 3 - 1, y + offset / 3 - 1);
                 if edge == Edge::Torus || self.holds((x, y)) {
                     let index = (y + height) % height * width + (x + width) % width;
-                    tally[index as usize] += if offset == 4 { 1 } else { 2 };
+                    counts[index as usize] += if offset == 4 { 1 } else { 2 };
                 }
             }
         }
-        let lives = |tally: u8| [rule.birth(), rule.survival()][usize::from(tally % 2)] >> (tally / 2) & 1 == 1;
-        let alive = (0..).zip(tally).filter(|&(_, tally)| lives(tally));
-        self.alive = Rc::new(alive.map(|(index, _)| (index % width, index / width)).collect());
+        let lives = |counts: u8| [rule.birth(), rule.survival()][usize::from(counts % 2)] >> (counts / 2) & 1 == 1;
+        let alive = (0..).zip(counts).filter(|&(_, counts)| lives(counts));
+        let alive: Vec<Cell> = alive.map(|(index, _)| (index % width, index / width)).collect();
+        if !self.colours.is_empty() {
+            self.colours = Rc::new(alive.iter().filter_map(|&cell| Some((cell, self.next_colour(cell)?))).collect());
+        }
+        self.alive = Rc::new(alive);
         self.moment.generation += 1;
     }
 
-    fn add(&mut self, cells: &[Cell]) -> Result<(), ErrorCode> {
+    /// For a cell that lives in the next generation. `None` is wild.
+    fn next_colour(&self, cell: Cell) -> Option<u8> {
+        if self.is_alive(cell) {
+            return self.colours.get(&cell).copied();
+        }
+        let around = moved(&[(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)], cell);
+        let votes: Vec<u8> = self.wrapped(around).iter().filter_map(|cell| self.colours.get(cell)).copied().collect();
+        let votes_for = |colour: u8| votes.iter().filter(|&&vote| vote == colour).count();
+        votes.iter().copied().find(|&one| votes.iter().all(|&other| other == one || votes_for(other) < votes_for(one)))
+    }
+
+    fn is_alive(&self, (x, y): Cell) -> bool {
+        self.alive.binary_search_by_key(&(y, x), |&(x, y)| (y, x)).is_ok()
+    }
+
+    fn wrapped(&self, cells: Vec<Cell>) -> Vec<Cell> {
+        let (width, height) = self.size();
+        let wrap = |(x, y): Cell| (x.rem_euclid(width), y.rem_euclid(height));
+        if self.shape.edge == Edge::Torus { cells.into_iter().map(wrap).collect() } else { cells }
+    }
+
+    fn add(&mut self, cells: &[Cell], colour: u8) -> Result<(), ErrorCode> {
+        let newborn: Vec<Cell> = cells.iter().copied().filter(|&cell| colour > 0 && !self.is_alive(cell)).collect();
+        Rc::make_mut(&mut self.colours).extend(newborn.into_iter().map(|cell| (cell, colour)));
         self.fill([&self.alive, cells].concat());
         if cells.iter().all(|&cell| self.holds(cell)) { Ok(()) } else { Err(ErrorCode::OutOfBounds) }
     }
 
     fn begin_again(&mut self, cells: Vec<Cell>) {
+        self.colours = Rc::default();
         self.fill(cells);
         self.moment.generation = 0;
     }
@@ -208,6 +294,13 @@ impl Model {
         alive.sort_by_key(|&(x, y)| (y, x));
         alive.dedup();
         self.alive = Rc::new(alive);
+        self.colours = Rc::new(
+            self.colours
+                .iter()
+                .map(|(&cell, &colour)| (cell, colour))
+                .filter(|&(cell, _)| self.is_alive(cell))
+                .collect(),
+        );
     }
 
     fn size(&self) -> (i64, i64) {
@@ -216,5 +309,20 @@ impl Model {
 
     fn holds(&self, (x, y): Cell) -> bool {
         x >= 0 && y >= 0 && x < self.size().0 && y < self.size().1
+    }
+}
+
+fn moved(cells: &[Cell], (dx, dy): Cell) -> Vec<Cell> {
+    cells.iter().map(|(x, y)| (x + dx, y + dy)).collect()
+}
+
+/// What an edit takes from an allowance.
+fn price(given: &RandomOrder) -> Option<usize> {
+    match &given.order {
+        Order::Toggle { .. } => Some(1),
+        Order::Set { cells, .. } => Some(cells.len()),
+        Order::Stamp { .. } => Some(given.pattern.len()),
+        Order::Patch(patch) => Some((patch.width * patch.height) as usize),
+        _ => None,
     }
 }

@@ -1,251 +1,357 @@
-//! The moves of a jar's owner, as `room::owner` makes them, each checked against the model.
+//! Drives one real [`JarTask`], as `room::driver` does, and holds all that it does against the model.
 
-use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::collections::VecDeque;
+use std::mem;
+use std::time::Duration;
 
-use lifejar_engine::World;
-use lifejar_protocol::Moment;
+use lifejar_protocol::{ErrorCode, Moment};
 use rand::prelude::*;
+use tokio::sync::oneshot;
 
-use super::disk::{Disk, unless_unavailable};
-use super::ledger::Ledger;
+use super::coverage::count;
+use super::environment::Environment;
+use super::ledger::state_at;
 use super::model::Model;
-use super::wishes::{self, Wish};
-use super::{Dice, count};
-use crate::jar::{Jar, Order, Record, Sender, Tuning};
-use crate::journal::{Commit, Journal, PendingCheckpoint, Recorder, Retention};
-use crate::room::Pace;
-use crate::store::{JarId, Position, StoreError};
-
-pub const JAR: JarId = 7;
+use super::orders::RandomOrder;
+use super::senders::{Senders, Waiting};
+use super::viewers::Viewers;
+use crate::jar::{Order, Record};
+use crate::room::jobs;
+use crate::store::StoreError;
+use crate::task::{Effect, Ended, Event, JarTask, Job, Notice, Outcome, Report, Submission, Summary};
 
 pub struct Node {
-    pub disk: Arc<Disk>,
-    pub journal: Journal,
-    pub ledger: Ledger,
-    pub jar: Jar,
-    pub recorder: Recorder,
-    /// Changes when viewers need a snapshot.
-    pub era: u64,
-    pace: Pace,
-    available: bool,
-    /// The last command that waits for the next save.
-    replies: Option<Moment>,
-    saving: Option<Saving>,
-    checkpointing: Option<(Position, PendingCheckpoint)>,
-    /// Virtual time is `epoch` plus `elapsed`.
-    epoch: Instant,
-    elapsed: Duration,
+    /// `None` for a lone server.
+    pub name: Option<String>,
+    pub task: JarTask,
+    pub role: Role,
+    /// For an owner: the states that lead to the present one, saved or not.
+    pub path: Vec<Model>,
+    pub summary: Summary,
+    pub senders: Senders,
+    pub viewers: Viewers,
+    /// What it has for other nodes.
+    pub notices: VecDeque<Notice>,
+    pub is_turn_due: bool,
+    /// Its last term as owner, as the ledger counts them.
+    term: u64,
+    jobs: Vec<PendingJob>,
+    /// It is reading the moment of a `restore`.
+    is_recalling: bool,
+    is_stopping: bool,
+    is_available: bool,
 }
 
-struct Saving {
-    commit: Commit,
-    /// How much of the ledger's path it covers.
-    reach: usize,
-    replies: Option<Moment>,
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    Idle,
+    /// An owner before its first save.
+    Claiming,
+    Owner,
+    Mirror,
+}
+
+enum PendingJob {
+    /// `reach` is how much of the path a save covers.
+    Started { term: u64, job: Job, reach: usize },
+    /// The task has not heard yet.
+    Done { term: u64, outcome: Outcome },
 }
 
 impl Node {
-    pub async fn begin(dice: &mut Dice) -> Node {
-        let disk = Arc::new(Disk::new(dice));
-        let shape = wishes::shape(dice);
-        let retention =
-            Retention { age: Duration::from_secs(dice.random_range(1..300)), bytes: dice.random_range(0..1 << 20) };
-        let journal = Journal::new(disk.clone(), JAR, retention);
-        journal.begin(Jar::new(World::new(shape).unwrap(), 0, Tuning::default()), 0).await.unwrap();
-        let (jar, recorder) = Recorder::resume(journal.recover().await.unwrap(), 0);
-        let ledger = Ledger::new(Model::new(shape));
-        let epoch = Instant::now();
-        let (era, pace, available, replies, saving, checkpointing, elapsed) = Default::default();
+    pub async fn start(name: Option<String>, env: &Environment) -> Node {
+        let mut jar = env.recover().await.jar;
+        let summary = Summary::new(&mut jar, None);
         Node {
-            disk,
-            journal,
-            ledger,
-            jar,
-            recorder,
-            era,
-            pace,
-            available,
-            replies,
-            saving,
-            checkpointing,
-            epoch,
-            elapsed,
-        }
-    }
-
-    pub fn now(&self) -> Instant {
-        self.epoch + self.elapsed
-    }
-
-    fn time(&self) -> u64 {
-        self.elapsed.as_millis() as u64
-    }
-
-    pub fn check_jar(&mut self) {
-        self.ledger.now().check_jar(&mut self.jar);
-    }
-
-    /// Lets time pass, and runs the generations that are then due.
-    pub fn pass(&mut self, time: Duration, dice: &mut Dice) {
-        self.pace.follow(self.jar.is_running().then(|| self.jar.tuning().rate), self.now());
-        self.elapsed += time;
-        while let due @ 1.. = self.pace.take(self.now()) {
-            for _ in 0..due {
-                self.ledger.push(self.ledger.now().tick());
-                self.recorder.worked(Duration::from_micros(dice.random_range(0..1000)));
-                if let Some(record) = self.jar.tick(self.time()) {
-                    count("stops by itself", true);
-                    self.pace.follow(None, self.now());
-                    return self.note(record);
-                }
-            }
-        }
-    }
-
-    fn is_taking_orders(&self) -> bool {
-        self.available && self.recorder.has_room(&self.jar)
-    }
-
-    pub fn obey(&mut self, wish: Wish, dice: &mut Dice) {
-        if !self.is_taking_orders() {
-            return;
-        }
-        let expected = self.ledger.now().obey(&wish);
-        let before = self.jar.moment();
-        let outcome = self.jar.obey(wish.order.clone(), Sender { keeper: wish.keeper, ..Sender::SERVER }, self.time());
-        let answer = outcome.as_ref().map(|(_, ack)| ack.moment()).map_err(|refusal| refusal.code);
-        assert_eq!(answer, expected.as_ref().map(|next| next.moment).map_err(|&code| code), "{:?}", wish.order);
-        let (Ok((record, ack)), Ok(next)) = (outcome, expected) else { return count("refused commands", true) };
-        assert!(ack.undo.is_none_or(|undo| undo == before));
-        self.ledger.push_command(next);
-        self.recorder.worked(Duration::from_micros(dice.random_range(0..1000)));
-        self.replies = Some(ack.moment());
-        self.note(record);
-    }
-
-    /// Gives commands, while a save hangs, until the recorder takes no more. That uses up its reserved `seq`s.
-    pub async fn flood(&mut self, dice: &mut Dice) {
-        self.finish_saving().await;
-        for _ in 0..2 {
-            while self.is_taking_orders() {
-                self.obey(Wish::keepers(Order::Start), dice);
-            }
-            self.start_saving();
-        }
-        count("floods", self.available);
-    }
-
-    fn note(&mut self, record: Record) {
-        self.era += u64::from(record.replaces_cells());
-        self.recorder.record(record);
-    }
-
-    pub fn start_saving(&mut self) {
-        if self.saving.is_none() {
-            let time = self.time();
-            let commit = self.recorder.seal(&mut self.jar, time, self.checkpointing.is_none());
-            self.dispatch(commit);
-        }
-    }
-
-    fn dispatch(&mut self, commit: Commit) {
-        self.saving = Some(Saving { commit, reach: self.ledger.path.len(), replies: self.replies.take() });
-    }
-
-    pub async fn finish_saving(&mut self) {
-        if self.write().await.is_err() {
-            count("fenced owners", true);
-            self.recover().await;
-        }
-    }
-
-    /// The error is a conflict: the log is not as the recorder thinks.
-    async fn write(&mut self) -> Result<(), StoreError> {
-        let Some(Saving { commit, reach, replies }) = self.saving.take() else { return Ok(()) };
-        let end = self.disk.end();
-        let outcome = self.journal.append(&commit).await;
-        if self.disk.end() != end {
-            self.ledger.durable = reach;
-            count("failed saves that had landed", outcome.is_err());
-        }
-        if let Err(StoreError::Conflict) = outcome {
-            return Err(StoreError::Conflict);
-        }
-        self.available = outcome.is_ok();
-        let Some(end) = unless_unavailable(outcome) else {
-            count("failed saves", true);
-            self.recorder.failed(commit);
-            self.replies = None;
-            return Ok(());
-        };
-        count(
-            "acknowledged commands",
-            replies.map_or(0, |_| commit.batch.records.iter().flat_map(Record::change).count()),
-        );
-        self.ledger.acknowledged = replies.unwrap_or(self.ledger.acknowledged);
-        self.recorder.succeeded(&commit.batch, end);
-        self.checkpointing = commit.checkpoint.map(|checkpoint| (end, checkpoint)).or(self.checkpointing.take());
-        Ok(())
-    }
-
-    pub async fn finish_checkpoint(&mut self) {
-        if let Some((position, checkpoint)) = self.checkpointing.take() {
-            count("checkpoints", unless_unavailable(self.journal.checkpoint(position, checkpoint).await).is_some());
+            name,
+            task: JarTask::new(jar, summary.clone(), env.now()),
+            role: Role::Idle,
+            path: Vec::new(),
+            summary,
+            senders: Senders::default(),
+            viewers: Viewers::default(),
+            notices: VecDeque::new(),
+            is_turn_due: true,
+            term: 0,
+            jobs: Vec::new(),
+            is_recalling: false,
+            is_stopping: false,
+            is_available: true,
         }
     }
 
     /// A write that is under way may still land, with nobody left to hear of it.
-    pub async fn crash(&mut self, dice: &mut Dice) {
+    pub async fn crash(&mut self, env: &mut Environment) {
         count("crashes", true);
-        if dice.random() {
-            self.saving.iter_mut().for_each(|saving| saving.replies = None);
-            let _ = self.write().await;
+        if env.rng.random() && !self.jobs.is_empty() {
+            let job = self.jobs.remove(0);
+            self.run_job(job, env).await;
         }
-        self.recover().await;
+        let mut viewers = mem::take(&mut self.viewers);
+        viewers.reconnect();
+        *self = Node { viewers, ..Node::start(self.name.clone(), env).await };
     }
 
-    /// Puts the jar away and takes it up again, which must leave no gap in `seq` if the last save worked.
-    pub async fn restart(&mut self) {
-        let mut is_clean = self.write().await.is_ok();
-        let moment = self.jar.moment();
-        if is_clean {
-            self.finish_checkpoint().await;
-            let time = self.time();
-            let commit = self.recorder.seal_last(&mut self.jar, time);
-            self.dispatch(commit);
-            is_clean = self.write().await.is_ok() && self.available;
-            self.finish_checkpoint().await;
-        }
-        self.recover().await;
-        assert!(!is_clean || self.jar.moment() == moment, "a clean restart moved the jar from {moment:?}");
-        count("clean restarts", is_clean);
+    pub fn model(&self) -> &Model {
+        self.path.last().unwrap()
     }
 
-    async fn recover(&mut self) {
-        self.ledger.roll_back();
-        let mut recovered = loop {
-            if let Some(recovered) = unless_unavailable(self.journal.recover().await) {
-                break recovered.with_replay_time(Duration::from_millis(3));
+    /// Whether it is the owner whose jar the log holds.
+    pub fn is_writer(&self, env: &Environment) -> bool {
+        self.role == Role::Owner && env.ledger.writer == self.term
+    }
+
+    pub fn has_jobs(&self) -> bool {
+        !self.jobs.is_empty()
+    }
+
+    pub fn give(&mut self, event: Event, env: &Environment) {
+        match event {
+            Event::Mirror { .. } => self.role = Role::Mirror,
+            Event::Stop if self.role == Role::Mirror => self.role = Role::Idle,
+            Event::Stop => self.is_stopping = true,
+            Event::Unavailable => self.is_available = false,
+            _ => {}
+        }
+        self.task.handle(event, env.now());
+        self.is_turn_due = true;
+    }
+
+    pub async fn own(&mut self, env: &mut Environment) {
+        let recovered = Box::new(env.recover().await);
+        self.path = env.ledger.stored.clone();
+        count("recoveries that lost commands", env.ledger.commands.last() > Some(&self.model().moment.seq));
+        env.ledger.terms += 1;
+        self.term = env.ledger.terms;
+        self.role = Role::Claiming;
+        self.is_stopping = false;
+        self.give(Event::Own { recovered, node: self.name.clone() }, env);
+        self.carry_out_effects(env).await;
+    }
+
+    pub fn submit(&mut self, order: RandomOrder, env: &Environment) {
+        if self.task.has_room_for_order() {
+            let (reply, answer) = oneshot::channel();
+            self.give(
+                Event::Order(Submission { order: order.order.clone(), sender: order.sender.clone(), reply }),
+                env,
+            );
+            self.senders.waiting.push_back(Waiting { order, answer });
+        }
+    }
+
+    /// Gives commands, while saves hang, until it takes no more. That uses up its reserved `seq`s.
+    pub async fn flood(&mut self, env: &mut Environment) {
+        for _ in 0..2 {
+            self.finish_jobs(env).await;
+            while self.is_writer(env) && self.is_available && !self.is_stopping && self.task.has_room_for_order() {
+                (0..200).for_each(|_| self.submit(RandomOrder::keepers(Order::Stop), env));
+                self.take_turn(env).await;
             }
-        };
-        self.ledger.now().check_jar(&mut recovered.jar);
-        (self.jar, self.recorder) = Recorder::resume(recovered, self.time());
-        self.ledger.resume(self.jar.moment().seq);
-        (self.pace, self.replies, self.saving, self.checkpointing) = Default::default();
-        self.era += 1;
-        self.start_saving();
-        self.write().await.unwrap();
+        }
+        count("floods", self.is_writer(env));
     }
 
-    /// Mends the disk and saves everything, which a crash must then keep.
-    pub async fn settle(&mut self) {
-        self.disk.set_faults(0.0);
-        for _ in 0..3 {
-            self.start_saving();
-            self.finish_saving().await;
+    pub fn read_frames(&mut self, env: &mut Environment) {
+        if self.viewers.read(&env.ledger, &mut env.rng) {
+            self.give(Event::FrameWanted, env);
         }
-        assert!(self.is_taking_orders(), "the jar takes no commands, though the disk is sound");
-        self.ledger.now().check_jar(&mut self.journal.recover().await.unwrap().jar);
+    }
+
+    pub async fn take_turn(&mut self, env: &mut Environment) {
+        self.is_turn_due = false;
+        let began = env.now().instant;
+        loop {
+            let has_more = self.task.work(env.now());
+            self.carry_out_effects(env).await;
+            if self.role == Role::Owner && self.task.jar().moment() != self.model().moment {
+                self.follow_tick(env);
+            }
+            env.spend_time();
+            if !has_more {
+                break;
+            }
+        }
+        let wake = self.task.wake_at();
+        assert!(wake.is_none_or(|wake| wake + Duration::from_millis(200) > began), "it would spin");
+        let jar = self.task.jar();
+        match self.role {
+            Role::Owner => self.model().check_jar(&mut jar.clone()),
+            _ => env.ledger.ever[&jar.moment()].check_cells(jar),
+        }
+        count("time that passed during a restore", self.is_recalling && self.task.jar().is_running());
+    }
+
+    async fn carry_out_effects(&mut self, env: &mut Environment) {
+        while let Some(effect) = self.task.next_effect() {
+            match effect {
+                Effect::Answer(reply, answer) => {
+                    let _ = reply.send(answer);
+                    self.senders.read_answers(&env.ledger);
+                    if let Some((order, code)) = self.senders.take_refused() {
+                        self.check_refusal(&order, code, env).await;
+                    }
+                }
+                Effect::Recorded(record) if self.role == Role::Owner => self.follow_record(&record, env),
+                Effect::Recorded(_) => count("records replayed by a mirror", true),
+                Effect::Announce(summary) => {
+                    self.viewers.fit(summary.status.shape());
+                    self.summary = summary;
+                }
+                Effect::Show { meta, .. } => {
+                    if !self.viewers.show(self.task.jar(), &meta, env.now().instant, &mut env.rng) {
+                        self.task.handle(Event::FrameWanted, env.now());
+                    }
+                }
+                Effect::Start { term, job } => self.start_job(term, job, env),
+                Effect::Notice(Notice::Ended(ended)) => self.end_term(ended, env),
+                Effect::Notice(notice) => self.notices.push_back(notice),
+                Effect::Report(Report::OutOfStep { error, is_mismatch }) => {
+                    assert!(!is_mismatch, "a mirror computes other cells than its owner: {error}");
+                    count("mirrors out of step", true);
+                }
+                Effect::Report(_) => {}
+            }
+        }
+    }
+
+    fn follow_tick(&mut self, env: &mut Environment) {
+        assert!(self.model().running, "a stopped jar has run");
+        assert!(!self.is_recalling, "the jar has run during a restore");
+        self.path.push(self.model().tick());
+        assert_eq!(self.task.jar().moment(), self.model().moment);
+        env.ledger.witness(self.model());
+    }
+
+    fn follow_record(&mut self, record: &Record, env: &mut Environment) {
+        let Record::Command(command) = record else {
+            count("stops by itself", true);
+            return self.follow_tick(env);
+        };
+        let order = &self.senders.waiting.front().expect("a command that nobody gave").order;
+        assert_eq!(command.actor, order.sender.name, "an order has overtaken another");
+        let next = self.expect(order).unwrap_or_else(|code| panic!("{:?} is obeyed, not {code}", order.order));
+        count("restores", matches!(order.order, Order::Restore { .. }));
+        count("commands to a deposed owner", !self.is_writer(env));
+        env.ledger.witness_command(&next, !self.is_writer(env));
+        self.senders.note_applied(self.model().moment, next.moment);
+        self.path.push(next);
+    }
+
+    fn expect(&self, order: &RandomOrder) -> Result<Model, ErrorCode> {
+        self.model().obey(order, order.restored_moment().and_then(|from| state_at(&self.path, from)))
+    }
+
+    async fn check_refusal(&self, order: &RandomOrder, code: ErrorCode, env: &Environment) {
+        let from = order.restored_moment();
+        let is_justified = match code {
+            ErrorCode::Unavailable => {
+                self.role != Role::Owner
+                    || self.is_stopping
+                    || !self.is_available
+                    || from.is_some()
+                    || !self.is_writer(env)
+            }
+            ErrorCode::RateLimited => {
+                count("commands past an allowance", true);
+                self.model().is_rationed(order)
+            }
+            ErrorCode::NotFound if from < Some(env.oldest().await) || !self.is_writer(env) => from.is_some(),
+            _ => self.expect(order).err() == Some(code),
+        };
+        assert!(is_justified, "{:?} is refused as {code}", order.order);
+        count("refused commands", true);
+    }
+
+    fn end_term(&mut self, ended: Ended, env: &mut Environment) {
+        if ended == Ended::Stopped && self.is_available && self.is_writer(env) {
+            assert_eq!(env.ledger.stored.len(), self.path.len(), "the jar is put away with something unsaved");
+            env.ledger.is_closed = true;
+        }
+        count("fenced owners", ended == Ended::Fenced);
+        self.role = Role::Idle;
+        self.is_recalling = false;
+        self.give(Event::Unavailable, env);
+    }
+
+    fn start_job(&mut self, term: u64, job: Job, env: &Environment) {
+        match &job {
+            Job::Save(commit, _) if self.role == Role::Claiming => self.resume_at(commit.batch.head, env),
+            Job::Recall { .. } => self.is_recalling = true,
+            _ => {}
+        }
+        self.jobs.push(PendingJob::Started { term, job, reach: self.path.len() });
+    }
+
+    fn resume_at(&mut self, moment: Moment, env: &Environment) {
+        let mut next = self.model().clone();
+        count("clean restarts", env.ledger.is_closed);
+        if moment != next.moment {
+            assert!(!env.ledger.is_closed, "a clean restart has moved the jar from {:?}", next.moment);
+            next.moment.seq = moment.seq;
+            next.cause = None;
+            self.path.push(next);
+        }
+    }
+
+    /// Does one of the jobs that have been started, or tells the task of one that is done.
+    pub async fn advance_a_job(&mut self, env: &mut Environment) {
+        if self.jobs.is_empty() {
+            return;
+        }
+        match self.jobs.remove(env.rng.random_range(0..self.jobs.len())) {
+            PendingJob::Done { term, outcome } => self.report(term, outcome, env).await,
+            started => {
+                let done = self.run_job(started, env).await;
+                self.jobs.push(done);
+            }
+        }
+    }
+
+    pub async fn finish_jobs(&mut self, env: &mut Environment) {
+        while self.has_jobs() {
+            self.advance_a_job(env).await;
+        }
+        self.take_turn(env).await;
+    }
+
+    async fn run_job(&mut self, pending: PendingJob, env: &mut Environment) -> PendingJob {
+        let PendingJob::Started { term, job, reach } = pending else { return pending };
+        let end = env.disk.end();
+        let outcome = jobs::run(&env.journal, "simulated", job).await;
+        let has_landed = env.disk.end() != end;
+        if has_landed {
+            env.ledger.store(self.term, &self.path[..reach]);
+        }
+        match &outcome {
+            Outcome::Save(_, Err(StoreError::Unavailable(_))) => {
+                count("failed saves", true);
+                count("failed saves that had landed", has_landed);
+            }
+            Outcome::Save(_, Err(StoreError::Damaged(cause)))
+            | Outcome::Recall(Err(StoreError::Damaged(cause)))
+            | Outcome::Reread(Err(StoreError::Damaged(cause))) => panic!("{cause}"),
+            Outcome::Checkpoint => count("checkpoints", true),
+            _ => {}
+        }
+        self.senders.read_answers(&env.ledger);
+        PendingJob::Done { term, outcome }
+    }
+
+    async fn report(&mut self, term: u64, outcome: Outcome, env: &mut Environment) {
+        match &outcome {
+            Outcome::Save(_, end) => {
+                self.is_available = end.is_ok();
+                let may_run = end.is_ok() || self.name.is_none() && !matches!(end, Err(StoreError::Conflict));
+                if self.role == Role::Claiming && may_run {
+                    self.role = Role::Owner;
+                    env.ledger.witness(self.model());
+                }
+            }
+            Outcome::Recall(_) if term == self.task.term() => self.is_recalling = false,
+            _ => {}
+        }
+        self.give(Event::Done { term, outcome }, env);
+        self.carry_out_effects(env).await;
     }
 }

@@ -2,152 +2,176 @@
 
 use std::io;
 use std::sync::Arc;
+use std::time::Instant;
 
-use lifejar_engine::Rect;
-use lifejar_protocol::{Encoding, Picture, Replica, Stamp, Update, view};
+use bytes::Bytes;
+use lifejar_engine::{Rect, Shape};
+use lifejar_protocol::{Encoding, Replica, Stamp, Update, Version, view};
 use rand::prelude::*;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
+use super::coverage::count;
 use super::ledger::Ledger;
-use super::node::Node;
-use super::{Dice, count};
 use crate::audience::{FrameFormat, FrameMeta, FrameSource, LogReader, MessageLog, encode};
+use crate::downgrade;
+use crate::jar::Jar;
+use crate::task::Summary;
 
 const MOST_VIEWERS: usize = 6;
 
 #[derive(Default)]
 pub struct Viewers {
+    /// From now on no channel is busy, and everyone reads all that there is.
+    pub is_hurried: bool,
     viewers: Vec<Viewer>,
-    channels: Vec<Channel>,
+    channels: Vec<SharedView>,
+    jar: Rect,
 }
 
-struct Channel {
-    encoding: Encoding,
+struct SharedView {
+    view: Rect,
+    format: FrameFormat,
     log: Arc<MessageLog>,
-    latest: FrameSource,
+    latest: Option<FrameSource>,
 }
 
 struct Viewer {
     asked: Option<Rect>,
-    encoding: Encoding,
+    format: FrameFormat,
     replica: Replica,
-    /// Its channel's log, and its place there. `None` while it needs a snapshot.
-    seat: Option<(Arc<MessageLog>, LogReader)>,
+    /// Its channel's log, and its place there once it has had a snapshot.
+    subscription: Option<(Arc<MessageLog>, Option<LogReader>)>,
     is_stalled: bool,
 }
 
 impl Viewers {
-    pub fn come_and_go(&mut self, node: &Node, dice: &mut Dice) {
-        let jar = node.jar.shape();
-        let (x, y) = (dice.random_range(0..jar.width), dice.random_range(0..jar.height));
-        let asked =
-            dice.random_ratio(2, 3).then(|| Rect::new(x, y, dice.random_range(1..60), dice.random_range(1..60)));
-        let index = dice.random_range(0..MOST_VIEWERS);
-        match (self.viewers.get_mut(index), dice.random_range(0..4)) {
+    pub fn come_and_go(&mut self, jar: Shape, rng: &mut impl Rng) {
+        let (x, y) = (rng.random_range(0..jar.width), rng.random_range(0..jar.height));
+        let asked = rng.random_ratio(2, 3).then(|| Rect::new(x, y, rng.random_range(1..60), rng.random_range(1..60)));
+        let index = rng.random_range(0..MOST_VIEWERS);
+        match (self.viewers.get_mut(index), rng.random_range(0..4)) {
             (None, _) => {
-                let encoding = *[Encoding::Json, Encoding::Packed, Encoding::Predicted].choose(dice).unwrap();
-                self.viewers.push(Viewer { asked, encoding, replica: Replica::new(), seat: None, is_stalled: false });
+                let encoding = *[Encoding::Json, Encoding::Packed, Encoding::Predicted].choose(rng).unwrap();
+                let version = if rng.random_ratio(1, 4) { Version::One } else { Version::Two };
+                let format = FrameFormat { version, encoding };
+                self.viewers.push(Viewer {
+                    asked,
+                    format,
+                    replica: Replica::new(),
+                    subscription: None,
+                    is_stalled: false,
+                });
             }
             (Some(_), 0) => drop(self.viewers.remove(index)),
-            (Some(viewer), 1) => (viewer.asked, viewer.seat) = (asked, None),
+            (Some(viewer), 1) => {
+                viewer.asked = asked;
+                viewer.subscription = None;
+            }
             (Some(viewer), _) => viewer.is_stalled = !viewer.is_stalled,
         }
     }
 
     /// After the server has been away.
     pub fn reconnect(&mut self) {
+        self.close_channels();
+        self.viewers.iter_mut().for_each(|viewer| viewer.replica = Replica::new());
+    }
+
+    /// Every channel ends when the jar changes size.
+    pub fn fit(&mut self, jar: Shape) {
+        if std::mem::replace(&mut self.jar, jar.rect()) != jar.rect() {
+            self.close_channels();
+        }
+    }
+
+    fn close_channels(&mut self) {
         self.channels.clear();
-        for viewer in &mut self.viewers {
-            viewer.replica = Replica::new();
-            viewer.seat = None;
+        self.viewers.iter_mut().for_each(|viewer| viewer.subscription = None);
+    }
+
+    /// Gives the channels a frame. One that is busy misses it, so that its next spans more. False if any did.
+    pub fn show(&mut self, jar: &Jar, meta: &FrameMeta, now: Instant, rng: &mut impl Rng) -> bool {
+        self.channels.retain(|channel| Arc::strong_count(&channel.log) > 1);
+        let mut has_served_all = true;
+        for channel in &mut self.channels {
+            if self.is_hurried || rng.random_ratio(4, 5) {
+                channel.show(jar, meta, now);
+            } else {
+                has_served_all = false;
+            }
         }
+        has_served_all
     }
 
-    /// Gives the channels a frame. One that is busy misses it, so that its next spans more.
-    pub fn show(&mut self, node: &mut Node, dice: &mut Dice) {
-        self.tidy(node);
-        self.channels.iter_mut().filter(|_| dice.random_ratio(4, 5)).for_each(|channel| channel.show(node));
-    }
-
-    pub fn read(&mut self, node: &mut Node, dice: &mut Dice) {
-        self.tidy(node);
-        for viewer in self.viewers.iter_mut().filter(|viewer| !viewer.is_stalled) {
-            viewer.read(dice.random_range(0..6), &mut self.channels, node);
+    /// Lets everyone read a little. True if a channel waits for its first frame.
+    pub fn read(&mut self, ledger: &Ledger, rng: &mut impl Rng) -> bool {
+        for viewer in self.viewers.iter_mut().filter(|viewer| self.is_hurried || !viewer.is_stalled) {
+            if viewer.subscription.is_none() && self.jar.area() > 0 {
+                viewer.subscribe(&mut self.channels, self.jar);
+            }
+            let most = if self.is_hurried { usize::MAX } else { rng.random_range(0..30) };
+            viewer.read(most, &self.channels, ledger);
         }
+        self.channels.iter().any(|channel| channel.latest.is_none())
     }
 
-    /// Once all is quiet, everyone must come to see the jar as it is.
-    pub fn settle(&mut self, node: &mut Node) {
-        self.tidy(node);
-        self.channels.iter_mut().for_each(|channel| channel.show(node));
-        for viewer in &mut self.viewers {
-            (0..2).for_each(|_| viewer.read(usize::MAX, &mut self.channels, node));
-            assert_eq!(viewer.replica.stamp().moment(), node.jar.moment());
-            assert_eq!(viewer.replica.status(), Some(&node.jar.status()));
-        }
-    }
-
-    /// A channel ends with its last viewer, or when the jar changes size.
-    fn tidy(&mut self, node: &Node) {
-        let jar = node.jar.shape().rect();
-        self.channels
-            .retain(|channel| Arc::strong_count(&channel.log) > 1 && channel.latest.picture.shape.rect() == jar);
-        for viewer in &mut self.viewers {
-            viewer.seat.take_if(|(log, _)| !self.channels.iter().any(|channel| Arc::ptr_eq(&channel.log, log)));
+    pub fn check_all_see(&self, summary: &Summary) {
+        for Viewer { replica, format, .. } in &self.viewers {
+            assert_eq!(replica.stamp().moment(), summary.moment);
+            assert_eq!(replica.status(), Some(&downgrade::status(format.version, &summary.status)));
         }
     }
 }
 
-impl Channel {
-    fn show(&mut self, node: &mut Node) {
-        let Picture { view, stamp, .. } = self.latest.picture;
-        let next = scene(node, view, stamp.frame + 1);
-        self.log.push(
-            encode(FrameFormat { version: Default::default(), encoding: self.encoding }, Some(&self.latest), &next),
-            node.now(),
-        );
-        self.latest = next;
-    }
-}
-
-fn scene(node: &mut Node, view: Rect, frame: u64) -> FrameSource {
-    let jar = &mut node.jar;
-    let era = node.era;
-    let stamp =
-        Stamp { frame, seq: jar.moment().seq, generation: jar.moment().generation, population: jar.population() };
-    FrameSource {
-        picture: Picture { stamp, view, shape: jar.shape(), cells: jar.world().read(view) },
-        meta: FrameMeta { revision: frame, era, stamp, status: Arc::new(jar.status()) },
+impl SharedView {
+    fn show(&mut self, jar: &Jar, meta: &FrameMeta, now: Instant) {
+        let frame = self.latest.as_ref().map_or(0, |latest| latest.view.picture.stamp.frame) + 1;
+        let view = downgrade::picture(self.format.version, jar.world(), self.view, Stamp { frame, ..meta.stamp });
+        let next = FrameSource { view, meta: meta.clone() };
+        if let Some(before) = &self.latest {
+            self.log.push(encode(self.format, Some(before), &next), now);
+        }
+        self.latest = Some(next);
     }
 }
 
 impl Viewer {
-    fn read(&mut self, most: usize, channels: &mut Vec<Channel>, node: &mut Node) {
-        let Some((_, reader)) = &mut self.seat else { return self.find_seat(channels, node) };
-        let mut entries = Vec::new();
-        let read = reader.read(|framed| (entries.len() < most).then(|| entries.push(framed.clone())).is_some());
-        if read.is_err() {
-            count("lagged viewers", true);
-            self.seat = None;
-        }
-        entries.iter().for_each(|framed| self.receive(framed, &node.ledger));
+    fn subscribe(&mut self, channels: &mut Vec<SharedView>, jar: Rect) {
+        let format = self.format;
+        let resolve = |asked| view::resolve(asked, jar.width, jar.height, format.encoding);
+        let view = resolve(self.asked).or_else(|_| resolve(None)).unwrap();
+        let wanted = self.asked.and_then(|asked| asked.intersection(jar)).unwrap_or(jar);
+        assert_eq!(view.intersection(wanted), Some(wanted));
+        let serves = |channel: &&SharedView| (channel.view, channel.format) == (view, format);
+        let log = channels.iter().find(serves).map(|channel| channel.log.clone()).unwrap_or_else(|| {
+            let log = Arc::<MessageLog>::default();
+            channels.push(SharedView { view, format, log: log.clone(), latest: None });
+            log
+        });
+        self.subscription = Some((log, None));
     }
 
-    fn find_seat(&mut self, channels: &mut Vec<Channel>, node: &mut Node) {
-        let jar = node.jar.shape();
-        let encoding = self.encoding;
-        let resolve = |asked| view::resolve(asked, jar.width, jar.height, encoding);
-        let view = resolve(self.asked).or_else(|_| resolve(None)).unwrap();
-        let serves = |channel: &Channel| (channel.latest.picture.view, channel.encoding) == (view, encoding);
-        if !channels.iter().any(serves) {
-            channels.push(Channel { encoding, log: Arc::default(), latest: scene(node, view, 1) });
+    fn read(&mut self, most: usize, channels: &[SharedView], ledger: &Ledger) {
+        let mut entries = Vec::new();
+        match &mut self.subscription {
+            None => {}
+            Some((log, place @ None)) => {
+                let channel = channels.iter().find(|channel| Arc::ptr_eq(&channel.log, log)).unwrap();
+                if let Some(latest) = &channel.latest {
+                    entries.push(encode(self.format, None, latest));
+                    *place = Some(log.end());
+                }
+            }
+            Some((_, Some(reader))) => {
+                let take = |framed: &Bytes| (entries.len() < most).then(|| entries.push(framed.clone())).is_some();
+                if reader.read(take).is_err() {
+                    count("lagged viewers", true);
+                    self.subscription = None;
+                }
+            }
         }
-        let Channel { log, latest, .. } = channels.iter().find(|channel| serves(channel)).unwrap();
-        self.seat = Some((log.clone(), log.end()));
-        self.receive(&encode(FrameFormat { version: Default::default(), encoding }, None, latest), &node.ledger);
-        let wanted = self.asked.and_then(|asked| asked.intersection(jar.rect())).unwrap_or(jar.rect());
-        assert_eq!(self.replica.view().intersection(wanted), Some(wanted));
+        entries.iter().for_each(|framed| self.receive(framed, ledger));
     }
 
     /// Takes WebSocket frames, and holds each picture that they lead to against the model.
@@ -169,12 +193,18 @@ impl Viewer {
             Update::Snapshot => count("snapshots", true),
             Update::Delta => {
                 assert!(replica.stamp().moment() >= before, "a delta goes back from {before:?}");
-                count(format!("{} deltas", self.encoding), true);
+                count(format!("{} deltas", self.format.encoding), true);
             }
             update => panic!("{update:?}"),
         }
         let expected = &ledger.ever[&replica.stamp().moment()];
         expected.check_view(replica.view(), replica.live_cells());
+        if self.format.version == Version::One {
+            assert!(replica.colours().is_wild());
+        } else {
+            expected.check_colours(replica.view(), replica.colours());
+            count("frames with colours", !replica.colours().is_wild());
+        }
         assert_eq!(replica.stamp().population, expected.population());
         assert_eq!(replica.status().unwrap().shape(), expected.shape);
         count("frames of a partial view", replica.view() != expected.shape.rect());

@@ -22,6 +22,7 @@ use crate::app::App;
 /// Takes a socket over. `read_ahead` is what had arrived behind its handshake.
 pub async fn welcome(app: Arc<App>, socket: TcpStream, read_ahead: Vec<u8>, handshake: Handshake) {
     let link = Link::new(socket, read_ahead, MAX_MESSAGE_BYTES).await;
+    let session = Session::open(app.clone(), link, handshake).await;
     // A task of its own keeps none of the handshake's memory.
-    app.connections.spawn(Session::new(app.clone(), link, handshake).run());
+    app.connections.spawn(session.run());
 }

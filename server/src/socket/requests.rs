@@ -1,16 +1,16 @@
 //! What a connection's messages ask for.
 
 use lifejar_engine::Rect;
-use lifejar_protocol::{Ack, Ask, Command, ErrorCode, MAX_NAME_CHARS, Refusal};
+use lifejar_protocol::{Ack, Ask, Command, ErrorCode, MAX_NAME_CHARS, Refusal, Sign, Sketch, Visitor};
 
 use super::session::{PendingReply, Session};
 use crate::audience::Subscription;
 use crate::guard::{Cost, KeyHash, Payer, Rights, wrong_key};
 use crate::intake::{Intake, read_request};
 use crate::metrics::METRICS;
-use crate::room::Answer;
 use crate::room::feeds::Sanction;
-use crate::text;
+use crate::task::Answer;
+use crate::{jar, text};
 
 /// A jar's key and an API key, and one of each to spare.
 const MOST_KEYS: usize = 4;
@@ -21,12 +21,12 @@ impl Session {
         let parsed = read_request(text);
         let id = parsed.as_ref().map_or_else(|refusal| refusal.id.clone(), |request| request.id.clone());
         let cost = Cost { work: (text.len() >> 16) as f64 / 16.0, ..Cost::MESSAGE };
-        let replies = match self.charge(cost).and(parsed) {
+        let reply = match self.charge(cost).and(parsed) {
             Ok(request) => self.grant(request.ask).await,
             Err(refusal) => Err(refusal),
         };
-        let taken = replies.is_ok();
-        self.replies.push_back((id, replies.unwrap_or_else(|refusal| PendingReply::Ready(Box::new(Err(refusal))))));
+        let taken = reply.is_ok();
+        self.replies.push_back((id, reply.unwrap_or_else(|refusal| PendingReply::Ready(Box::new(Err(refusal))))));
         taken
     }
 
@@ -41,6 +41,9 @@ impl Session {
             }
             Ask::Auth { key } => ack.role = Some(self.authenticate(KeyHash::of(&key))?.role()),
             Ask::Cursor { x, y } => self.jar.feeds.visitors.point(self.id, x.zip(y)),
+            Ask::Colour { colour } => self.jar.feeds.visitors.set_colour(self.id, colour),
+            Ask::Sign { sign, x, y } => self.sign(sign, x, y)?,
+            Ask::Sketch(sketch) => self.sketch(sketch)?,
             Ask::Rename { name } => self.rename(&name)?,
             Ask::Mute { visitor, muted } => {
                 self.sanction(visitor, if muted { Sanction::Mute } else { Sanction::Pardon }).await?;
@@ -61,24 +64,53 @@ impl Session {
         self.app.limiter.charge(self.address, Payer::Connection(&mut self.budget), rights, cost)
     }
 
-    /// The visitor's name, unless a keeper has muted them.
-    fn voice(&self) -> Result<String, Refusal> {
-        let is_keeper = self.rights().keeper;
-        let name = self.jar.feeds.visitors.with(self.id, |me| (is_keeper || !me.muted).then(|| me.name.clone()));
-        name.flatten().ok_or_else(|| Refusal::new(ErrorCode::Forbidden, "a keeper has muted you in this jar"))
+    /// The visitor, unless a keeper has muted them.
+    fn unmuted(&self) -> Result<Visitor, Refusal> {
+        let me = self.jar.feeds.visitors.with(self.id, |me| me.clone()).filter(|me| !me.muted || self.rights().keeper);
+        me.ok_or_else(|| Refusal::new(ErrorCode::Forbidden, "a keeper has muted you in this jar"))
+    }
+
+    fn sign(&mut self, sign: Sign, x: u32, y: u32) -> Result<(), Refusal> {
+        self.unmuted()?;
+        let cell = jar::inside(self.jar.summary().status.shape(), (x.into(), y.into()))?;
+        self.charge(Cost { signs: 1.0, ..Cost::default() })?;
+        self.jar.feeds.visitors.sign(self.id, sign, cell);
+        Ok(())
+    }
+
+    /// What lies outside the jar is left out, since a ghost may hang over the edge. Taking a sketch away is free.
+    fn sketch(&mut self, mut sketch: Sketch) -> Result<(), Refusal> {
+        if !sketch.is_empty() {
+            self.charge(Cost { sketches: 1.0, ..Cost::default() })?;
+        }
+        let whole = self.jar.summary().status.shape().rect();
+        sketch.cells.retain(|&(x, y)| whole.contains(x, y));
+        sketch.outline = sketch.outline.and_then(|outline| outline.intersection(whole));
+        self.jar.feeds.visitors.sketch(self.id, sketch);
+        Ok(())
     }
 
     async fn command(&mut self, command: Command) -> Result<PendingReply, Refusal> {
         let poke = match &command {
             Command::Toggle { x, y } | Command::Stamp { x, y, .. } => Some((*x, *y)),
+            Command::Patch(patch) => Some((patch.x, patch.y)),
             Command::Set { cells, .. } => cells.last().copied(),
             _ => None,
         };
         let poke = poke.and_then(|(x, y)| x.try_into().ok().zip(y.try_into().ok()));
-        let name = self.voice()?;
+        let Visitor { name, colour, .. } = self.unmuted()?;
         let rights = self.rights();
-        let address = self.address;
-        let intake = Intake { app: &self.app, jar: &self.jar, address, budget: Some(&mut self.budget), rights, name };
+        let budget = Some(&mut self.budget);
+        let intake = Intake {
+            app: &self.app,
+            jar: &self.jar,
+            address: self.address,
+            budget,
+            rights,
+            id: self.sender,
+            name,
+            colour,
+        };
         let answer = intake.command(command).await?;
         self.viewing.expect_own_frame();
         Ok(PendingReply::Command(answer, poke))
@@ -105,7 +137,7 @@ impl Session {
     }
 
     fn rename(&mut self, name: &str) -> Result<(), Refusal> {
-        self.voice()?;
+        self.unmuted()?;
         let blank = || Refusal::new(ErrorCode::BadMessage, "a name needs a character that can be seen");
         let name = text::tidy(name, MAX_NAME_CHARS).ok_or_else(blank)?;
         self.jar.feeds.visitors.with(self.id, |me| me.name = name);

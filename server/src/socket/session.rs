@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use futures_util::FutureExt;
-use lifejar_engine::Rect;
+use lifejar_engine::{Colour, Rect};
 use lifejar_protocol::{Feed, Id, ServerMessage, Visitor, Welcome, close};
 use tokio::time::Instant;
 use tokio_tungstenite::tungstenite::Message;
@@ -18,10 +18,12 @@ use super::viewing::Viewing;
 use crate::app::App;
 use crate::audience::{Subscription, framing};
 use crate::guard::{Address, Budget, Connection, ConnectionPermit, Cost, KeyHash};
+use crate::jar::SenderId;
 use crate::metrics::METRICS;
+use crate::room::PendingAnswer;
 use crate::room::feeds::VisitorEntry;
-use crate::room::{Answer, PendingAnswer};
 use crate::shelf::Visit;
+use crate::task::Answer;
 
 /// With this many requests unanswered, no more are read.
 const MOST_IN_FLIGHT: usize = 64;
@@ -42,12 +44,14 @@ pub struct Handshake {
     pub feeds: Vec<Feed>,
     pub name: Option<String>,
     pub device: Option<String>,
+    pub colour: Option<Colour>,
 }
 
 pub struct Session {
     pub(super) app: Arc<App>,
     pub(super) jar: Visit,
     pub(super) id: u64,
+    pub(super) sender: SenderId,
     pub(super) address: Address,
     /// Those that it has shown, newest first.
     pub(super) keys: Vec<KeyHash>,
@@ -72,24 +76,30 @@ pub(super) enum PendingReply {
 }
 
 impl Session {
-    pub fn new(app: Arc<App>, link: Link, handshake: Handshake) -> Session {
-        let Handshake { address, keys, connection, permit, jar, subscription, asked, feeds, name, device } = handshake;
+    pub async fn open(app: Arc<App>, link: Link, handshake: Handshake) -> Session {
+        let Handshake { address, keys, connection, permit, jar, subscription, asked, feeds, name, device, colour } =
+            handshake;
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         let outlet = link.outlet.clone();
         let rights = app.rights(&jar.slot, &keys);
+        let sender = device.as_deref().map_or(SenderId::Connection(id), SenderId::device);
+        let allowance_left = if rights.keeper { None } else { jar.allowance_left(sender).await };
         let visitor = Visitor::new(id, name.unwrap_or_else(|| format!("Visitor {}", id % 1000)), rights.role());
-        let you = jar.feeds.visitors.join(VisitorEntry { visitor, device, outlet: outlet.clone() }, rights.keeper);
+        let you =
+            jar.feeds.visitors.join(VisitorEntry { visitor, device, outlet: outlet.clone() }, colour, rights.keeper);
         let version = subscription.channel.format.version;
         let mut welcome = Welcome::new(&jar.name, jar.epoch(), you);
         welcome.protocol = version.into();
+        welcome.allowance_left = allowance_left;
         outlet.queue(framing::message(&ServerMessage::Welcome(welcome)));
-        jar.audience.enter(id, outlet.clone());
+        jar.audience.enter(id, outlet.clone(), version);
         METRICS.viewers.inc();
         let viewing = Viewing::new(jar.room.clone(), outlet, asked, subscription);
         Session {
             app,
             jar,
             id,
+            sender,
             address,
             keys,
             budget: Budget::default(),
@@ -142,7 +152,7 @@ impl Session {
                 }
                 opened = self.viewing.progress(), if !condition.blocked => if opened {
                     for feed in self.opening_feeds.take().unwrap_or_default() {
-                        self.jar.feeds.subscribe(feed, &outlet);
+                        self.jar.feeds.subscribe(feed, self.viewing.version(), &outlet);
                     }
                 },
                 () = async { Box::pin(outlet.unblocked()).await }, if condition.blocked => self.heartbeat.heard_from(),

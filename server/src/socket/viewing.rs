@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use futures_util::FutureExt;
 use futures_util::future::BoxFuture;
 use lifejar_engine::Rect;
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::{ErrorCode, Refusal, Version};
 
 use crate::audience::{FrameFormat, Opening, Outlet, Subscription};
 use crate::room::Room;
@@ -60,6 +60,10 @@ impl Viewing {
 
     pub fn resynchronise(&mut self) -> Result<(), Refusal> {
         self.find(None).map(|subscription| self.take(None, subscription))
+    }
+
+    pub fn version(&self) -> Version {
+        self.format.version
     }
 
     pub fn is_subscribed(&self) -> bool {

@@ -14,7 +14,6 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use futures_util::stream::{self, BoxStream, StreamExt};
 use lifejar_protocol::{ErrorCode, Moment, Refusal};
-use serde::{Deserialize, Serialize};
 
 pub use self::documents::{Revised, Stored};
 
@@ -27,7 +26,7 @@ pub type JarId = u64;
 pub type Position = u64;
 
 /// What is known of a checkpoint without reading it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mark {
     /// The last batch that the checkpoint includes.
     pub position: Position,

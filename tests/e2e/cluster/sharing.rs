@@ -102,3 +102,29 @@ async fn visitors_on_different_nodes_see_each_other_and_share_a_keeper() {
     eventually("the mute to follow the device", async || is_muted().await.then_some(())).await;
     assert_eq!(keeper.ask(json!({"type": "remove", "visitor": 0})).await["code"], "not_found");
 }
+
+#[tokio::test]
+#[ignore = "needs nats-server"]
+async fn colours_signs_sketches_and_allowances_cross_between_nodes() {
+    let nats = Nats::start("").await;
+    let nodes = nats.nodes(2, &format!("{SMALL} --allowance 6")).await;
+    let mut near = nodes[0].join("protocol=2&colour=1&feeds=hands,presence").await;
+    let mut far = nodes[1].join("protocol=2&colour=2&device=one&frames=predicted").await;
+    far.tell(json!({"type": "clear"})).await;
+    let stamp = json!({"type": "stamp", "pattern": GLIDER, "x": 5, "y": 5});
+    far.tell(stamp.clone()).await;
+    far.reach(near.tell(json!({"type": "step", "count": 8})).await["seq"].as_u64().unwrap()).await;
+    assert_eq!(far.colours().into_values().collect::<Vec<_>>(), [2; 5]);
+    assert_eq!(near.colours(), far.colours());
+    for node in &nodes {
+        let mut again = node.join("device=one").await;
+        assert!(again.last("welcome")["allowance_left"].as_u64() < Some(5));
+        assert_eq!(again.ask(stamp.clone()).await["code"], "rate_limited");
+    }
+
+    far.tell(json!({"type": "sign", "sign": "look", "x": 1, "y": 2})).await;
+    far.tell(json!({"type": "sketch", "cells": [[3, 4]]})).await;
+    near.until("the sketch", |viewer| viewer.last("hands")["sketches"][0]["cells"] == json!([[3, 4]])).await;
+    assert_eq!(near.all("hands").filter(|hands| hands["signs"][0]["colour"] == 2).count(), 1);
+    near.until("both teams", |viewer| viewer.last("presence")["players"] == json!([0, 1, 1, 0, 0, 0, 0, 0, 0])).await;
+}

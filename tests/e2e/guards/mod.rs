@@ -1,5 +1,6 @@
 //! The server as it is by default on the open internet.
 
+mod allowance;
 mod budgets;
 mod doors;
 mod keys;

@@ -54,8 +54,16 @@ pub struct MainJar {
     on_still: Option<OnStill>,
 
     /// What to do when only ash is left [default: keep]
-    #[arg(long, env = "LIFEJAR_ON_STALE", value_name = "ACTION", value_parser = one_of::<OnStale>(&["keep", "reseed"]))]
+    #[arg(long, env = "LIFEJAR_ON_STALE", value_name = "ACTION", value_parser = one_of::<OnStale>(&["keep", "reseed", "sow"]))]
     on_stale: Option<OnStale>,
+
+    /// Whether cells take their maker's colour, and pass it on [default: true]
+    #[arg(long, env = "LIFEJAR_COLOURED", value_name = "BOOL", value_parser = BoolishValueParser::new())]
+    coloured: Option<bool>,
+
+    /// The cells a minute that one visitor may edit; 0 for no limit [default: 0]
+    #[arg(long, env = "LIFEJAR_ALLOWANCE", value_name = "N")]
+    allowance: Option<u32>,
 
     /// What visitors may do; applies at every start where it is given [default: as it was, at first open]
     #[arg(long, env = "LIFEJAR_POLICY", value_parser = one_of::<Policy>(&["open", "draw", "watch"]))]
@@ -87,10 +95,11 @@ pub struct Plan {
 impl MainJar {
     pub fn plan(self) -> anyhow::Result<Plan> {
         let file = self.pattern.as_deref().map(pattern_file::open).transpose()?;
-        let MainJar { width, height, edge, rule, rate, on_still, on_stale, .. } = self;
+        let MainJar { width, height, edge, rule, rate, on_still, on_stale, coloured, allowance, .. } = self;
         let given = json!({
             "width": width, "height": height, "edge": edge, "rule": rule, "rate": rate, "on_still": on_still,
-            "on_stale": on_stale, "seed": self.seed.filter(|_| file.is_none()),
+            "on_stale": on_stale, "coloured": coloured, "allowance": allowance,
+            "seed": self.seed.filter(|_| file.is_none()),
             "pattern": file.as_ref().map(|file| hex::encode(Sha256::digest(file))),
         });
         let read = |(path, file): (&PathBuf, Vec<u8>)| {
@@ -182,7 +191,7 @@ impl Plan {
         let Some(pattern_file) = self.pattern_file.clone() else {
             let mut soup = Reseed::default();
             soup.seed = seed;
-            return Order::reseed(soup);
+            return Order::reseed(soup, rand::random_range(0..=MAX_SEED));
         };
         pattern_file.pattern.warnings().iter().for_each(|warning| tracing::warn!("--pattern: {warning}"));
         let file = LoadOrder::new(pattern_file, None, width.is_none() && height.is_none(), true);

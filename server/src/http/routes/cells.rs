@@ -5,7 +5,7 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 use lifejar_engine::format::{self, About, Format};
-use lifejar_protocol::{Encoding, ErrorCode, Moment, Refusal, Stamp, encode_snapshot, view};
+use lifejar_protocol::{Encoding, ErrorCode, Moment, Refusal, Stamp, view};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
@@ -15,9 +15,8 @@ use crate::downgrade;
 use crate::guard::Cost;
 use crate::http::error::{Named, bad_request};
 use crate::http::{ApiResult, Caller, Params, body};
-use crate::jar::Jar;
+use crate::jar::{Jar, Overview};
 use crate::journal::{Timeline, TimelineQuery};
-use crate::room::Overview;
 use crate::workers::FILES;
 
 /// RLE has no such limits.
@@ -130,7 +129,7 @@ pub async fn moment(
         let Moment { seq, generation } = jar.moment();
         let view = view::resolve(asked, shape.width, shape.height, Encoding::Packed)?;
         let stamp = Stamp { frame: 0, seq, generation, population: jar.population() };
-        body::lend(encode_snapshot(Encoding::Packed, &downgrade::picture(protocol, jar.world(), view, stamp)))
+        body::lend(downgrade::picture(protocol, jar.world(), view, stamp).encode_snapshot(Encoding::Packed))
     };
     Ok(([(header::CONTENT_TYPE, "application/octet-stream")], FILES.run(encode).await??))
 }

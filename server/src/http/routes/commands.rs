@@ -3,6 +3,7 @@
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
+use lifejar_engine::Colour;
 use lifejar_protocol::{Ack, Action, Ask, Command, MAX_MESSAGE_BYTES, MAX_NAME_CHARS, Refusal, Request, ServerMessage};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -13,6 +14,7 @@ use crate::guard::Cost;
 use crate::http::error::{Named, bad_request};
 use crate::http::{ApiResult, Caller, Params, body};
 use crate::intake::{Intake, read_request};
+use crate::jar::SenderId;
 use crate::shelf::Visit;
 use crate::text;
 
@@ -21,6 +23,9 @@ use crate::text;
 pub struct SenderParams {
     /// Whom the timeline names for it.
     name: Option<String>,
+    /// What the cells that an edit brings to life take. By default 0, which is wild.
+    #[param(value_type = Option<u8>, maximum = 8)]
+    colour: Option<Colour>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -34,7 +39,9 @@ fn intake<'a>(app: &'a App, caller: &Caller, jar: &'a Visit, sender: SenderParam
     let name = sender.name.and_then(|name| text::tidy(&name, MAX_NAME_CHARS));
     let name = name.unwrap_or_else(|| "A program".into());
     let rights = caller.rights_in(app, &jar.slot)?;
-    let mut intake = Intake { app, jar, address: caller.address, budget: None, rights, name };
+    let id = SenderId::address(caller.address);
+    let colour = sender.colour.unwrap_or(Colour::WILD);
+    let mut intake = Intake { app, jar, address: caller.address, budget: None, rights, id, name, colour };
     intake.charge(Cost::MESSAGE).map(|()| intake)
 }
 

@@ -18,7 +18,7 @@ pub struct ApiDoc;
 const SPARSE_ANSWERS: [&str; 3] = ["Ack", "Refusal", "Description"];
 
 /// These fields are left out wherever they do not apply.
-const SPARSE_FIELDS: [&str; 2] = ["actual", "find"];
+const SPARSE_FIELDS: [&str; 3] = ["actual", "colours", "find"];
 
 /// Their `unknown` is how a client reads a word from a later release. The server never says it.
 const OPEN_SETS: [&str; 3] = ["Action", "ErrorCode", "StopReason"];

@@ -87,6 +87,10 @@ struct NewJar {
     policy: Option<Policy>,
     on_still: Option<OnStill>,
     on_stale: Option<OnStale>,
+    /// Whether cells have colours. They do by default, and a fork's do if its source's did.
+    coloured: Option<bool>,
+    /// The cells a minute that one visitor may edit; 0, for no limit, by default.
+    allowance: Option<u32>,
 }
 
 /// A jar, now or at a moment.
@@ -122,6 +126,8 @@ pub async fn create(State(app): AppState, caller: Caller, body: Body) -> ApiResu
     settings.policy = new.policy;
     settings.on_still = new.on_still;
     settings.on_stale = new.on_stale;
+    settings.coloured = new.coloured;
+    settings.allowance = new.allowance;
     settings.check()?;
     let rights = caller.rights(&app);
     let key = generate_key();
@@ -156,7 +162,7 @@ async fn fork(app: &App, caller: &Caller, Source { jar, seq, generation }: Sourc
     caller.charge(app, Cost::recalling(source.summary().status.shape().area()))?;
     let past = source.jar_at(moment_of(seq, generation)?).await?;
     let generation = past.moment().generation;
-    let tuning = Tuning { rate: past.tuning().rate, ..Tuning::default() };
+    let tuning = Tuning { rate: past.tuning().rate, coloured: past.tuning().coloured, ..Tuning::default() };
     Ok(Jar::new(past.into_world(), generation, tuning))
 }
 
@@ -178,6 +184,8 @@ pub struct Description {
     seq: u64,
     generation: u64,
     population: u64,
+    /// The live cells of each colour, wild first.
+    tally: Vec<u64>,
     viewers: u64,
     /// Generations a second, over the last two seconds.
     actual_rate: f64,
@@ -208,6 +216,7 @@ pub async fn describe(
         seq: summary.moment.seq,
         generation: summary.moment.generation,
         population: summary.population,
+        tally: summary.tally.to_vec(),
         viewers: jar.feeds.visitors.count(),
         actual_rate: (summary.actual_rate * 100.0).round() / 100.0,
         owner: summary.owner,

@@ -1,4 +1,4 @@
-//! What patterns are: the census, identification, conversion and the library.
+//! What patterns are: the census, finds, identification, conversion and the library.
 
 use axum::Json;
 use axum::body::Body;
@@ -9,7 +9,7 @@ use bytes::Bytes;
 use lifejar_engine::analysis::{self, Census, Effort, Identity};
 use lifejar_engine::format::{self, About, Grid, Limits};
 use lifejar_engine::{MAX_SIDE, Rule, library};
-use lifejar_protocol::{Moment, Refusal};
+use lifejar_protocol::{Find, Moment, Refusal};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -42,6 +42,21 @@ pub async fn census(State(app): AppState, caller: Caller, Named(name): Named) ->
     let write =
         move || charge.run(|| serde_json::to_vec(&CensusAt { moment: taken.0, census: &taken.1 }).map_err(bad_request));
     Ok(([(header::CONTENT_TYPE, "application/json")], body::lend(FILES.run(write).await??)?))
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Finds {
+    /// The last 100, oldest first.
+    finds: Vec<Find>,
+}
+
+/// The objects that are rare in soups and have come about in this jar by themselves, each as it first appeared.
+#[utoipa::path(get, path = "/api/jars/{jar}/finds", tag = "knowledge", params(JarPath),
+    responses((status = 200, description = "The finds.", body = Finds)))]
+pub async fn finds(State(app): AppState, caller: Caller, Named(name): Named) -> ApiResult<Json<Finds>> {
+    let jar = caller.visit(&app, &name).await?;
+    caller.charge(&app, Cost::work(0.05))?;
+    Ok(Json(Finds { finds: jar.finds().await? }))
 }
 
 /// Most patterns take no time and a few take seconds, so the price is charged afterwards.

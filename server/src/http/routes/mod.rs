@@ -62,6 +62,7 @@ pub fn api() -> Router<Arc<App>> {
         .routes(routes!(cells::overview))
         .routes(routes!(cells::timeline))
         .routes(routes!(knowledge::census))
+        .routes(routes!(knowledge::finds))
         .routes(routes!(knowledge::identify))
         .routes(routes!(knowledge::convert))
         .routes(routes!(knowledge::library))

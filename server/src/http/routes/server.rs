@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 use super::AppState;
 use crate::http::{ApiResult, Caller};
 use crate::metrics::METRICS;
-use crate::workers;
+use crate::workers::POOLS;
 
 /// Whether the process is alive.
 #[utoipa::path(get, path = "/healthz", tag = "server", responses((status = 200, description = "It is.", body = String)))]
@@ -22,9 +22,13 @@ pub async fn health() -> &'static str {
 /// Whether a load balancer should send this node traffic.
 #[utoipa::path(get, path = "/readyz", tag = "server", responses((status = 200, description = "It should.", body = String)))]
 pub async fn readiness(State(app): AppState) -> ApiResult<&'static str> {
-    match app.shelf.host.is_ready() && !app.shutdown.is_cancelled() {
+    match app.shelf.is_ready() && !app.shutdown.is_cancelled() {
         true => Ok("ready\n"),
-        false => Err(Refusal::new(ErrorCode::Unavailable, "this node cannot reach NATS, or is shutting down").into()),
+        false => Err(Refusal::new(
+            ErrorCode::Unavailable,
+            "this node cannot reach NATS, is reading a jar back, or is shutting down",
+        )
+        .into()),
     }
 }
 
@@ -36,7 +40,7 @@ pub async fn metrics(State(app): AppState) -> impl IntoResponse {
     METRICS.jars.set(slots.len() as i64);
     METRICS.jars_awake.set(rooms.len() as i64);
     METRICS.set_queue_depth("commands", rooms.iter().map(|room| room.waiting_orders()).sum());
-    for pool in [&workers::IDENTIFYING, &workers::ANALYSIS, &workers::FILES, &workers::SNIPPETS, &workers::FRAMES] {
+    for pool in POOLS {
         METRICS.set_queue_depth(pool.name, pool.waiting());
     }
     ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], METRICS.render())

@@ -19,6 +19,7 @@ use async_trait::async_trait;
 use bytes::Bytes;
 use futures_util::StreamExt;
 use futures_util::stream::BoxStream;
+use lifejar_protocol::Moment;
 use parking_lot::Mutex;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -56,8 +57,24 @@ enum BatchEnvelope {
 /// Part of the stored format.
 #[derive(Clone, Serialize, Deserialize)]
 struct CheckpointEnvelope {
-    mark: Mark,
+    position: u64,
+    seq: u64,
+    generation: u64,
+    time: u64,
+    population: u64,
+    bytes: u64,
     pieces: Vec<u64>,
+}
+
+impl CheckpointEnvelope {
+    fn new(Mark { position, moment, time, population, bytes }: Mark, pieces: Vec<u64>) -> CheckpointEnvelope {
+        CheckpointEnvelope { position, seq: moment.seq, generation: moment.generation, time, population, bytes, pieces }
+    }
+
+    fn mark(&self) -> Mark {
+        let CheckpointEnvelope { position, seq, generation, time, population, bytes, .. } = *self;
+        Mark { position, moment: Moment { seq, generation }, time, population, bytes }
+    }
 }
 
 impl JetStreamStore {
@@ -110,7 +127,7 @@ impl JetStreamStore {
             remembered.clear();
         }
         remembered.insert(jar, known.clone());
-        Ok(known.into_iter().map(|(sequence, found)| (found.mark.position, (sequence, found))).collect())
+        Ok(known.into_iter().map(|(sequence, found)| (found.position, (sequence, found))).collect())
     }
 
     async fn announce(&self, key: &str) {
@@ -142,11 +159,11 @@ impl Store for JetStreamStore {
 
     async fn put_checkpoint(&self, jar: JarId, mark: Mark, image: Bytes) -> StoreResult<()> {
         let pieces = self.put_pieces(subject(jar, "image"), image).await?;
-        self.jars.publish(subject(jar, "mark"), None, encode(&CheckpointEnvelope { mark, pieces })?).await.map(drop)
+        self.jars.publish(subject(jar, "mark"), None, encode(&CheckpointEnvelope::new(mark, pieces))?).await.map(drop)
     }
 
     async fn marks(&self, jar: JarId) -> StoreResult<Vec<Mark>> {
-        Ok(self.checkpoints(jar).await?.into_values().map(|(_, checkpoint)| checkpoint.mark).collect())
+        Ok(self.checkpoints(jar).await?.into_values().map(|(_, checkpoint)| checkpoint.mark()).collect())
     }
 
     async fn checkpoint(&self, jar: JarId, position: Position) -> StoreResult<Option<Bytes>> {
@@ -245,11 +262,11 @@ mod tests {
 
     #[test]
     fn the_stored_envelopes_never_change() {
-        let moment = lifejar_protocol::Moment { seq: 2, generation: 3 };
+        let moment = Moment { seq: 2, generation: 3 };
         let mark = Mark { position: 1, moment, time: 4, population: 5, bytes: 6 };
         assert_eq!(*encode(&BatchEnvelope::Whole("ab".into())).unwrap(), *b"\0\x02ab");
         assert_eq!(*encode(&BatchEnvelope::Pieces(vec![7, 300])).unwrap(), [1, 2, 7, 0xAC, 2]);
-        assert_eq!(*encode(&CheckpointEnvelope { mark, pieces: vec![9] }).unwrap(), [1, 2, 3, 4, 5, 6, 1, 9]);
+        assert_eq!(*encode(&CheckpointEnvelope::new(mark, vec![9])).unwrap(), [1, 2, 3, 4, 5, 6, 1, 9]);
         assert_eq!(subject(0xAB, "log"), "lifejar.jar.00000000000000ab.log");
     }
 

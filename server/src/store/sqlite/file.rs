@@ -12,7 +12,8 @@ pub const FILE_NAME: &str = "lifejar.db";
 
 /// "LJar": marks the file as ours.
 const APPLICATION_ID: i32 = 0x4C4A_6172;
-const VERSION: i32 = 1;
+/// The newest stored format that the database may hold. An earlier release refuses the file by this, before it reads any.
+const VERSION: i32 = 2;
 
 /// A larger file is not scanned at start, which would slow recovery. Damage in it shows when the part is read, since
 /// every batch and checkpoint carries a CRC.
@@ -62,6 +63,10 @@ pub fn open(path: &Path) -> anyhow::Result<(Connection, Connection)> {
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
              PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = MEMORY;",
         )?;
+        // The tables are those of version 1, and each batch and checkpoint says which version it is.
+        if pragma(&writer, "user_version")? < VERSION {
+            writer.pragma_update(None, "user_version", VERSION)?;
+        }
         let reader = read_only(path)?;
         // SQLite opens the write-ahead log at the first read. Do that now, while descriptors are to be had.
         for connection in [&writer, &reader] {

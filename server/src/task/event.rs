@@ -1,0 +1,84 @@
+//! What a jar's task is told.
+
+use std::time::Instant;
+
+use lifejar_protocol::{Ack, ErrorCode, Refusal};
+use tokio::sync::oneshot;
+
+use super::Progress;
+use crate::jar::{Jar, Order, Past, Sender};
+use crate::journal::{Commit, Recovered};
+use crate::store::{Position, StoreResult};
+
+#[derive(Clone, Copy)]
+pub struct Now {
+    /// For scheduling.
+    pub instant: Instant,
+    /// For what is stored or shown.
+    pub unix_ms: u64,
+}
+
+pub enum Event {
+    Order(Submission),
+    /// A channel wants a frame although the jar has not changed.
+    FrameWanted,
+    Title(Option<String>),
+
+    /// Begins a term as the owner of a jar that has just been read from the store. In a cluster, `node` names this one.
+    Own {
+        recovered: Box<Recovered>,
+        node: Option<String>,
+    },
+    /// Begins a term as the mirror of the node with this name.
+    Mirror {
+        owner: String,
+    },
+    /// Ends the term: a mirror's at once, and an owner's when it has saved what it can.
+    Stop,
+    /// Commands cannot be stored. They are refused until a save succeeds, or an owner says that one has.
+    Unavailable,
+    /// A [`Job`](super::Job) that was started in this term has ended.
+    Done {
+        term: u64,
+        outcome: Outcome,
+    },
+
+    /// For an owner: a mirror is listening, and wants to know how the jar stands.
+    Pinged,
+    /// For an owner: leave the thread to other jars, and run no generation before this time.
+    RestUntil(Instant),
+    /// For a mirror: what the owner has done.
+    Progress(Box<Progress>),
+    /// For a mirror: the orders that it forwarded have been answered, or given up.
+    Forwarded,
+}
+
+/// What came of the [`Job`](super::Job) of the same name.
+pub enum Outcome {
+    Save(Box<Commit>, StoreResult<Position>),
+    Checkpoint,
+    Recall(StoreResult<Option<Past>>),
+    Reread(StoreResult<Box<Jar>>),
+}
+
+pub type Answer = Result<Ack, Refusal>;
+
+/// Where an answer goes. Dropping it says that the outcome is unknown.
+pub type Reply = oneshot::Sender<Answer>;
+
+pub struct Submission {
+    pub order: Order,
+    pub sender: Sender,
+    pub reply: Reply,
+}
+
+pub fn not_taking_orders() -> Refusal {
+    Refusal::new(ErrorCode::Unavailable, "the jar cannot take commands just now; nothing was changed")
+}
+
+pub fn outcome_unknown() -> Refusal {
+    Refusal::new(
+        ErrorCode::OutcomeUnknown,
+        "the command could not be confirmed; later frames show whether it was applied",
+    )
+}

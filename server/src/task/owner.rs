@@ -1,0 +1,357 @@
+//! A term as a jar's owner: put its commands in order, run the generations that are due, and save both.
+
+use std::mem;
+use std::time::{Duration, Instant};
+
+use lifejar_protocol::{Ack, Moment, Refusal};
+
+use super::pace::Pace;
+use super::progress::Unsent;
+use super::state::TaskState;
+use super::{Effect, Ended, Job, Notice, Now, Outcome, Reply, Report, Submission, outcome_unknown};
+use crate::jar::{Jar, Order, Past, Record, Sender, SenderId};
+use crate::journal::{Commit, Recorder, Recovered};
+use crate::store::{Position, StoreError, StoreResult};
+
+/// Running is saved this often, and a failed save is tried again as often.
+const SAVE_INTERVAL: Duration = Duration::from_millis(900);
+
+/// Neither orders nor generations keep the other waiting for much longer than this.
+const HALF_TURN: Duration = Duration::from_millis(15);
+
+pub struct Owner {
+    /// This node's name, in a cluster.
+    node: Option<String>,
+    /// The jar as it was read, until the first save has fenced off any earlier owner. Nobody sees it before.
+    claimed: Option<Jar>,
+    recorder: Recorder,
+    pace: Pace,
+    turn: Option<Turn>,
+    /// When the last turn ended, if it left orders that it had no time for.
+    cut_short: Option<Instant>,
+    restoring: Restoring,
+    /// These wait for the next save.
+    acks: Vec<(Reply, Ack)>,
+    is_saving: bool,
+    last_save: Instant,
+    checkpoints_under_way: u32,
+    unsent: Unsent,
+    ending: Ending,
+}
+
+/// A turn is the orders that wait, then the generations that are due, then a frame and a save.
+#[derive(Clone, Copy)]
+enum Turn {
+    Orders { began: Instant },
+    Generations { began: Instant, due: u32, done: u32, first: u64 },
+}
+
+/// A `restore` stays first in the queue, and the jar stands still, until its moment has been read. So its `undo` is the
+/// jar that its sender gave up, and commands keep their order without a second queue.
+#[derive(Clone, Copy, PartialEq)]
+enum Restoring {
+    No,
+    /// The commands about that moment are still on their way to the store.
+    AwaitingSave,
+    Reading,
+    Ready,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Ending {
+    No,
+    Asked,
+    LastSaveStarted,
+    Over(Ended),
+}
+
+impl Owner {
+    pub fn claim(state: &mut TaskState, recovered: Recovered, node: Option<String>, now: Now) -> Owner {
+        let (mut jar, mut recorder) = Recorder::resume(recovered, now.unix_ms);
+        state.start(Job::Save(Box::new(recorder.seal(&mut jar, now.unix_ms, false)), Vec::new()));
+        Owner {
+            node,
+            claimed: Some(jar),
+            recorder,
+            pace: Pace::default(),
+            turn: None,
+            cut_short: None,
+            restoring: Restoring::No,
+            acks: Vec::new(),
+            is_saving: true,
+            last_save: now.instant,
+            checkpoints_under_way: 0,
+            unsent: Unsent::default(),
+            ending: Ending::No,
+        }
+    }
+
+    pub fn stop(&mut self) {
+        if self.ending == Ending::No {
+            self.ending = Ending::Asked;
+        }
+    }
+
+    pub fn is_stopping(&self) -> bool {
+        self.ending != Ending::No
+    }
+
+    pub fn ended(&self) -> Option<Ended> {
+        if let Ending::Over(ended) = self.ending { Some(ended) } else { None }
+    }
+
+    pub fn answer_ping(&mut self, now: Now) {
+        self.unsent.pinged(now.instant);
+    }
+
+    pub fn rest_until(&mut self, time: Instant) {
+        self.pace.hold_until(time);
+    }
+
+    pub fn wake_at(&self, state: &TaskState) -> Option<Instant> {
+        if self.claimed.is_some() || self.is_stopping() {
+            return None;
+        }
+        let generation = self.pace.due().filter(|_| self.restoring == Restoring::No);
+        [self.cut_short, generation, self.save_due(state)].into_iter().flatten().min()
+    }
+
+    pub fn work(&mut self, state: &mut TaskState, now: Now) -> bool {
+        if self.claimed.is_some() {
+            state.refuse_if_unavailable();
+            if state.publisher.has_started() {
+                state.publish(false, now);
+            }
+            return false;
+        }
+        if self.is_stopping() {
+            self.wind_up(state, now);
+            return false;
+        }
+        self.turn = match self.turn.unwrap_or(Turn::Orders { began: now.instant }) {
+            Turn::Orders { began } => Some(self.take_order(state, began, now)),
+            Turn::Generations { began, due, done, first } => {
+                if done < due && (done == 0 || now.instant - began < HALF_TURN) && state.jar.is_running() {
+                    self.tick(state, now);
+                    Some(Turn::Generations { began, due, done: done + 1, first })
+                } else {
+                    let run = (done > 0).then(|| (state.jar.moment().generation - first, began));
+                    self.end_turn(state, run, now);
+                    None
+                }
+            }
+        };
+        self.turn.is_some()
+    }
+
+    /// Obeys the next order if there is one and there is time, and else moves on to the generations.
+    fn take_order(&mut self, state: &mut TaskState, began: Instant, now: Now) -> Turn {
+        let is_late = now.instant - began > HALF_TURN;
+        if !is_late && let Some(Submission { order, sender, reply }) = self.next_order(state) {
+            match self.obey(state, order, sender, now) {
+                Ok(ack) => self.acks.push((reply, ack)),
+                Err(refusal) => state.emit(Effect::Answer(reply, Err(refusal))),
+            }
+            return Turn::Orders { began };
+        }
+        self.cut_short = is_late.then_some(now.instant);
+        self.recorder.worked(now.instant - began);
+        let jar = &state.jar;
+        self.pace.follow(jar.is_running().then(|| jar.tuning().rate), now.instant);
+        let due = if self.restoring == Restoring::No { self.pace.take(now.instant) } else { 0 };
+        Turn::Generations { began: now.instant, due, done: 0, first: jar.moment().generation }
+    }
+
+    /// The first order in the queue, unless it has to wait.
+    fn next_order(&mut self, state: &mut TaskState) -> Option<Submission> {
+        if self.restoring == Restoring::Reading {
+            return None;
+        }
+        if !state.publisher.is_available() {
+            self.restoring = Restoring::No;
+            state.refuse_waiting();
+        }
+        let next = state.orders.front().filter(|_| self.recorder.has_room(&state.jar))?;
+        if let Order::Restore { from, .. } = next.order
+            && self.restoring != Restoring::Ready
+            && from <= state.jar.moment()
+            && state.jar.permit(&next.sender, next.order.action()).is_ok()
+        {
+            self.recall(state, from);
+            return None;
+        }
+        self.restoring = Restoring::No;
+        state.orders.pop_front()
+    }
+
+    /// The log can tell of a moment once it has the command after it, or if there is none.
+    fn recall(&mut self, state: &mut TaskState, from: Moment) {
+        let now = state.jar.moment();
+        let saved = self.recorder.saved();
+        self.restoring = Restoring::AwaitingSave;
+        if from.seq < saved.seq || saved.seq == now.seq {
+            self.restoring = Restoring::Reading;
+            state.start(Job::Recall { from, now });
+        }
+    }
+
+    fn obey(&mut self, state: &mut TaskState, order: Order, sender: Sender, now: Now) -> Result<Ack, Refusal> {
+        state.jar.permit(&sender, order.action())?;
+        let id = sender.id;
+        let price = match order.edited_cells() {
+            Some(cells) if !sender.keeper => state.allowances.check(id, cells, now.instant)?,
+            _ => None,
+        };
+        let (record, mut ack) = state.jar.obey(order, sender, now.unix_ms)?;
+        if let Some(cells) = price {
+            state.allowances.spend(id, cells, now.instant);
+            ack.allowance_left = state.allowances.left(id, now.instant);
+        }
+        state.emit(Effect::Report(Report::Obeyed));
+        self.record(state, record, price.map(|cells| (id, cells)));
+        Ok(ack)
+    }
+
+    fn tick(&mut self, state: &mut TaskState, now: Now) {
+        if let Some(rested) = state.jar.tick(now.unix_ms) {
+            self.pace.follow(None, now.instant);
+            self.record(state, rested, None);
+        }
+    }
+
+    fn record(&mut self, state: &mut TaskState, record: Record, spent: Option<(SenderId, u32)>) {
+        if self.node.is_some() {
+            self.unsent.add(&record, spent);
+        }
+        self.recorder.record(record.clone());
+        state.note(record);
+    }
+
+    /// `run` is how many generations this turn has run, and since when. A generation's frame never waits.
+    fn end_turn(&mut self, state: &mut TaskState, run: Option<(u64, Instant)>, now: Now) {
+        if let Some((generations, began)) = run {
+            let took = now.instant - began;
+            self.recorder.worked(took);
+            state.publisher.ran(generations, began);
+            state.emit(Effect::Report(Report::Ran { generations, took }));
+        }
+        self.publish(state, run.is_some(), now);
+        if self.save_due(state).is_some_and(|due| due <= now.instant) {
+            let commit = self.recorder.seal(&mut state.jar, now.unix_ms, self.checkpoints_under_way == 0);
+            self.save(state, commit, now);
+        }
+    }
+
+    fn publish(&mut self, state: &mut TaskState, is_urgent: bool, now: Now) {
+        let first = state.effects.len();
+        if (state.publish(is_urgent, now) || self.unsent.is_asked_for)
+            && let Some(progress) = self.unsent.take(state, now.instant)
+        {
+            // Mirrors have their own views to copy, so they need not wait for this node's.
+            state.effects.insert(first, Effect::Notice(Notice::Progress(Box::new(progress))));
+        }
+    }
+
+    /// Refuses what waits, saves for the last time, and ends the term once nothing is under way.
+    fn wind_up(&mut self, state: &mut TaskState, now: Now) {
+        state.refuse_waiting();
+        match self.ending {
+            Ending::Asked if !self.is_saving => {
+                self.publish(state, true, now);
+                let commit = self.recorder.seal_last(&mut state.jar, now.unix_ms);
+                self.save(state, commit, now);
+                self.ending = Ending::LastSaveStarted;
+            }
+            Ending::LastSaveStarted if !self.is_saving && self.checkpoints_under_way == 0 => {
+                self.ending = Ending::Over(Ended::Stopped);
+            }
+            _ => self.publish(state, true, now),
+        }
+    }
+
+    fn save_due(&self, state: &TaskState) -> Option<Instant> {
+        let is_available = state.publisher.is_available();
+        if self.is_saving {
+            None
+        } else if is_available && self.recorder.is_urgent(&state.jar, self.checkpoints_under_way == 0) {
+            Some(self.last_save)
+        } else {
+            (!is_available || self.recorder.saved() != state.jar.moment()).then(|| self.last_save + SAVE_INTERVAL)
+        }
+    }
+
+    fn save(&mut self, state: &mut TaskState, commit: Commit, now: Now) {
+        assert!(!self.is_saving, "two batches are under way at once");
+        let acks = mem::take(&mut self.acks);
+        assert!(acks.iter().all(|(_, ack)| ack.moment() <= commit.batch.head), "an ack would go before its batch");
+        self.is_saving = true;
+        self.last_save = now.instant;
+        state.start(Job::Save(Box::new(commit), acks));
+    }
+
+    pub fn finish_job(&mut self, state: &mut TaskState, outcome: Outcome) {
+        match outcome {
+            Outcome::Save(commit, end) => self.finish_save(state, *commit, end),
+            Outcome::Checkpoint => self.checkpoints_under_way -= 1,
+            Outcome::Recall(past) => self.finish_recall(state, past),
+            Outcome::Reread(_) => unreachable!("an owner never rereads its jar"),
+        }
+    }
+
+    fn finish_save(&mut self, state: &mut TaskState, commit: Commit, end: StoreResult<Position>) {
+        self.is_saving = false;
+        let was_available = state.publisher.is_available();
+        state.publisher.set_available(end.is_ok());
+        // On a lone server nobody else can write, so viewers may as well watch a jar that cannot be saved.
+        let may_be_contested = self.claimed.is_some() && self.node.is_some();
+        match end {
+            Ok(end) => {
+                self.recorder.succeeded(&commit.batch, end);
+                if let Some(checkpoint) = commit.checkpoint {
+                    self.checkpoints_under_way += 1;
+                    state.start(Job::Checkpoint(end, Box::new(checkpoint)));
+                }
+                if !was_available && self.claimed.is_none() {
+                    state.emit(Effect::Report(Report::CanSaveAgain));
+                }
+            }
+            Err(error) if may_be_contested || matches!(error, StoreError::Conflict) => {
+                self.abandon_acks(state);
+                self.ending = Ending::Over(Ended::Fenced);
+                return;
+            }
+            Err(error) => {
+                self.recorder.failed(commit);
+                self.abandon_acks(state);
+                if was_available {
+                    state.emit(Effect::Report(Report::CannotSave(error)));
+                }
+            }
+        }
+        state.publisher.set_saved(self.recorder.saved().seq);
+        if let Some(jar) = self.claimed.take() {
+            state.publisher.set_owner(true, self.node.clone());
+            state.replace(jar);
+        }
+    }
+
+    /// Their commands have been applied, but there is no telling when they will be durable, or whether.
+    fn abandon_acks(&mut self, state: &mut TaskState) {
+        state.effects.extend(self.acks.drain(..).map(|(reply, _)| Effect::Answer(reply, Err(outcome_unknown()))));
+    }
+
+    fn finish_recall(&mut self, state: &mut TaskState, found: StoreResult<Option<Past>>) {
+        self.restoring = Restoring::No;
+        // The queue is empty if the term has begun to end meanwhile.
+        let Some(mut restore) = state.orders.pop_front() else { return };
+        match (found, &mut restore.order) {
+            (Ok(found), Order::Restore { past, .. }) => {
+                *past = found;
+                self.restoring = Restoring::Ready;
+                state.orders.push_front(restore);
+            }
+            (Ok(_), _) => unreachable!("an order has overtaken a restore"),
+            (Err(error), _) => state.emit(Effect::Answer(restore.reply, Err(error.into()))),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! Decides what is said of a jar and when a frame is shown, alike for its owner and its mirrors.
+
+use std::collections::VecDeque;
+use std::mem;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use lifejar_engine::Colour;
+use lifejar_protocol::{Moment, Stamp, Status};
+
+use super::Effect;
+use crate::audience::FrameMeta;
+use crate::jar::{Change, Jar, Record};
+
+/// Commands that come faster than this share a frame.
+const FRAME_GAP: Duration = Duration::from_millis(8);
+
+/// The actual rate is measured over this long.
+const RATE_WINDOW: Duration = Duration::from_secs(2);
+
+/// The jar without its cells. It includes a command before that command is acknowledged.
+#[derive(Clone, Debug)]
+pub struct Summary {
+    /// Counts the jar's changes on this node, and is 0 until the task has started.
+    pub revision: u64,
+    pub status: Arc<Status>,
+    pub moment: Moment,
+    pub population: u64,
+    pub tally: [u64; Colour::COUNT],
+    pub actual_rate: f64,
+    /// The last `seq` that is known to be durable.
+    pub saved_seq: u64,
+    /// Whether this node runs the jar.
+    pub is_owner: bool,
+    /// In a cluster, the name of the node that does.
+    pub owner: Option<String>,
+}
+
+impl Summary {
+    /// Of a jar that has just been read from the store.
+    pub fn new(jar: &mut Jar, title: Option<String>) -> Summary {
+        let mut status = jar.status();
+        status.title = title;
+        Summary {
+            revision: 0,
+            status: Arc::new(status),
+            moment: jar.moment(),
+            population: jar.population(),
+            tally: jar.tally(),
+            actual_rate: 0.0,
+            saved_seq: jar.moment().seq,
+            is_owner: false,
+            owner: None,
+        }
+    }
+}
+
+pub struct Publisher {
+    /// The last announcement, with what has been set since.
+    summary: Summary,
+    title: Option<String>,
+    is_available: bool,
+    /// Something has changed that viewers must see.
+    has_changed: bool,
+    /// Something has changed that they need not.
+    has_quiet_change: bool,
+    /// Changes when viewers need a snapshot.
+    era: u64,
+    is_frame_owed: bool,
+    last_frame: Instant,
+    /// When the jar recently ran, and how many generations it had run by then.
+    runs: VecDeque<(Instant, u64)>,
+}
+
+impl Publisher {
+    pub fn new(summary: Summary, now: Instant) -> Publisher {
+        Publisher {
+            title: summary.status.title.clone(),
+            is_available: summary.status.available,
+            summary,
+            has_changed: true,
+            has_quiet_change: false,
+            era: 0,
+            is_frame_owed: false,
+            last_frame: now,
+            runs: VecDeque::new(),
+        }
+    }
+
+    pub fn has_started(&self) -> bool {
+        self.summary.revision > 0
+    }
+
+    pub fn is_available(&self) -> bool {
+        self.is_available
+    }
+
+    pub fn saved_seq(&self) -> u64 {
+        self.summary.saved_seq
+    }
+
+    pub fn set_available(&mut self, is_available: bool) {
+        self.has_changed |= mem::replace(&mut self.is_available, is_available) != is_available;
+    }
+
+    pub fn set_title(&mut self, title: Option<String>) {
+        self.has_changed |= self.title != title;
+        self.title = title;
+    }
+
+    pub fn set_owner(&mut self, is_owner: bool, name: Option<String>) {
+        self.has_changed |= self.summary.is_owner != is_owner || self.summary.owner != name;
+        self.summary.is_owner = is_owner;
+        self.summary.owner = name;
+    }
+
+    pub fn set_saved(&mut self, seq: u64) {
+        self.has_quiet_change |= mem::replace(&mut self.summary.saved_seq, seq) != seq;
+    }
+
+    /// The cells from now on do not follow from those before.
+    pub fn begin_era(&mut self) {
+        self.era += 1;
+        self.has_changed = true;
+    }
+
+    pub fn note(&mut self, record: &Record) {
+        if record.replaces_cells() || matches!(record.change(), Some(Change::Resume { .. })) {
+            self.begin_era();
+        }
+        self.has_changed = true;
+    }
+
+    /// Takes note that the jar has run some generations.
+    pub fn ran(&mut self, generations: u64, now: Instant) {
+        let total = self.runs.back().map_or(0, |(_, total)| *total) + generations;
+        self.runs.push_back((now, total));
+        while self.runs.len() > 2 && now - self.runs[0].0 > RATE_WINDOW {
+            self.runs.pop_front();
+        }
+        let (since, before) = self.runs[0];
+        if now > since {
+            self.summary.actual_rate = (total - before) as f64 / (now - since).as_secs_f64();
+        }
+        self.has_changed = true;
+    }
+
+    pub fn want_frame(&mut self) {
+        self.is_frame_owed = self.has_started();
+    }
+
+    pub fn frame_due(&self) -> Option<Instant> {
+        self.is_frame_owed.then(|| self.last_frame + FRAME_GAP)
+    }
+
+    /// A new summary, if anything has changed.
+    pub fn announce(&mut self, jar: &mut Jar) -> Option<Effect> {
+        let is_news = mem::take(&mut self.has_quiet_change) || self.has_changed;
+        if mem::take(&mut self.has_changed) {
+            self.revise(jar);
+        }
+        is_news.then(|| Effect::Announce(self.summary.clone()))
+    }
+
+    fn revise(&mut self, jar: &mut Jar) {
+        let mut status = jar.status();
+        status.title = self.title.clone();
+        status.available = self.is_available;
+        if !status.running {
+            self.runs.clear();
+            self.summary.actual_rate = 0.0;
+        }
+        if *self.summary.status != status {
+            self.summary.status = Arc::new(status);
+        }
+        self.summary.revision += 1;
+        self.summary.moment = jar.moment();
+        self.summary.population = jar.population();
+        self.summary.tally = jar.tally();
+        self.is_frame_owed = true;
+    }
+
+    /// A frame of what was last announced, if one is owed. Unless it is urgent, it waits if the last was too recent.
+    pub fn show(&mut self, is_urgent: bool, now: Instant) -> Option<Effect> {
+        let since_last = now - self.last_frame;
+        if !self.is_frame_owed || since_last < FRAME_GAP && !is_urgent {
+            return None;
+        }
+        self.is_frame_owed = false;
+        self.last_frame = now;
+        let Summary { revision, moment, population, ref status, .. } = self.summary;
+        let stamp = Stamp { frame: 0, seq: moment.seq, generation: moment.generation, population };
+        Some(Effect::Show { meta: FrameMeta { revision, era: self.era, stamp, status: status.clone() }, since_last })
+    }
+}
