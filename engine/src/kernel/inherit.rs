@@ -116,10 +116,12 @@ impl Inheritance<'_> {
                 for (vector, change) in changes.iter_mut().enumerate() {
                     let alive = self.after.vector::<L>(vector);
                     let newborns = vote::winner(present, vector, alive.without(self.before.vector(vector)));
+                    let mut changed = L::splat(0);
                     for plane in 0..PLANES {
                         let cells = present[plane].centre(vector) & alive | newborns[plane];
-                        *change = *change | write(&mut target[plane].0[vector], cells);
+                        changed = changed | write(&mut target[plane].0[vector], cells);
                     }
+                    *change = changed;
                 }
             },
         );
