@@ -1,8 +1,10 @@
 //! `lifejar-bot`, its library and its examples.
 
+mod colours;
 mod commands;
 mod library;
 mod residents;
+mod terminal;
 mod versions;
 
 use std::process::Output;

@@ -1,8 +1,7 @@
 //! The commands that stay: `watch`, `garden` and `swarm`.
 
-use lifejar_tests::{KEY, Launch, Server, eventually, program, signal, within};
+use lifejar_tests::{KEY, Launch, Server, eventually, signal, within};
 use serde_json::{Value, json};
-use tokio::process::Command;
 
 use super::{Said, bot, complaint, printed, restart, run};
 
@@ -38,33 +37,6 @@ async fn watch_draws_plainly_into_a_pipe_and_ends_with_it() {
     let mut watch = bot(&server.url(), "watch").spawn().unwrap();
     Said::new(&mut watch.stdout).line_with("running").await;
     assert!(within("watch to end", watch.wait()).await.unwrap().success());
-}
-
-#[tokio::test]
-#[ignore = "needs tmux"]
-async fn watch_fills_a_terminal_and_obeys_its_keys() {
-    let server = Server::start("--width 9 --height 6 --pattern blinker --paused").await;
-    let tmux = async |words: &[&str]| {
-        printed(Command::new("tmux").arg("-uS").arg(server.launch.folder().join("tmux")).args(words)).await
-    };
-    let shows =
-        async |text| eventually(text, async || tmux(&["capture-pane", "-p"]).await.contains(text).then_some(())).await;
-    // The session ends by itself: on the last key below, or else when the time is up.
-    let watch = format!("timeout --foreground 90 {} --url {} watch", program("lifejar-bot").display(), server.url());
-    tmux(&[
-        "-f",
-        "/dev/null",
-        "new-session",
-        "-d",
-        &format!("{watch}; echo exit $?; timeout --foreground 90 head -n 1"),
-    ])
-    .await;
-    for (text, key) in
-        [("generation 0 · 3 alive", "n"), ("generation 1 ·", "Space"), ("running", "q"), ("exit 0", "Enter")]
-    {
-        shows(text).await;
-        tmux(&["send-keys", key]).await;
-    }
 }
 
 #[tokio::test]
