@@ -41,6 +41,7 @@ async fn check_jar(server: &Server, jar: &Value) {
     let name = jar["name"].as_str().unwrap();
     let status = server.describe(name).await;
     assert!(includes(&status, &jar["status"]), "{status} is not {}", jar["status"]);
+    assert_eq!(status["tally"], json!([status["population"], 0, 0, 0, 0, 0, 0, 0, 0]), "{name} is not all wild");
 
     let moments = list(&jar["moments"]);
     assert_eq!(fingerprint(server, name, None).await, moments.last().unwrap()["sha256"], "{name}");
