@@ -4,7 +4,7 @@ import { Drawers } from "./drawers/index.js";
 import { Camera } from "./glass/camera.js";
 import { Coverage } from "./glass/coverage.js";
 import { Glass } from "./glass/glass.js";
-import { Reel } from "./glass/reel.js";
+import { RecentFrames } from "./glass/recent-frames.js";
 import { Scene } from "./glass/scene.js";
 import { Jar } from "./link/jar.js";
 import { Editor } from "./tools/editor.js";
@@ -18,7 +18,7 @@ export class App {
   constructor(jarName, linkedKey) {
     this.jar = new Jar(jarName, linkedKey);
     this.scene = new Scene(this.jar);
-    this.reel = new Reel(this.scene);
+    this.recentFrames = new RecentFrames(this.scene);
     this.camera = new Camera();
     this.scene.on("picture", () => this.scene.picture && this.camera.setJar(this.scene.picture.shape));
     this.coverage = new Coverage(this.jar, this.scene, this.camera);

@@ -1,10 +1,10 @@
 /** Starts the page. */
 
 import { App } from "./app.js";
-import { followLink, takeLinkedKey } from "./arrival.js";
 import { preferences } from "./base/preferences.js";
-import { mountCompany } from "./glass/company.js";
 import { mountMinimap } from "./glass/minimap.js";
+import { mountPresence } from "./glass/presence.js";
+import { followLink, takeLinkedKey } from "./links.js";
 import { mountControls } from "./machine/controls.js";
 import { mountCreature } from "./machine/creature.js";
 import { mountPaperLog } from "./machine/paper-log.js";
@@ -24,7 +24,7 @@ await preferences.apply();
 export const app = new App(location.pathname.match(/^\/j\/([^/]+)/)?.[1] ?? "main", takeLinkedKey());
 
 const machine = [mountReadouts, mountStatusLine, mountControls, mountCreature, mountPaperLog];
-const glass = [mountMinimap, mountCompany];
+const glass = [mountMinimap, mountPresence];
 const tools = [mountGestures, mountKeys, mountMarks, mountToolbar, mountClipboard, mountFileDrop, mountLabels];
 for (const mount of [...machine, ...glass, ...tools, followLink]) mount(app);
 app.jar.connect();

@@ -4,7 +4,7 @@ import { GifReader } from "omggif";
 import { GifWriter } from "../page/export/gif.js";
 import { exportGif } from "../page/export/index.js";
 import { useLanguage } from "../page/lang/index.js";
-import { picture } from "../page/lessons/dish.js";
+import { picture } from "../page/lessons/world.js";
 import { Grid } from "../page/wire/grid.js";
 import { parseRule } from "../page/wire/stepper.js";
 
@@ -77,13 +77,13 @@ test("a blinker is a seamless loop of two frames, in the given colours", async (
 
 test("the edge and the rule are those given", async () => {
   const glider = gridOf(8, 8, ".O.", "..O", "OOO");
-  const film = async (rule, wrap) =>
+  const animation = async (rule, wrap) =>
     (await decode(await exportGif(glider, rule, wrap, { generations: 40, scale: 1, colours }))).frames;
-  assert.equal((await film(LIFE, TORUS)).length, 32);
-  const walled = await film(LIFE, { wrapX: false, wrapY: false });
+  assert.equal((await animation(LIFE, TORUS)).length, 32);
+  const walled = await animation(LIFE, { wrapX: false, wrapY: false });
   assert.equal(walled.length, 40);
   assert.deepEqual(walled.at(-1).rows.slice(5), ["........", "......OO", "......OO"]);
-  assert.equal((await film(parseRule("B/S"), TORUS))[1].rows.slice(0, 3).join(" "), ".-...... ..-..... ---.....");
+  assert.equal((await animation(parseRule("B/S"), TORUS))[1].rows.slice(0, 3).join(" "), ".-...... ..-..... ---.....");
 });
 
 test("large cells are parted by a line of paper", async () => {
@@ -91,7 +91,7 @@ test("large cells are parted by a line of paper", async () => {
   assert.deepEqual((await decode(blob)).frames[0].rows, [...Array(5).fill("OOOOO.OOOOO."), "............"]);
 });
 
-test("a film that would flash is slowed", async () => {
+test("an animation that would flash is slowed", async () => {
   const options = { generations: 2, scale: 100, delayMs: 30, colours };
   const { frames } = await decode(await exportGif(gridOf(3, 3, "", "OOO"), LIFE, {}, options));
   assert.deepEqual(

@@ -3,8 +3,8 @@ import { test } from "node:test";
 import en from "../page/lang/en.js";
 import { Attempt } from "../page/lessons/attempt.js";
 import { COURSE, judge, mayDraw } from "../page/lessons/course.js";
-import { LIFE, picture } from "../page/lessons/dish.js";
 import { lifespan } from "../page/lessons/measure.js";
+import { LIFE, picture } from "../page/lessons/world.js";
 
 const lessonNamed = (id) => COURSE.find((lesson) => lesson.id === id);
 const at = (x, y, rows) => picture(x, y, ...rows.split(" "));

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { covers } from "../page/base/geometry.js";
-import { momentAfter, momentBefore } from "../page/glass/travel.js";
+import { momentAfter, momentBefore } from "../page/glass/history.js";
 import { Pacer } from "../page/link/pacer.js";
 import { permits } from "../page/link/policy.js";
-import { Strain } from "../page/link/strain.js";
+import { StepLoad } from "../page/link/step-load.js";
 import { viewFor, willDo } from "../page/link/views.js";
 
 /** Feeds a pacer batches of `size` items every `period` ms, ticking every 10 ms, and gives when each item played. */
@@ -39,10 +39,10 @@ test("a pacer that is never ticked holds a bounded number of frames", () => {
   assert.ok(played >= 10_000 - 120);
 });
 
-test("strain takes sustained work, not one slow frame", () => {
+test("an overload takes sustained work, not one slow frame", () => {
   const overloads = (cost) => {
-    const strain = new Strain();
-    return Array.from({ length: 100 }, (_, n) => strain.isTooMuch(n * 100, n * 100 + cost(n))).includes(true);
+    const load = new StepLoad();
+    return Array.from({ length: 100 }, (_, n) => load.isTooMuch(n * 100, n * 100 + cost(n))).includes(true);
   };
   assert.equal(
     overloads(() => 80),

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Camera } from "../page/stack/camera.js";
+import { OrbitCamera } from "../page/stack/camera.js";
 import { Layers } from "../page/stack/layers.js";
 import { Grid } from "../page/wire/grid.js";
 
@@ -45,7 +45,7 @@ test("the stack is bounded in layers, in width and in cells shown", () => {
 });
 
 test("from above, the stack lies as the jar does, not mirrored", () => {
-  const camera = new Camera();
+  const camera = new OrbitCamera();
   camera.swoop(0);
   const lens = camera.lens([100, 100, 50], 1);
   const [left, top] = lens.project([10, 10, 0]);
@@ -54,7 +54,7 @@ test("from above, the stack lies as the jar does, not mirrored", () => {
 });
 
 test("the whole case is on screen at any turn and shape of window", () => {
-  const camera = new Camera();
+  const camera = new OrbitCamera();
   const size = [128, 96, 60];
   for (let step = 0; step < 24; step++) {
     camera.orbit(Math.PI / 12, 0);

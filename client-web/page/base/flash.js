@@ -11,10 +11,10 @@ const LARGE_AREA = (341 * 256) / 4;
 /**
  * How long a picture must stay up before the next.
  * @param {number} changedPixels the area in which the two differ
- * @param {number} wishedMs
+ * @param {number} wantedMs
  */
-export function safeInterval(changedPixels, wishedMs) {
-  return changedPixels < LARGE_AREA ? wishedMs : Math.max(wishedMs, CALM_INTERVAL_MS);
+export function safeInterval(changedPixels, wantedMs) {
+  return changedPixels < LARGE_AREA ? wantedMs : Math.max(wantedMs, CALM_INTERVAL_MS);
 }
 
 /**

@@ -23,8 +23,8 @@ export function mount(body, app, closed) {
     asRole = new AbortController();
     const hadFocus = body.contains(document.activeElement);
     if (role === "keeper") {
-      const [door, keys] = keeperSections(jar, asRole.signal);
-      fill(body, h("p", { class: "card" }, t("keeper.youKeep")), ...common, door, laws, keys);
+      const [access, keys] = keeperSections(jar, asRole.signal);
+      fill(body, h("p", { class: "card" }, t("keeper.youKeep")), ...common, access, laws, keys);
     } else {
       fill(body, ...common, laws, keySection(jar));
     }

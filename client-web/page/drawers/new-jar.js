@@ -45,8 +45,8 @@ export function showNewJar(body, app) {
 
   async function create() {
     const cells = start.value === "copy" ? copyOf(app) : { width: Number(side.value), height: Number(side.value) };
-    const wishes = { name: name.value, title: title.value, policy: policy.value, listed: listed.checked, ...cells };
-    const jar = await createJar(wishes).catch((refusal) => {
+    const settings = { name: name.value, title: title.value, policy: policy.value, listed: listed.checked, ...cells };
+    const jar = await createJar(settings).catch((refusal) => {
       if (refusal.code !== "exists") throw refusal;
       name.setCustomValidity(t("jars.nameTaken"));
       name.reportValidity();

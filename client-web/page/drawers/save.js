@@ -91,8 +91,8 @@ export function mount(body, app, closed) {
     if (kind === "gif" && !generations.reportValidity()) return;
     const { grid, rule, wrap } = cells();
     const { exportGif, exportPng } = await import("../export/index.js");
-    const film = { generations: generations.valueAsNumber, colours: palette() };
-    save(await (kind === "png" ? exportPng(grid, palette()) : exportGif(grid, parseRule(rule), wrap, film)), kind);
+    const animation = { generations: generations.valueAsNumber, colours: palette() };
+    save(await (kind === "png" ? exportPng(grid, palette()) : exportGif(grid, parseRule(rule), wrap, animation)), kind);
   }
 
   /**

@@ -33,11 +33,11 @@ export function mount(body, app, closed) {
     draft = matrix.value;
   };
 
-  const wished = () => ({ width: width.valueAsNumber, height: height.valueAsNumber });
-  const differs = () => wished().width !== jar.status?.width || wished().height !== jar.status?.height;
+  const typedSize = () => ({ width: width.valueAsNumber, height: height.valueAsNumber });
+  const differs = () => typedSize().width !== jar.status?.width || typedSize().height !== jar.status?.height;
 
   async function resize() {
-    const size = wished();
+    const size = typedSize();
     const shrinks = jar.status && (size.width < jar.status.width || size.height < jar.status.height);
     const cutsOthers = shrinks && jar.presence.count > 1 && jar.replica.population > 0 && !jar.forbids("configure");
     if (cutsOthers && !(await ask(t("setup.shrinkQuestion"), { shrink: t("setup.resize") }))) return;
@@ -49,8 +49,11 @@ export function mount(body, app, closed) {
   async function initialize() {
     if (!width.reportValidity() || !height.reportValidity()) return;
     const needs = readMatrix(matrix.value);
-    const size = { width: Math.max(needs.width, wished().width), height: Math.max(needs.height, wished().height) };
-    const grows = size.width > wished().width || size.height > wished().height;
+    const size = {
+      width: Math.max(needs.width, typedSize().width),
+      height: Math.max(needs.height, typedSize().height),
+    };
+    const grows = size.width > typedSize().width || size.height > typedSize().height;
     if (grows && !(await askToGrow(app, needs))) return;
     if (grows || differs()) await jar.command({ type: "configure", ...size });
     await jar.command({ type: "stop" });

@@ -6,7 +6,7 @@ import { createStackView } from "../stack/index.js";
 import { MAX_SIDE } from "../stack/layers.js";
 
 /** @type {import("./index.js").Mount} */
-export function mount(body, { scene, reel, camera, coverage }, closed) {
+export function mount(body, { scene, recentFrames, camera, coverage }, closed) {
   // From too far away there are no cells to stack.
   if (coverage.far) camera.goTo(camera.centre, 4);
   const view = createStackView(body);
@@ -20,7 +20,7 @@ export function mount(body, { scene, reel, camera, coverage }, closed) {
     const here = JSON.stringify([part, picture.view]);
     if (here !== place) {
       view.reset();
-      for (const past of reel.pictures) view.push(crop(past, part), past.generation);
+      for (const past of recentFrames.pictures) view.push(crop(past, part), past.generation);
     }
     place = here;
     view.push(crop(picture, part), picture.generation);

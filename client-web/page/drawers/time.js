@@ -1,8 +1,8 @@
 /** The drawer of time: hold the view, scrub along the population chart, and bring a moment back. */
 
 import { context2d, field, fill, h, hint, key, row, section, setText, useStyle } from "../base/dom.js";
+import { compareMoments, stepBack, stepForward } from "../glass/history.js";
 import { palette } from "../glass/palette.js";
-import { compareMoments, stepBack, stepForward } from "../glass/travel.js";
 import { language, t } from "../lang/index.js";
 import { takeSample } from "../link/sample.js";
 import { markForbidden } from "../machine/controls.js";
@@ -11,7 +11,7 @@ import { folded, tell } from "../machine/paper-log.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Moment } from "../link/messages.js" */
-/** @import { Timeline } from "../glass/travel.js" */
+/** @import { Timeline } from "../glass/history.js" */
 
 const REFRESH_MS = 2000;
 const EVENTS = 60;

@@ -43,13 +43,13 @@ export async function exportPng(grid, colours) {
 }
 
 /**
- * Runs a copy of the grid, one frame a generation. If the pattern comes back to its start the film ends there, so
+ * Runs a copy of the grid, one frame a generation. If the pattern comes back to its start the animation ends there, so
  * that it loops without a seam. Frames that would break the flash limit stay up longer than `delayMs`.
  * @param {Grid} grid
  * @param {Parameters<typeof step>[1]} rule
  * @param {Parameters<typeof step>[2]} wrap
  * @param {{generations: number, scale?: number, delayMs?: number, colours: Colours}} options `scale` is pixels a cell
- * @returns {Promise<Blob>} rejected with a `Refusal` where the film would be too large
+ * @returns {Promise<Blob>} rejected with a `Refusal` where the animation would be too large
  */
 export async function exportGif(grid, rule, wrap, options) {
   const { generations, scale = fittedScale(grid, GIF_SIDE), delayMs = 100, colours } = options;
@@ -79,7 +79,7 @@ export async function exportGif(grid, rule, wrap, options) {
     next = following(now);
     gif.addFrame(rasterize(now, before, scale), safeInterval(countChanges(now, next) * scale * scale, delayMs));
     [before, now] = [now, next];
-    await letThePageBreathe();
+    await yieldToBrowser();
   }
   return gif.finish();
 }
@@ -105,7 +105,7 @@ function pictureSize(grid, scale) {
 }
 
 /** Ends the task. A timer would do, but hidden tabs run only one a second. */
-function letThePageBreathe() {
+function yieldToBrowser() {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => resolve(port1.close());

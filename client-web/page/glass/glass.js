@@ -3,7 +3,7 @@
 import { animate } from "../base/animation.js";
 import { byId } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
-import { Film } from "./film.js";
+import { Afterglow } from "./afterglow.js";
 import { FlashGuard } from "./flash-guard.js";
 import { Painter } from "./painter.js";
 
@@ -26,7 +26,7 @@ export class Glass {
   #camera;
   #coverage;
   #painter;
-  #film = new Film();
+  #afterglow = new Afterglow();
   #guard = new FlashGuard();
   /** How the newest picture, where it is not yet shown, relates to the one that is. @type {"step" | "jump" | null} */
   #waiting = null;
@@ -98,13 +98,13 @@ export class Glass {
     if (this.#unobserved && preferences.motion !== "full") this.#guard.observe(picture, this.#camera, now);
     this.#unobserved = false;
     if (this.#waiting && this.#mayShow(picture, now)) {
-      this.#film.expose(picture, this.#waiting === "step", now);
+      this.#afterglow.advance(picture, this.#waiting === "step", now);
       this.#waiting = null;
       this.#stale = true;
     }
-    const { shown, earlier } = this.#film;
+    const { shown, earlier } = this.#afterglow;
     // Blocks of cells have no afterglow.
-    const fade = preferences.motion === "calm" || this.#camera.scale < 1 ? 1 : this.#film.fade(now);
+    const fade = preferences.motion === "calm" || this.#camera.scale < 1 ? 1 : this.#afterglow.fade(now);
     if (shown && (this.#stale || fade !== this.#paintedFade)) this.#painter.paint(shown, earlier, fade, this.#coverage);
     this.#stale = false;
     this.#paintedFade = fade;
@@ -116,7 +116,7 @@ export class Glass {
    * @param {number} now
    */
   #mayShow(picture, now) {
-    const { shown, shownAt } = this.#film;
+    const { shown, shownAt } = this.#afterglow;
     this.steadied = this.#guard.isAlarmed(now);
     if (!shown) return true;
     const generations = picture.generation - shown.generation;

@@ -1,7 +1,7 @@
 /** One pupil's go at one lesson: the drawing, and the playback that leaves it untouched. */
 
 import { mayDraw } from "./course.js";
-import { Dish, LIFE } from "./dish.js";
+import { LessonWorld, LIFE } from "./world.js";
 
 /** @import { Lesson } from "./course.js" */
 /** @import { Cell } from "../base/geometry.js" */
@@ -12,7 +12,7 @@ export class Attempt {
     this.lesson = lesson;
     this.cells = lesson.start;
     this.rule = LIFE;
-    this.now = new Dish(this.cells);
+    this.now = new LessonWorld(this.cells);
     /** The generation before, against which births and deaths are shown. */
     this.before = this.now;
   }
@@ -49,7 +49,7 @@ export class Attempt {
   }
 
   rewind() {
-    this.now = new Dish(this.cells, this.rule);
+    this.now = new LessonWorld(this.cells, this.rule);
     this.before = this.now;
   }
 

@@ -5,8 +5,8 @@ import { ARROWS, line } from "../base/geometry.js";
 import { keepSharp } from "../base/screen.js";
 import { t } from "../lang/index.js";
 import { mayDraw } from "./course.js";
-import { holds } from "./dish.js";
 import { paintBoard } from "./paint.js";
+import { holds } from "./world.js";
 
 /** @import { Attempt } from "./attempt.js" */
 /** @import { Cell } from "../base/geometry.js" */

@@ -1,7 +1,7 @@
 /** The lessons. Each check runs the pupil's cells and looks at what they do; none compares them with an answer. */
 
-import { Dish, holds, picture } from "./dish.js";
 import { isOnlyBlocks, lifespan, recurrence } from "./measure.js";
+import { holds, LessonWorld, picture } from "./world.js";
 
 /** @import { Cell, Rect } from "../base/geometry.js" */
 
@@ -51,7 +51,7 @@ const rules = {
   showing: 1,
   paceMs: 700,
   check(cells) {
-    const [now, next] = [new Dish(cells), new Dish(cells).step()];
+    const [now, next] = [new LessonWorld(cells), new LessonWorld(cells).step()];
     if (!next.has(NEWBORN)) return fail("unborn", { count: now.neighbours(NEWBORN) });
     if (!next.has(SURVIVOR)) return fail("died", { count: now.neighbours(SURVIVOR) });
     const count = now.neighbours(CROWDED);
@@ -68,7 +68,7 @@ const still = {
   showing: 4,
   paceMs: 400,
   check(cells) {
-    const [now, next] = [new Dish(cells), new Dish(cells).step()];
+    const [now, next] = [new LessonWorld(cells), new LessonWorld(cells).step()];
     const born = next.cells().filter((cell) => !now.has(cell)).length;
     const died = cells.filter((cell) => !next.has(cell)).length;
     if (born + died > 0) return fail("changes", { born, died });
@@ -108,8 +108,8 @@ const gliders = {
   paceMs: 110,
   check(cells) {
     if (!recurrence(cells)?.moves) return fail("grounded");
-    for (const dish = new Dish(cells); dish.generation <= GLIDER_FLIGHT; dish.step()) {
-      if (dish.cells().some((cell) => holds(GLIDER_TARGET, cell))) return pass({ generation: dish.generation });
+    for (const world = new LessonWorld(cells); world.generation <= GLIDER_FLIGHT; world.step()) {
+      if (world.cells().some((cell) => holds(GLIDER_TARGET, cell))) return pass({ generation: world.generation });
     }
     return fail("missed");
   },
@@ -142,11 +142,11 @@ const guns = {
   showing: 6 * GUN_PERIOD,
   paceMs: 60,
   check(cells) {
-    const dish = new Dish(cells).step(9 * GUN_PERIOD);
-    const onBoard = () => String(dish.cells().filter((cell) => holds(GUN_BOARD, cell)));
-    const [shape, population] = [onBoard(), dish.population()];
-    dish.step(GUN_PERIOD);
-    return onBoard() === shape && dish.population() === population + GLIDER_CELLS ? pass() : fail("broken");
+    const world = new LessonWorld(cells).step(9 * GUN_PERIOD);
+    const onBoard = () => String(world.cells().filter((cell) => holds(GUN_BOARD, cell)));
+    const [shape, population] = [onBoard(), world.population()];
+    world.step(GUN_PERIOD);
+    return onBoard() === shape && world.population() === population + GLIDER_CELLS ? pass() : fail("broken");
   },
 };
 
@@ -180,7 +180,7 @@ const worlds = {
   paceMs: 250,
   check(cells, rule) {
     if (cells.length > BLOOM.cells) return fail("large", { count: cells.length });
-    const count = new Dish(cells, rule).step(BLOOM.generation).population();
+    const count = new LessonWorld(cells, rule).step(BLOOM.generation).population();
     return count < BLOOM.population ? fail("few", { count }) : pass({ count });
   },
 };

@@ -1,6 +1,6 @@
 /** What a drawing turns out to be when it is run under Life. */
 
-import { Dish } from "./dish.js";
+import { LessonWorld } from "./world.js";
 
 /** @import { Cell } from "../base/geometry.js" */
 
@@ -15,14 +15,14 @@ const ASH_PERIOD = 60;
  * @returns {{period: number, moves: boolean} | null}
  */
 export function recurrence(cells) {
-  const dish = new Dish(cells);
-  const start = dish.cells();
-  while (dish.generation < LONGEST_PERIOD) {
-    if (dish.step().population() !== start.length) continue;
-    const now = dish.cells();
+  const world = new LessonWorld(cells);
+  const start = world.cells();
+  while (world.generation < LONGEST_PERIOD) {
+    if (world.step().population() !== start.length) continue;
+    const now = world.cells();
     const [dx, dy] = [now[0][0] - start[0][0], now[0][1] - start[0][1]];
     if (now.every(([x, y], at) => x === start[at][0] + dx && y === start[at][1] + dy)) {
-      return { period: dish.generation, moves: dx !== 0 || dy !== 0 };
+      return { period: world.generation, moves: dx !== 0 || dy !== 0 };
     }
   }
   return null;
@@ -34,9 +34,9 @@ export function recurrence(cells) {
  * @param {number} horizon
  */
 export function lifespan(cells, horizon) {
-  const dish = new Dish(cells);
-  const counts = [dish.population()];
-  while (counts.length < horizon + 2 * ASH_PERIOD) counts.push(dish.step().population());
+  const world = new LessonWorld(cells);
+  const counts = [world.population()];
+  while (counts.length < horizon + 2 * ASH_PERIOD) counts.push(world.step().population());
   const lastSurprise = counts.slice(0, -ASH_PERIOD).findLastIndex((count, at) => count !== counts[at + ASH_PERIOD]);
   return Math.min(horizon, lastSurprise + 1);
 }
@@ -46,10 +46,10 @@ export function lifespan(cells, horizon) {
  * @param {Cell[]} cells
  */
 export function isOnlyBlocks(cells) {
-  const dish = new Dish(cells);
+  const world = new LessonWorld(cells);
   return cells.every(([x, y]) =>
     [-1, 1].some((dx) =>
-      [-1, 1].some((dy) => dish.has([x + dx, y]) && dish.has([x, y + dy]) && dish.has([x + dx, y + dy])),
+      [-1, 1].some((dy) => world.has([x + dx, y]) && world.has([x, y + dy]) && world.has([x + dx, y + dy])),
     ),
   );
 }

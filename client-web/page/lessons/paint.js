@@ -1,7 +1,7 @@
 /** Paints a lesson's board. */
 
 import { palette } from "../glass/palette.js";
-import { holds } from "./dish.js";
+import { holds } from "./world.js";
 
 /** @import { Attempt } from "./attempt.js" */
 /** @import { Cell, Rect } from "../base/geometry.js" */

@@ -1,4 +1,4 @@
-/** The jar as this page knows it: its cells, its settings, its company, and the way to ask things of it. */
+/** The jar as this page knows it: its cells, its settings, who is here, and the way to ask things of it. */
 
 import { animate } from "../base/animation.js";
 import { Emitter } from "../base/emitter.js";
@@ -11,7 +11,7 @@ import { blocked, Refusal } from "./messages.js";
 import { Pacer } from "./pacer.js";
 import { permits } from "./policy.js";
 import { Socket } from "./socket.js";
-import { Strain } from "./strain.js";
+import { StepLoad } from "./step-load.js";
 
 /** @import { Options } from "./http.js" */
 /** @import { Ack, Hand, LogEntry, Status, Visitor, Vitals } from "./messages.js" */
@@ -55,7 +55,7 @@ export class Jar extends Emitter {
   /** @type {Pacer<any>} */
   #pacer = new Pacer((message) => this.#play(message));
   #pace = (/** @type {number} */ now) => this.#pacer.tick(now);
-  #strain = new Strain();
+  #stepLoad = new StepLoad();
   #device = deviceToken();
   /** The last command before this connection: the log tells of earlier ones too, which are no news. */
   #joinedAt = Infinity;
@@ -275,7 +275,7 @@ export class Jar extends Emitter {
       if (++this.mismatches >= MISMATCHES_UNTIL_PACKED) this.#fallBack();
       this.send({ type: "resync", mismatch: true }).catch(() => this.link === "live" && this.connect());
     } else if (outcome !== "ignored") {
-      if (this.#strain.isTooMuch(start, performance.now())) this.#fallBack();
+      if (this.#stepLoad.isTooMuch(start, performance.now())) this.#fallBack();
       const first = !this.#synced && this.#socket.state === "live";
       if (first) this.#joinedAt = this.replica.seq;
       this.emit("frame", outcome);

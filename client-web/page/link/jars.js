@@ -40,11 +40,11 @@ export async function listJars(signal) {
 
 /**
  * Creates a jar, and keeps its key in this browser.
- * @param {{name: string} & Record<string, unknown>} wishes
+ * @param {{name: string} & Record<string, unknown>} settings
  * @returns {Promise<{name: string, key: string}>}
  */
-export async function createJar(wishes) {
-  const created = await requestJson("/api/jars", { json: wishes });
+export async function createJar(settings) {
+  const created = await requestJson("/api/jars", { json: settings });
   keepKey(created.name, created.key);
   return created;
 }

@@ -14,9 +14,9 @@ export async function takeSample(app) {
   taking = true;
   try {
     const title = [...t("jars.sampleTitle", { name: app.jar.you.name })].slice(0, LONGEST_TITLE).join("");
-    const wishes = { name: unguessableName("sample"), title, listed: false, policy: "open", ...copyOf(app) };
+    const settings = { name: unguessableName("sample"), title, listed: false, policy: "open", ...copyOf(app) };
     // The key goes along in the link, for a browser that stores nothing.
-    location.assign(keeperPath(await createJar(wishes)));
+    location.assign(keeperPath(await createJar(settings)));
   } finally {
     taking = false;
   }

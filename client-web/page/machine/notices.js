@@ -33,14 +33,14 @@ export function notify(text, { lasting = false, topic = text, action } = {}) {
 }
 
 /** Where the visitor last pressed, which is where they are looking. @type {{x: number, y: number} | null} */
-let gaze = null;
+let lastPress = null;
 let refusalTimer = 0;
 
 for (const type of ["pointerdown", "keydown", "drop"]) {
   addEventListener(
     type,
     (event) => {
-      gaze = event instanceof MouseEvent ? { x: event.clientX, y: event.clientY } : null;
+      lastPress = event instanceof MouseEvent ? { x: event.clientX, y: event.clientY } : null;
       byId("refusal").replaceChildren();
     },
     true,
@@ -53,7 +53,7 @@ export function refuse(text) {
   balloon.replaceChildren(h("span", {}, text));
   const focused = document.activeElement === document.body ? null : document.activeElement;
   const box = (focused ?? byId("cells")).getBoundingClientRect();
-  const { x, y } = gaze ?? { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+  const { x, y } = lastPress ?? { x: box.left + box.width / 2, y: box.top + box.height / 2 };
   const { offsetWidth: width, offsetHeight: height } = balloon;
   balloon.style.left = `${clamp(x - width / 2, 8, innerWidth - width - 8)}px`;
   balloon.style.top = `${y - height - 30 >= 8 ? y - height - 30 : y + 30}px`;

@@ -21,7 +21,7 @@ const LIFT = 0.07;
 /** @type {(a: number[], b: number[]) => number} */
 const dot = (a, b) => a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
 
-export class Camera {
+export class OrbitCamera {
   turn = HOME.turn;
   tilt = HOME.tilt;
   zoom = HOME.zoom;
@@ -101,4 +101,4 @@ export class Camera {
   }
 }
 
-/** @typedef {ReturnType<Camera["lens"]>} Lens */
+/** @typedef {ReturnType<OrbitCamera["lens"]>} Lens */

@@ -5,7 +5,7 @@ import { CELL_BYTES, MAX_SIDE } from "./layers.js";
 import { CELLS_A_ROW, CORNERS, FRAGMENT_SHADER, TRIANGLES, VERTEX_SHADER } from "./shaders.js";
 
 /** @import { Layer } from "./layers.js" */
-/** @import { Scene } from "./scene.js" */
+/** @import { StackPicture } from "./paint.js" */
 
 export class Cubes {
   #gl;
@@ -65,7 +65,7 @@ export class Cubes {
   }
 
   /**
-   * @param {Scene} scene
+   * @param {StackPicture} picture
    * @param {number} width pixels
    * @param {number} height pixels
    * @returns {CanvasImageSource} good until the current task ends

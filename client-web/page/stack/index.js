@@ -4,15 +4,15 @@ import { h, useStyle } from "../base/dom.js";
 import { clamp } from "../base/geometry.js";
 import { keepSharp, wantsCalm } from "../base/screen.js";
 import { formatNumber, t } from "../lang/index.js";
-import { Camera } from "./camera.js";
+import { OrbitCamera } from "./camera.js";
+import { Crossfader } from "./crossfader.js";
 import { Cubes } from "./cubes.js";
 import { Layers, MAX_LAYERS } from "./layers.js";
 import { attachOrbit } from "./orbit.js";
-import { Projector } from "./projector.js";
-import { paintScene } from "./scene.js";
+import { paintStack } from "./paint.js";
 
 /** @import { Grid } from "../wire/grid.js" */
-/** @import { Contents } from "./scene.js" */
+/** @import { Contents } from "./paint.js" */
 
 /**
  * @typedef {object} StackView
@@ -32,10 +32,10 @@ await useStyle("stack/stack.css");
  * @returns {StackView}
  */
 export function createStackView(container) {
-  const cubes = Cubes.create(() => projector.viewChanged());
+  const cubes = Cubes.create(() => crossfader.viewChanged());
   if (!cubes) return unavailable(container);
 
-  const camera = new Camera();
+  const camera = new OrbitCamera();
   const live = new Layers();
   /** @type {Layers | null} What is shown while paused. The live stack keeps growing meanwhile. */
   let paused = null;
@@ -45,7 +45,7 @@ export function createStackView(container) {
   let swoopEnd = wantsCalm() ? null : performance.now() + SWOOP_MS;
 
   const { root, canvas, caption, depth, depthText, pause, home } = build();
-  const projector = new Projector(canvas, {
+  const crossfader = new Crossfader(canvas, {
     advance() {
       const stack = paused ?? live;
       const layers = stack.newest(depth.valueAsNumber);
@@ -55,16 +55,16 @@ export function createStackView(container) {
     paint(pen, now) {
       if (swoopEnd !== null) {
         camera.swoop(clamp(1 - (swoopEnd - now) / SWOOP_MS, 0, 1));
-        if (now < swoopEnd) projector.viewChanged();
+        if (now < swoopEnd) crossfader.viewChanged();
         else swoopEnd = null;
       }
-      paintScene(pen, { contents, camera, cubes, host: root });
+      paintStack(pen, { contents, camera, cubes, host: root });
     },
   });
 
   const cameraMoved = () => {
     swoopEnd = null;
-    projector.viewChanged();
+    crossfader.viewChanged();
   };
   attachOrbit(canvas, camera, cameraMoved);
   home.addEventListener("click", () => {
@@ -73,29 +73,29 @@ export function createStackView(container) {
   });
   depth.addEventListener("input", () => {
     depthText.textContent = formatNumber(depth.valueAsNumber);
-    projector.contentsChanged();
+    crossfader.contentsChanged();
   });
   pause.addEventListener("click", () => {
     paused = paused ? null : live.frozen();
     pause.textContent = t(paused ? "stack.resume" : "stack.pause");
-    projector.contentsChanged();
+    crossfader.contentsChanged();
   });
 
   container.append(root);
-  const stopWatching = keepSharp(canvas, () => projector.viewChanged());
-  projector.contentsChanged();
+  const stopWatching = keepSharp(canvas, () => crossfader.viewChanged());
+  crossfader.contentsChanged();
   return {
     push(grid, generation) {
       live.push(grid, generation);
-      if (!paused) projector.contentsChanged();
+      if (!paused) crossfader.contentsChanged();
     },
     reset() {
       live.clear();
-      projector.contentsChanged();
+      crossfader.contentsChanged();
     },
     destroy() {
       stopWatching();
-      projector.stop();
+      crossfader.stop();
       cubes.destroy();
       root.remove();
     },

@@ -1,6 +1,6 @@
 /** Moves a camera by drag, wheel, pinch and keys. */
 
-/** @import { Camera } from "./camera.js" */
+/** @import { OrbitCamera } from "./camera.js" */
 
 const RADIANS_A_PIXEL = 0.007;
 const KEY_RADIANS = 0.12;
@@ -8,7 +8,7 @@ const KEY_ZOOM = 1.2;
 const WHEEL_PIXELS_A_DOUBLING = 400;
 const PIXELS_A_WHEEL_LINE = 30;
 
-/** @type {Record<string, (camera: Camera) => void>} */
+/** @type {Record<string, (camera: OrbitCamera) => void>} */
 const KEYS = {
   ArrowLeft: (camera) => camera.orbit(KEY_RADIANS, 0),
   ArrowRight: (camera) => camera.orbit(-KEY_RADIANS, 0),
@@ -21,7 +21,7 @@ const KEYS = {
 
 /**
  * @param {HTMLElement} surface
- * @param {Camera} camera
+ * @param {OrbitCamera} camera
  * @param {() => void} onMove
  */
 export function attachOrbit(surface, camera, onMove) {

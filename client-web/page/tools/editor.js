@@ -158,7 +158,8 @@ export class Editor extends Emitter {
 
   async erase() {
     const grid = this.selected();
-    if (grid && this.selection) await attempt(this.#edits.set({ cells: doomed(grid, this.selection), alive: false }));
+    if (grid && this.selection)
+      await attempt(this.#edits.set({ cells: cellsToErase(grid, this.selection), alive: false }));
   }
 
   /** @param {Turn} turn for the ghost, or else for the selected cells where they lie */
@@ -180,7 +181,7 @@ export class Editor extends Emitter {
     };
     if (!covers(this.#bounds, to)) return refuse(t("selection.noRoom"));
     const done = this.#edits.set(
-      { cells: doomed(grid, from), alive: false },
+      { cells: cellsToErase(grid, from), alive: false },
       { cells: cellsAt(result, to), alive: true },
     );
     if ((await attempt(done)) !== null && this.selection === from) this.select(to);
@@ -215,7 +216,7 @@ const MOST_SWEPT = 4096;
  * @param {Rect} box
  * @returns {Cell[]}
  */
-function doomed(grid, box) {
+function cellsToErase(grid, box) {
   const area = box.width * box.height;
   if (area > MOST_SWEPT) return cellsAt(grid, box);
   return Array.from({ length: area }, (_, at) => [box.x + (at % box.width), box.y + Math.floor(at / box.width)]);

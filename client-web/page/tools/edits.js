@@ -134,8 +134,8 @@ export class Edits extends Emitter {
    */
   #expectation() {
     const { picture } = this.#scene;
-    const wished = new Map([...this.pending].flatMap(({ cells, alive }) => cells.map((cell) => [String(cell), alive])));
-    return ([x, y]) => wished.get(`${x},${y}`) ?? (picture !== null && isAlive(picture, { x, y }));
+    const wanted = new Map([...this.pending].flatMap(({ cells, alive }) => cells.map((cell) => [String(cell), alive])));
+    return ([x, y]) => wanted.get(`${x},${y}`) ?? (picture !== null && isAlive(picture, { x, y }));
   }
 
   #forget() {

@@ -50,7 +50,7 @@ export function mountKeys(app) {
     ">": () => editor.turn("right"),
     x: () => editor.turn("flipX"),
     y: () => editor.turn("flipY"),
-    b: () => attempt(import("../glass/travel.js").then(({ stepBack }) => stepBack(app))),
+    b: () => attempt(import("../glass/history.js").then(({ stepBack }) => stepBack(app))),
     l: () => scene.goLive(),
     d: () => draw(),
     Delete: () => editor.erase(),

@@ -31,14 +31,14 @@ export function keySection(jar) {
  * @param {AbortSignal} ended
  */
 export function keeperSections(jar, ended) {
-  return [doorSection(jar, ended), keysSection(jar)];
+  return [accessSection(jar, ended), keysSection(jar)];
 }
 
 /**
  * @param {Jar} jar
  * @param {AbortSignal} ended
  */
-function doorSection(jar, ended) {
+function accessSection(jar, ended) {
   const policy = policyCards();
   const title = h("input", { maxlength: LONGEST_TITLE });
   const listed = h("input", { type: "checkbox", disabled: true });
@@ -49,8 +49,8 @@ function doorSection(jar, ended) {
 
   policy.element.onchange = () => attempt(jar.command({ type: "configure", policy: policy.value })).then(render);
   listed.onchange = async () => {
-    const wished = listed.checked;
-    if (!(await attempt(change({ listed: wished })))) listed.checked = !wished;
+    const wanted = listed.checked;
+    if (!(await attempt(change({ listed: wanted })))) listed.checked = !wanted;
   };
   attempt(jar.requestJson("", { signal: ended })).then((about) => {
     if (about) Object.assign(listed, { checked: about.listed, disabled: false });

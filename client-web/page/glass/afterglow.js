@@ -7,7 +7,7 @@ import { clamp } from "../base/geometry.js";
 const GLOW_HOLD_MS = 160;
 const GLOW_FADE_MS = 440;
 
-export class Film {
+export class Afterglow {
   /** A copy of the picture on the glass. @type {Picture | null} */
   shown = null;
   /** The cells of the two pictures before it. @type {Uint32Array[]} */
@@ -19,7 +19,7 @@ export class Film {
    * @param {boolean} follows whether it continues the last one, in the same view
    * @param {number} now
    */
-  expose(picture, follows, now) {
+  advance(picture, follows, now) {
     const { shown } = this;
     if (follows && shown) {
       const [last, oldest] = this.earlier;

@@ -5,10 +5,10 @@ import { covers } from "../base/geometry.js";
 /** @import { Picture, Scene } from "./scene.js" */
 
 const MOST_PICTURES = 100;
-/** Larger views are not kept, which bounds the reel to about 3 MB. */
+/** Larger views are not kept, which bounds them to about 3 MB. */
 const MOST_CELLS = 512 * 512;
 
-export class Reel {
+export class RecentFrames {
   /** Oldest first, and all of one view. @type {Picture[]} */
   pictures = [];
 

@@ -16,8 +16,8 @@ const POKE_LIFE_MS = 1400;
 const MOST_POKES = 24;
 
 /** @param {App} app */
-export function mountCompany({ jar, scene, camera, editor }) {
-  const layer = byId("company");
+export function mountPresence({ jar, scene, camera, editor }) {
+  const layer = byId("presence");
   /** @type {Map<number, HTMLElement>} */
   const cursors = new Map();
   /** @type {Map<HTMLElement, Point>} */

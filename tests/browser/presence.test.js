@@ -35,7 +35,7 @@ test("another's cursor and poke appear in their place, with a name that stays te
 
   // A ripple is brief, so the page itself watches for it.
   await ada.evaluate(() => {
-    const layer = document.getElementById("company");
+    const layer = document.getElementById("presence");
     new MutationObserver(() => {
       const poke = layer.querySelector(".poke:has(.ripple)");
       if (poke) globalThis.poke = { name: poke.textContent, ...poke.getBoundingClientRect().toJSON() };

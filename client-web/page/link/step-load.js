@@ -4,7 +4,7 @@ const WINDOW_MS = 2000;
 const BEARABLE_SHARE = 0.6;
 const BAD_WINDOWS = 2;
 
-export class Strain {
+export class StepLoad {
   #since = 0;
   #busyMs = 0;
   #badWindows = 0;

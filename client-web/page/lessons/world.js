@@ -14,7 +14,7 @@ const NO_WRAP = { wrapX: false, wrapY: false };
 
 export const LIFE = "B3/S23";
 
-export class Dish {
+export class LessonWorld {
   generation = 0;
   #grid = new Grid(SIDE, SIDE);
   #rule;
@@ -29,7 +29,7 @@ export class Dish {
   }
 
   clone() {
-    const copy = new Dish([]);
+    const copy = new LessonWorld([]);
     copy.generation = this.generation;
     copy.#grid = this.#grid.clone();
     copy.#rule = this.#rule;

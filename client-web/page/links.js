@@ -8,10 +8,10 @@ import { takeFile } from "./tools/intake.js";
 
 /** Takes a keeper's key out of the address, where it could be seen on a projector or passed on by mistake. */
 export function takeLinkedKey() {
-  const wishes = new URLSearchParams(location.hash.slice(1));
-  const key = wishes.get("key");
-  wishes.delete("key");
-  const rest = String(wishes);
+  const params = new URLSearchParams(location.hash.slice(1));
+  const key = params.get("key");
+  params.delete("key");
+  const rest = String(params);
   if (key !== null) history.replaceState(null, "", location.pathname + (rest && `#${rest}`));
   return key;
 }
@@ -21,13 +21,13 @@ export function followLink(app) {
   const { jar, camera, scene } = app;
 
   async function follow() {
-    const wishes = new URLSearchParams(location.hash.slice(1));
+    const params = new URLSearchParams(location.hash.slice(1));
     /** @type {(name: string, count: number) => number[] | null} */
     const numbers = (name, count) => {
-      const values = wishes.get(name)?.split(",").map(Number);
+      const values = params.get(name)?.split(",").map(Number);
       return values?.length === count && values.every((value) => value >= 0 && value < Infinity) ? values : null;
     };
-    const [at, moment, pattern] = [numbers("at", 3), numbers("moment", 2), wishes.get("pattern")];
+    const [at, moment, pattern] = [numbers("at", 3), numbers("moment", 2), params.get("pattern")];
     if (moment) await attempt(scene.visit({ seq: moment[0], generation: moment[1] }));
     if (at) camera.goTo({ x: at[0], y: at[1] }, at[2]);
     if (pattern) await attempt(takeFile(app, pattern));

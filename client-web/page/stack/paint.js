@@ -3,12 +3,12 @@
 import { palette } from "../glass/palette.js";
 import { formatNumber } from "../lang/index.js";
 
-/** @import { Camera, Lens, Vector } from "./camera.js" */
+/** @import { OrbitCamera, Lens, Vector } from "./camera.js" */
 /** @import { Cubes } from "./cubes.js" */
 /** @import { Layer } from "./layers.js" */
 
 /**
- * @typedef {object} Scene
+ * @typedef {object} StackPicture
  * @property {Layer[]} layers newest first
  * @property {number} depth how many layers the case holds
  * @property {Vector} size of the case, in cells
@@ -33,29 +33,29 @@ function stackColours(host) {
 
 /**
  * @param {CanvasRenderingContext2D} pen
- * @param {{contents: Contents, camera: Camera, cubes: Cubes, host: Element}} parts
+ * @param {{contents: Contents, camera: OrbitCamera, cubes: Cubes, host: Element}} parts
  */
-export function paintScene(pen, { contents, camera, cubes, host }) {
+export function paintStack(pen, { contents, camera, cubes, host }) {
   const { width, height } = pen.canvas;
   const { layers, depth } = contents;
   // A small jar gets thinner layers, or its stack would be a chimney.
   const tallest = 1.25 * Math.max(contents.width, contents.height);
   /** @type {Vector} */
   const size = [contents.width, contents.height, Math.min(depth * LAYER_THICKNESS, tallest)];
-  const scene = { layers, depth, size, lens: camera.lens(size, width / height), colours: stackColours(host) };
+  const picture = { layers, depth, size, lens: camera.lens(size, width / height), colours: stackColours(host) };
 
-  paintBackdrop(pen, scene);
+  paintBackdrop(pen, picture);
   if (layers.length === 0) return;
   pen.lineWidth = devicePixelRatio;
-  pen.strokeStyle = scene.colours.ink;
-  paintCase(pen, scene);
+  pen.strokeStyle = picture.colours.ink;
+  paintCase(pen, picture);
   pen.globalAlpha = 1;
-  pen.drawImage(cubes.draw(scene, width, height), 0, 0, width, height);
-  paintScale(pen, scene);
+  pen.drawImage(cubes.draw(picture, width, height), 0, 0, width, height);
+  paintScale(pen, picture);
   pen.globalAlpha = 1;
 }
 
-/** @typedef {(pen: CanvasRenderingContext2D, scene: Scene) => void} Painter */
+/** @typedef {(pen: CanvasRenderingContext2D, picture: StackPicture) => void} Painter */
 
 /** @type {Painter} */
 function paintBackdrop(pen, { colours }) {
@@ -68,29 +68,29 @@ function paintBackdrop(pen, { colours }) {
 }
 
 /** @type {Painter} */
-function paintCase(pen, scene) {
-  const [width, height, floor] = scene.size;
+function paintCase(pen, picture) {
+  const [width, height, floor] = picture.size;
   /** @type {(from: number[], to: number[], alpha: number) => void} */
-  const line = (from, to, alpha) => trace(pen, scene, [from, to], alpha);
+  const line = (from, to, alpha) => trace(pen, picture, [from, to], alpha);
   for (let x = FLOOR_TILE; x < width; x += FLOOR_TILE) line([x, 0, floor], [x, height, floor], 0.08);
   for (let y = FLOOR_TILE; y < height; y += FLOOR_TILE) line([0, y, floor], [width, y, floor], 0.08);
-  for (const [x, y] of corners(scene.size, 0)) line([x, y, 0], [x, y, floor], 0.2);
-  trace(pen, scene, [...corners(scene.size, floor), [0, 0, floor]], 0.2);
-  trace(pen, scene, [...corners(scene.size, 0), [0, 0, 0]], 0.5);
+  for (const [x, y] of corners(picture.size, 0)) line([x, y, 0], [x, y, floor], 0.2);
+  trace(pen, picture, [...corners(picture.size, floor), [0, 0, floor]], 0.2);
+  trace(pen, picture, [...corners(picture.size, 0), [0, 0, 0]], 0.5);
 }
 
 /** @type {Painter} */
-function paintScale(pen, scene) {
-  const { layers, depth, size } = scene;
-  const [[x, y]] = corners(size, 0).sort((a, b) => onScreen(pen, scene, a)[0] - onScreen(pen, scene, b)[0]);
+function paintScale(pen, picture) {
+  const { layers, depth, size } = picture;
+  const [[x, y]] = corners(size, 0).sort((a, b) => onScreen(pen, picture, a)[0] - onScreen(pen, picture, b)[0]);
   const unit = devicePixelRatio;
   pen.font = `${11 * unit}px ui-monospace, Menlo, Consolas, monospace`;
   pen.textAlign = "right";
   pen.textBaseline = "middle";
-  pen.fillStyle = scene.colours.ink;
+  pen.fillStyle = picture.colours.ink;
   let taken = -Infinity;
   for (let index = 0; index < layers.length; index += LAYERS_A_TICK) {
-    const [left, top] = onScreen(pen, scene, [x, y, (index * size[2]) / depth]);
+    const [left, top] = onScreen(pen, picture, [x, y, (index * size[2]) / depth]);
     if (top - taken < 14 * unit) continue;
     taken = top;
     const label = formatNumber(layers[index].generation);
@@ -108,16 +108,16 @@ function corners([width, height], z) {
   return [0, 1, 2, 3].map((corner) => [corner === 1 || corner === 2 ? width : 0, corner < 2 ? 0 : height, z]);
 }
 
-/** @type {(pen: CanvasRenderingContext2D, scene: Scene, point: number[]) => [number, number]} */
+/** @type {(pen: CanvasRenderingContext2D, picture: StackPicture, point: number[]) => [number, number]} */
 function onScreen(pen, { lens }, point) {
   const [x, y] = lens.project(point);
   return [x * pen.canvas.width, y * pen.canvas.height];
 }
 
-/** @type {(pen: CanvasRenderingContext2D, scene: Scene, points: number[][], alpha: number) => void} */
-function trace(pen, scene, points, alpha) {
+/** @type {(pen: CanvasRenderingContext2D, picture: StackPicture, points: number[][], alpha: number) => void} */
+function trace(pen, picture, points, alpha) {
   pen.globalAlpha = alpha;
   pen.beginPath();
-  for (const point of points) pen.lineTo(...onScreen(pen, scene, point));
+  for (const point of points) pen.lineTo(...onScreen(pen, picture, point));
   pen.stroke();
 }

@@ -11,15 +11,15 @@ const STILL_BEAT_MS = 1000;
 /** On a slow device the beats are further apart, so that the page still answers. */
 const MOST_TIME_PAINTING = 1 / 4;
 
-export class Projector {
+export class Crossfader {
   #screen;
-  #slide = context2d(h("canvas"));
+  #next = context2d(h("canvas"));
   #source;
   #hasNews = false;
   #hasMoved = false;
   #beatAt = -Infinity;
   #paintingMs = 0;
-  /** How much of the slide is on the screen, from 0 to 1. */
+  /** How much of the next picture is on the screen, from 0 to 1. */
   #shown = 1;
   #frame = 0;
 
@@ -67,10 +67,10 @@ export class Projector {
     }
     if (beat || moved) {
       const { width, height } = this.#screen.canvas;
-      const slide = this.#slide.canvas;
-      if (slide.width !== width || slide.height !== height) Object.assign(slide, { width, height });
+      const next = this.#next.canvas;
+      if (next.width !== width || next.height !== height) Object.assign(next, { width, height });
       const began = performance.now();
-      this.#source.paint(this.#slide, now);
+      this.#source.paint(this.#next, now);
       this.#paintingMs = performance.now() - began;
       this.#shown = 0;
     }
@@ -82,7 +82,7 @@ export class Projector {
   #show(share) {
     if (share <= this.#shown) return;
     this.#screen.globalAlpha = (share - this.#shown) / (1 - this.#shown);
-    this.#screen.drawImage(this.#slide.canvas, 0, 0);
+    this.#screen.drawImage(this.#next.canvas, 0, 0);
     this.#shown = share;
   }
 }
