@@ -9,6 +9,7 @@ import { Scene } from "./glass/scene.js";
 import { Jar } from "./link/jar.js";
 import { Editor } from "./tools/editor.js";
 import { Edits } from "./tools/edits.js";
+import { Sketches } from "./tools/sketches.js";
 
 export class App {
   /**
@@ -24,7 +25,8 @@ export class App {
     this.coverage = new Coverage(this.jar, this.scene, this.camera);
     this.glass = new Glass(this.scene, this.camera, this.coverage);
     this.edits = new Edits(this.jar, this.scene);
-    this.editor = new Editor(this.scene, this.edits);
+    this.editor = new Editor(this.jar, this.scene, this.edits);
+    this.sketches = new Sketches(this.jar, this.editor);
     /** @type {Drawers} */
     this.drawers = new Drawers(this);
   }

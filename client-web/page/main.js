@@ -3,13 +3,17 @@
 import { App } from "./app.js";
 import { preferences } from "./base/preferences.js";
 import { mountMinimap } from "./glass/minimap.js";
+import { mountPalette } from "./glass/palette.js";
 import { mountPresence } from "./glass/presence.js";
 import { followLink, takeLinkedKey } from "./links.js";
+import { mountAllowanceMeter } from "./machine/allowance-meter.js";
 import { mountControls } from "./machine/controls.js";
 import { mountCreature } from "./machine/creature.js";
 import { mountPaperLog } from "./machine/paper-log.js";
 import { mountReadouts } from "./machine/readouts.js";
+import { mountSigns } from "./machine/signs.js";
 import { mountStatusLine } from "./machine/status-line.js";
+import { mountTally } from "./machine/tally.js";
 import { mountClipboard } from "./tools/clipboard.js";
 import { mountGestures } from "./tools/gestures.js";
 import { mountFileDrop } from "./tools/intake.js";
@@ -23,8 +27,16 @@ await preferences.apply();
 /** Exported for the browser's console and for tests: `const { app } = await import("/assets/main.js")`. */
 export const app = new App(location.pathname.match(/^\/j\/([^/]+)/)?.[1] ?? "main", takeLinkedKey());
 
-const machine = [mountReadouts, mountStatusLine, mountControls, mountCreature, mountPaperLog];
-const glass = [mountMinimap, mountPresence];
+const machine = [
+  mountReadouts,
+  mountStatusLine,
+  mountControls,
+  mountCreature,
+  mountPaperLog,
+  mountTally,
+  mountAllowanceMeter,
+];
+const glass = [mountPalette, mountMinimap, mountPresence, mountSigns];
 const tools = [mountGestures, mountKeys, mountMarks, mountToolbar, mountClipboard, mountFileDrop, mountLabels];
 for (const mount of [...machine, ...glass, ...tools, followLink]) mount(app);
 app.jar.connect();

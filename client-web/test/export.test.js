@@ -3,18 +3,19 @@ import { test } from "node:test";
 import { GifReader } from "omggif";
 import { GifWriter } from "../page/export/gif.js";
 import { exportGif } from "../page/export/index.js";
-import { useLanguage } from "../page/lang/index.js";
+import { loadDrawerText } from "../page/lang/index.js";
 import { picture } from "../page/lessons/world.js";
 import { Grid } from "../page/wire/grid.js";
 import { parseRule } from "../page/wire/stepper.js";
 
-await useLanguage("en");
+await loadDrawerText();
 
 const LIFE = parseRule("B3/S23");
 const TORUS = { wrapX: true, wrapY: true };
-/** The red channel tells the four apart: paper, ink, newborn, afterglow. */
-const MARKS = ".O+-";
-const colours = { paper: "#001020", ink: "#011121", born: "#021222", glow: "#031323" };
+/** The red channel tells them apart: paper, wild, newborn, afterglow, and the eight colours. */
+const MARKS = ".O+-12345678";
+const live = [1, 4, 5, 6, 7, 8, 9, 10, 11].map((red) => `#0${red.toString(16)}1121`);
+const colours = { paper: "#001020", born: "#021222", glow: "#031323", live };
 
 function gridOf(width, height, ...rows) {
   const grid = new Grid(width, height);
@@ -39,7 +40,7 @@ test("pixels survive compression at every length, through each code width and ta
   let seed = 1;
   const noise = () => {
     seed = (seed * 48271) % 2147483647;
-    return seed % 4;
+    return seed % 16;
   };
   const sizes = [...Array.from({ length: 700 }, (_, at) => [at + 1, 1]), [300, 300]];
   for (const [width, height] of sizes) {
@@ -47,7 +48,7 @@ test("pixels survive compression at every length, through each code width and ta
     const gif = new GifWriter(
       width,
       height,
-      [0, 1, 2, 3].map((red) => [red, 0, 0]),
+      Array.from({ length: 16 }, (_, red) => [red, 0, 0]),
     );
     for (const pixels of pictures) gif.addFrame(pixels, 100);
     const { frames } = await decode(gif.finish());
@@ -84,6 +85,16 @@ test("the edge and the rule are those given", async () => {
   assert.equal(walled.length, 40);
   assert.deepEqual(walled.at(-1).rows.slice(5), ["........", "......OO", "......OO"]);
   assert.equal((await animation(parseRule("B/S"), TORUS))[1].rows.slice(0, 3).join(" "), ".-...... ..-..... ---.....");
+});
+
+test("colours are inherited from frame to frame, and a loop ends only when they too come back", async () => {
+  const grid = gridOf(5, 5, "", "", ".OOO");
+  grid.set(1, 2, true, 8);
+  const { frames } = await decode(await exportGif(grid, LIFE, TORUS, { generations: 3, scale: 1, colours }));
+  assert.deepEqual(
+    frames.map(({ rows }) => rows.slice(1, 4).join(" ")),
+    ["..... .8OO. .....", "..8.. .-O-. ..8..", "..-.. .8O8. ..-.."],
+  );
 });
 
 test("large cells are parted by a line of paper", async () => {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import en from "../page/lang/en.js";
+import en from "../page/lang/en/drawers.js";
 import { Attempt } from "../page/lessons/attempt.js";
 import { COURSE, judge, mayDraw } from "../page/lessons/course.js";
 import { lifespan } from "../page/lessons/measure.js";

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { covers } from "../page/base/geometry.js";
 import { momentAfter, momentBefore } from "../page/glass/history.js";
+import { Allowance } from "../page/link/allowance.js";
 import { Pacer } from "../page/link/pacer.js";
 import { permits } from "../page/link/policy.js";
 import { StepLoad } from "../page/link/step-load.js";
@@ -77,6 +78,22 @@ test("under the draw policy a visitor may start only a jar that came to rest", (
   assert.deepEqual(allowed("draw", true), ["toggle", "start"]);
   assert.deepEqual(allowed("watch", true), []);
   assert.deepEqual(allowed("watch", false, "keeper"), ["toggle", "start", "clear"]);
+});
+
+test("an allowance refills evenly up to its limit, and says how long that takes", () => {
+  const allowance = new Allowance();
+  assert.equal(allowance.left(0), Infinity);
+  allowance.limit = 120;
+  assert.equal(allowance.left(0), 120);
+  allowance.report(10, 1000);
+  assert.deepEqual(
+    [1000, 3500, 99_000].map((now) => allowance.left(now)),
+    [10, 15, 120],
+  );
+  assert.deepEqual(
+    [5, 15, 120].map((cells) => allowance.secondsUntil(cells, 1000)),
+    [0, 3, 55],
+  );
 });
 
 test("travel goes one generation at a time, past edits and across a reseed", () => {

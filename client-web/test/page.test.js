@@ -2,18 +2,24 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { test } from "node:test";
-import en from "../page/lang/en.js";
+import drawers from "../page/lang/en/drawers.js";
+import machine from "../page/lang/en.js";
 
 const PAGE = new URL("../page/", import.meta.url);
 const sources = readdirSync(PAGE, { recursive: true })
   .filter((path) => /\.(js|html)$/.test(path))
   .map((path) => ({ path, text: readFileSync(new URL(path, PAGE), "utf8") }));
 
-test("every text that the page asks for by name exists", () => {
-  const asked = sources.flatMap(({ text }) => [...text.matchAll(/(?:\bt\(|data-t=|data-label=)"([\w.]+)"/g)]);
+/** What runs only inside a drawer, and so may use the text that is loaded with the first. */
+const IN_DRAWERS = /^(drawers\/(?!index)|export\/|lessons\/|stack\/|patterns\/(kept|matrix)|machine\/rule-switches)/;
+
+test("every text that the page asks for by name exists, and is loaded by then", () => {
+  const asked = sources.flatMap(({ path, text }) =>
+    [...text.matchAll(/(?:\bt\(|data-t=|data-label=)"([\w.]+)"/g)].map(([, key]) => ({ path, key })),
+  );
   assert.ok(asked.length > 100);
   assert.deepEqual(
-    asked.map(([, key]) => key).filter((key) => !(key in en)),
+    asked.filter(({ path, key }) => !(key in machine || (key in drawers && IN_DRAWERS.test(path)))),
     [],
   );
 });

@@ -1,14 +1,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { line } from "../page/base/geometry.js";
-import { useLanguage } from "../page/lang/index.js";
+import { loadDrawerText } from "../page/lang/index.js";
 import { clusterAt } from "../page/patterns/cluster.js";
 import { speedOf } from "../page/patterns/identify.js";
 import { readMatrix } from "../page/patterns/matrix.js";
 import { gridOf, turned } from "../page/patterns/pattern.js";
 import { readRle, writeRle } from "../page/patterns/rle.js";
 
-await useLanguage("en");
+await loadDrawerText();
 
 const body = (grid) => writeRle(grid).split("\n")[1];
 

@@ -1,6 +1,7 @@
 /**
- * What the page costs on a 1,024² soup at 30 generations a second: `npm run bench:page`, with LIFEJAR_BIN naming a
- * release build. Script is Chromium's own count of the main thread's CPU time in JavaScript, canvas calls included.
+ * What the page costs on a 1,024² soup at 30 generations a second, wild and in eight colours: `npm run bench:page`,
+ * with LIFEJAR_BIN naming a release build. Script is Chromium's own count of the main thread's CPU time in JavaScript,
+ * canvas calls included. With LIFEJAR_BASELINE naming an earlier release, its wild soup is measured too, turn by turn.
  */
 
 import { setTimeout as pause } from "node:timers/promises";
@@ -16,30 +17,73 @@ const CASES = {
   "390×844 at pixel ratio 2, fitted": { options: PHONE },
 };
 
+/** Noise between two runs of the same page stays under this. */
+const MOST_AGAINST_BASELINE = 1.1;
+const SIDE = 1024;
+const FLAGS = `--paused --width ${SIDE} --height ${SIDE} --rate 30`;
+const SCRIPT = "script ms a drawn frame";
+
 const cleanups = [];
-const server = await startServer(
-  { after: (cleanup) => cleanups.push(cleanup) },
-  "--width 1024 --height 1024 --rate 30",
-);
+const owner = { after: (cleanup) => cleanups.push(cleanup) };
+const server = await startServer(owner, FLAGS);
+const soups = { wild: { server, sow: sowWild }, "eight colours": { server, sow: sowColoured } };
+if (process.env.LIFEJAR_BASELINE) {
+  soups.baseline = { server: await startServer(owner, FLAGS, { binary: process.env.LIFEJAR_BASELINE }), sow: sowWild };
+}
+
 const browser = await launchChromium();
-const results = {};
+const results = [];
 try {
-  for (const [name, { options, hash = "" }] of Object.entries(CASES)) {
-    const page = await openPage(browser, `${server.url}/${hash}`, options);
-    results[name] = await measure(page);
-    await page.context().close();
+  for (const [screen, { options, hash = "" }] of Object.entries(CASES)) {
+    for (const [soup, { server, sow }] of Object.entries(soups)) {
+      await sow(server);
+      const page = await openPage(browser, `${server.url}/${hash}`, options);
+      if (!hash) await page.click("#fit");
+      results.push({ screen, soup, ...(await measure(page, server)) });
+      await page.context().close();
+    }
   }
 } finally {
   await browser.close();
   for (const cleanup of cleanups) await cleanup();
 }
 console.table(results);
-const met = Object.values(results).every((result) => result["script ms a drawn frame"] <= TARGET_MS);
-console.log(`target of ${TARGET_MS} ms of script a frame: ${met ? "met" : "MISSED"}`);
-process.exitCode = met ? 0 : 1;
+
+const costs = (soup) => results.filter((result) => result.soup === soup).map((result) => result[SCRIPT]);
+const total = (soup) => costs(soup).reduce((sum, cost) => sum + cost, 0);
+report(`${TARGET_MS} ms of script a frame`, Math.max(...costs("wild"), ...costs("eight colours")) <= TARGET_MS);
+if (soups.baseline) {
+  const ratio = total("wild") / total("baseline");
+  report(
+    `a wild soup no slower than the baseline (${ratio.toFixed(2)} times its cost)`,
+    ratio <= MOST_AGAINST_BASELINE,
+  );
+}
+
+function report(target, met) {
+  console.log(`target of ${target}: ${met ? "met" : "MISSED"}`);
+  if (!met) process.exitCode = 1;
+}
+
+function sowWild(server) {
+  return server.command({ type: "reseed", seed: 1 });
+}
+
+/** The same soup, with each cell in any of the eight colours, which is the hardest case: no two neighbours need agree. */
+async function sowColoured(server) {
+  await sowWild(server);
+  const cells = await server.cells();
+  await server.command({ type: "clear" });
+  for (let colour = 1; colour <= 8; colour++) {
+    await server.paint(
+      cells.filter((_, index) => Math.imul(index, 0x9e3779b1) >>> 29 === colour - 1),
+      colour,
+    );
+  }
+}
 
 /** A slow machine skips drawing some frames, so the time is divided by those drawn, which is the harsher figure. */
-async function measure(page) {
+async function measure(page, server) {
   const devtools = await page.context().newCDPSession(page);
   await devtools.send("Performance.enable", { timeDomain: "threadTicks" });
   await page.evaluate(() => {
@@ -59,16 +103,17 @@ async function measure(page) {
       ...(await page.evaluate(() => counts)),
     };
   };
-  await server.command({ type: "reseed", seed: 1 });
+  await server.command({ type: "start" });
   const before = await read();
   await pause(SECONDS * 1000);
   const after = await read();
+  await server.command({ type: "stop" });
   const grown = (name) => after[name] - before[name];
   const each = (name) => Number(((1000 * grown(name)) / Math.min(grown("drawn"), grown("received"))).toFixed(2));
   return {
     received: grown("received"),
     drawn: grown("drawn"),
-    "script ms a drawn frame": each("ScriptDuration"),
+    [SCRIPT]: each("ScriptDuration"),
     "whole main thread": each("TaskDuration"),
     encoding: await page.evaluate(() => app.jar.encoding),
   };

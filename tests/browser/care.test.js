@@ -18,7 +18,7 @@ import {
   visit,
 } from "./support/index.js";
 
-test("the first load is under 150 KB compressed, all from this server, with no console error", async (t) => {
+test("the first load is under 170 KB compressed, all from this server, with no console error", async (t) => {
   const server = await startServer(t);
   const requests = [];
   const page = await visit(t, server, { prepare: (fresh) => fresh.on("request", (request) => requests.push(request)) });
@@ -26,7 +26,7 @@ test("the first load is under 150 KB compressed, all from this server, with no c
   const sizes = await Promise.all(requests.map((request) => request.sizes()));
   const bytes = sizes.reduce((sum, size) => sum + size.responseBodySize + size.responseHeadersSize, 0);
   t.diagnostic(`${bytes} bytes in ${requests.length} responses, headers included`);
-  assert.ok(bytes > 20_000 && bytes < 150_000, `${bytes} bytes`);
+  assert.ok(bytes > 20_000 && bytes < 170_000, `${bytes} bytes`);
   assert.ok(requests.every((request) => request.url().startsWith(server.url)));
   assert.deepEqual(page.errors, []);
 });
@@ -38,9 +38,11 @@ test("the main controls are in reach without scrolling, from a laptop to a phone
     "run",
     "step",
     "clear",
-    "regenerate",
-    "seed-size",
-    "ratio",
+    "tool-spark",
+    "tool-gun",
+    "pick-colour",
+    "pick-sign",
+    "tally",
     "speed",
     "generation",
     "population",
@@ -55,18 +57,25 @@ test("the main controls are in reach without scrolling, from a laptop to a phone
     [390, 844],
     [360, 640],
     [844, 390],
+    [640, 360],
   ]) {
     await page.setViewportSize({ width, height });
-    const hidden = await page.evaluate(
-      (all) =>
-        all.filter((id) => {
-          const { left, top, right, bottom } = document.getElementById(id).getBoundingClientRect();
-          const found = document.elementFromPoint((left + right) / 2, bottom - 8)?.closest(`#${id}`);
-          return !found || left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
-        }),
-      ids,
-    );
-    assert.deepEqual(hidden, [], `${width}×${height}`);
+    const hidden = (wanted) =>
+      page.evaluate(
+        (all) =>
+          all.filter((id) => {
+            const { left, top, right, bottom } = document.getElementById(id).getBoundingClientRect();
+            const found = document.elementFromPoint((left + right) / 2, bottom - 8)?.closest(`#${id}`);
+            return !found || left < 0 || top < 0 || right > innerWidth || bottom > innerHeight;
+          }),
+        wanted,
+      );
+    assert.deepEqual(await hidden(ids), [], `${width}×${height}`);
+    // On a phone the seed controls are one tap further.
+    const isPhone = width < 760 || height < 500;
+    if (isPhone) await page.click("#show-seeding");
+    assert.deepEqual(await hidden(["regenerate", "seed-size", "ratio"]), [], `${width}×${height}`);
+    if (isPhone) await page.click("#show-seeding");
     const { scrollWidth, scrollHeight } = await page.evaluate(() => ({
       scrollWidth: document.documentElement.scrollWidth,
       scrollHeight: document.documentElement.scrollHeight,
@@ -103,9 +112,15 @@ for (const [look, options] of [
   });
 }
 
-test("a zoomed-in field of blinkers at 30 generations a second keeps to three flashes a second", async (t) => {
+test("a zoomed-in field of coloured blinkers at 30 generations a second keeps to three flashes a second", async (t) => {
   const field = Array.from({ length: 256 }, (_, n) => shape("ooo", (n % 16) * 4, (n >> 4) * 4 + 1)).flat();
-  const server = await startWith(t, field, "--width 64 --height 64 --rate 30");
+  const server = await startWith(t, [], "--width 64 --height 64 --rate 30");
+  // Every third row of blinkers is wild, and the others are blue and gold.
+  for (const [kind, colour] of [0, 2, 3].entries())
+    await server.paint(
+      field.filter(([, y]) => (y >> 2) % 3 === kind),
+      colour,
+    );
   const page = await visit(t, server, { path: "/#at=32,32,30" });
   const choose = (setting, value) => page.locator(`#setting-${setting}`).selectOption(value);
   await openDrawer(page, "settings");

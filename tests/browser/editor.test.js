@@ -46,6 +46,7 @@ test("a stroke lands whole in a running jar, and the right button cancels one", 
   const server = await startWith(t, [], "--width 32 --height 32 --on-still continue --rate 30");
   const page = await visit(t, server);
   await press(page, "Start");
+  await press(page, "Pen");
   await hoverCell(page, [20, 20]);
   await page.mouse.down();
   await hoverCell(page, [22, 20]);

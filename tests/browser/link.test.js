@@ -42,6 +42,7 @@ test("the page's cells equal the server's after edits, panning, a resize and a r
     await assertMirrored(server, page);
   };
   await eventually(() => page.evaluate(() => app.jar.replica.view.width < 512));
+  await press(page, "Pen");
   await run(() => dragCells(page, [290, 295], [310, 305]));
   await run(async () => {
     await page.evaluate(() => app.camera.panBy(-7900, -4500));

@@ -127,7 +127,7 @@ test("a knob turns by dragging, and a speed out of range goes nowhere", async (t
   assert.equal((await server.status()).rate, 30);
 });
 
-test("the creature's mood follows the jar, and an extinct jar invites a fresh seed", async (t) => {
+test("the creature's mood follows the jar, and an extinct jar invites a spark", async (t) => {
   const server = await startWith(t, [[3, 3]], "--width 96 --height 96 --rate 30");
   const page = await visit(t, server);
   await press(page, "Start");
@@ -135,7 +135,9 @@ test("the creature's mood follows the jar, and an extinct jar invites a fresh se
   await press(page, "Pet the axolotl");
   await shows(page, "#notices", /Nothing lives here/);
 
-  await press(page, "Fresh seed");
+  await shows(page, "#state", /extinct.*spark/);
+  await press(page, "Pen");
+  await press(page, "Add a spark");
   await shows(page, "#mood", /Hatching|Thriving/);
   await page.locator("#heart[data-beat=quick]").waitFor();
   await shows(page, "#turnover", /^[1-9][\d,]* born, [1-9][\d,]* died$/);

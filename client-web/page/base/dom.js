@@ -1,6 +1,7 @@
 /** Building and finding elements. Text always goes in as text, so a visitor's name can never become markup. */
 
 import { t } from "../lang/index.js";
+import { knownColour } from "./colour.js";
 
 /** @typedef {Node | string | null | undefined | false} Child */
 
@@ -68,6 +69,20 @@ export function icon(name) {
 /** @param {string} name */
 export function iconAddress(name) {
   return `/assets/style/icons.svg#${name}`;
+}
+
+/** @param {unknown} colour */
+export function colourName(colour) {
+  return t(`colour.${knownColour(colour)}`);
+}
+
+/**
+ * A colour's badge. Each has a shape and a name too, so that nothing rests on the hue.
+ * @param {unknown} colour
+ */
+export function swatch(colour) {
+  const name = colourName(colour);
+  return h("i", { class: "swatch", "data-colour": knownColour(colour), role: "img", "aria-label": name, title: name });
 }
 
 /**

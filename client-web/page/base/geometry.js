@@ -57,6 +57,28 @@ export function widen({ x, y, width, height }, margin) {
 }
 
 /**
+ * A rectangle of a size, about a cell.
+ * @param {Point} middle
+ * @param {{width: number, height: number}} size
+ * @returns {Rect}
+ */
+export function centredOn({ x, y }, { width, height }) {
+  return { x: x - (width >> 1), y: y - (height >> 1), width, height };
+}
+
+/**
+ * A rectangle, moved as little as will bring it inside another.
+ * @param {Rect} rect
+ * @param {Rect} outer
+ * @returns {Rect}
+ */
+export function movedInside(rect, outer) {
+  const x = clamp(rect.x, outer.x, outer.x + outer.width - rect.width);
+  const y = clamp(rect.y, outer.y, outer.y + outer.height - rect.height);
+  return { ...rect, x, y };
+}
+
+/**
  * The rectangle with two cells as its corners.
  * @param {Point} a
  * @param {Point} b

@@ -5,7 +5,7 @@ import { translatePage } from "./dom.js";
 import { Emitter } from "./emitter.js";
 import { recall, remember } from "./storage.js";
 
-/** @typedef {"theme" | "language" | "motion"} Setting */
+/** @typedef {"theme" | "language" | "motion" | "colours"} Setting */
 
 const systemDark = follow("(prefers-color-scheme: dark)");
 const systemCalm = follow("(prefers-reduced-motion: reduce)");
@@ -15,7 +15,12 @@ const systemCalm = follow("(prefers-reduced-motion: reduce)");
 /** @extends {Emitter<Events>} */
 class Preferences extends Emitter {
   /** @type {Record<Setting, string>} */
-  chosen = { theme: recall("theme", "auto"), language: recall("language", "auto"), motion: recall("motion", "auto") };
+  chosen = {
+    theme: recall("theme", "auto"),
+    language: recall("language", "auto"),
+    motion: recall("motion", "auto"),
+    colours: recall("colours", "all"),
+  };
 
   get dark() {
     return this.chosen.theme === "auto" ? systemDark.matches : this.chosen.theme === "dark";
@@ -26,6 +31,12 @@ class Preferences extends Emitter {
     const { motion } = this.chosen;
     if (motion === "calm" || motion === "safe" || motion === "full") return motion;
     return systemCalm.matches ? "calm" : "safe";
+  }
+
+  /** Which of the cells' colours are shown. */
+  get colours() {
+    const { colours } = this.chosen;
+    return colours === "mine" || colours === "none" ? colours : "all";
   }
 
   /**

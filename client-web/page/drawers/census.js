@@ -2,12 +2,14 @@
 
 import { fill, h, hint, key, setText } from "../base/dom.js";
 import { widen } from "../base/geometry.js";
+import { SURROUNDINGS } from "../glass/history.js";
 import { thumbnail } from "../glass/thumbnail.js";
 import { formatNumber, t } from "../lang/index.js";
 import { explain, notify } from "../machine/notices.js";
 import { wrapped } from "../patterns/fate.js";
 import { describe } from "../patterns/identify.js";
 import { readRle } from "../patterns/rle.js";
+import { findsSection } from "./finds.js";
 import { jarOnShelf, shelf } from "./shelf.js";
 
 /** @import { App } from "../app.js" */
@@ -19,14 +21,13 @@ import { jarOnShelf, shelf } from "./shelf.js";
 
 const RECOUNT_MS = { running: 5000, stopped: 700 };
 const SPECIMEN_PIXELS = 60;
-/** Cells shown around an object that has been found. */
-const SURROUNDINGS = 14;
 
 /** @type {import("./index.js").Mount} */
 export async function mount(body, app, closed) {
   const { jar } = app;
   const summary = h("p", { class: "card" }, t("census.counting"));
-  const [specimens, remarks] = [h("div"), hint()];
+  const specimens = h("div");
+  const remarks = hint();
   /** How often each sort has been picked. @type {Map<string, number>} */
   const picks = new Map();
   let counted = "";
@@ -75,15 +76,16 @@ export async function mount(body, app, closed) {
     const pick = (/** @type {Species} */ species) => {
       const turn = picks.get(species.apgcode) ?? 0;
       picks.set(species.apgcode, turn + 1);
-      find(app, census, species, turn);
+      showSpecimen(app, census, species, turn);
     };
     const focused = specimens.contains(document.activeElement) && document.activeElement?.id;
     fill(specimens, shelf(kinds.map((species) => specimen(species, () => pick(species)))));
     if (focused) (document.getElementById(focused) ?? body).focus({ preventScroll: true });
   }
 
-  body.append(summary, specimens, remarks, key(t("census.again"), count, { icon: "census" }));
-  await count();
+  const finds = findsSection(app, closed);
+  body.append(summary, specimens, remarks, finds.element, key(t("census.again"), count, { icon: "census" }));
+  await Promise.all([count(), finds.ready]);
 }
 
 /**
@@ -117,7 +119,7 @@ function specimen(species, onclick) {
  * @param {Species} species
  * @param {number} turn
  */
-function find({ scene, camera, editor }, census, species, turn) {
+function showSpecimen({ scene, camera, editor }, census, species, turn) {
   // The census is of the living jar, so its objects may not be in a held moment.
   scene.goLive();
   const { picture } = scene;

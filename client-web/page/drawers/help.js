@@ -27,6 +27,11 @@ const KEYS = {
   cursor: ["←", "↑", "↓", "→"],
   draw: ["D"],
   drag: ["Shift", "→"],
+  spark: ["A"],
+  favourites: ["1", "2", "3", "4"],
+  colour: ["C"],
+  sign: ["M"],
+  goToSign: ["G"],
   tools: ["P", "E", "S", "H"],
   rotate: ["<", ">"],
   flip: ["X", "Y"],
@@ -56,7 +61,8 @@ export async function mount(body, { jar }) {
       h("ul", { class: "rules" }, ...RULES.map(illustrate)),
       rule !== "B3/S23" && hint(t("help.otherRule", { rule })),
     ),
-    section(t("help.hands"), h("p", {}, t("help.handsText"))),
+    section(t("help.hands"), h("p", {}, t("help.sparkText")), h("p", {}, t("help.handsText"))),
+    section(t("help.colours"), h("p", {}, t("help.coloursText")), h("p", {}, t("help.togetherText"))),
     section(t("help.keys"), h("dl", { class: "keys" }, ...keys)),
   );
 }

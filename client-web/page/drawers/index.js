@@ -2,7 +2,7 @@
 
 import { byId, h, hint, icon, setText } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
-import { t } from "../lang/index.js";
+import { loadDrawerText, t } from "../lang/index.js";
 import { explain } from "../machine/notices.js";
 
 /** @import { App } from "../app.js" */
@@ -97,7 +97,7 @@ export class Drawers {
     byId("drawer").append(body);
     closed.addEventListener("abort", () => body.remove());
     try {
-      const { mount } = await DRAWERS[name].load();
+      const [{ mount }] = await Promise.all([DRAWERS[name].load(), loadDrawerText()]);
       if (!closed.aborted) await mount(body, this.#app, closed);
     } catch (error) {
       const { jar } = this.#app;

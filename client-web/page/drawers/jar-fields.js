@@ -9,6 +9,9 @@ import { loopbackHint, publicAddress, shareLink } from "./share.js";
 
 await useStyle("drawers/jar-fields.css");
 
+/** Cells a minute: a spark every few seconds, or a gun and a little more. */
+export const FAIR_ALLOWANCE = 60;
+
 /**
  * A list to choose from, whose texts are under `{prefix}.{value}`.
  * @param {string} prefix
@@ -18,26 +21,35 @@ export function choices(prefix, values) {
   return h("select", {}, ...values.map((value) => h("option", { value }, t(`${prefix}.${value}`))));
 }
 
-/** What visitors may do, as three cards. */
-export function policyCards() {
-  const radios = ["open", "draw", "watch"].map((value) => h("input", { type: "radio", name: "policy", value }));
+/**
+ * Shows a value in a list. One that this page does not know is added to it, in the server's own word.
+ * @param {HTMLSelectElement} select
+ * @param {string} value
+ */
+export function showChoice(select, value) {
+  if (![...select.options].some((option) => option.value === value)) select.append(h("option", { value }, value));
+  select.value = value;
+}
+
+/**
+ * One choice among a few cards, whose texts are under `{prefix}.title`, `{prefix}.{value}` and `{prefix}.{value}.hint`.
+ * @param {string} prefix
+ * @param {string[]} values
+ */
+export function choiceCards(prefix, values) {
+  const radios = values.map((value) => h("input", { type: "radio", name: prefix, value }));
   const cards = radios.map((radio) => {
-    const words = h(
-      "span",
-      {},
-      h("b", {}, t(`policy.${radio.value}`)),
-      " ",
-      h("small", {}, t(`policy.${radio.value}.hint`)),
-    );
+    const text = `${prefix}.${radio.value}`;
+    const words = h("span", {}, h("b", {}, t(text)), " ", h("small", {}, t(`${text}.hint`, { count: FAIR_ALLOWANCE })));
     return h("label", { class: "card" }, radio, words);
   });
   return {
-    element: h("fieldset", { class: "policies" }, h("legend", {}, t("policy.title")), ...cards),
+    element: h("fieldset", { class: "choice-cards" }, h("legend", {}, t(`${prefix}.title`)), ...cards),
     get value() {
       return radios.find((radio) => radio.checked)?.value ?? "";
     },
-    set value(policy) {
-      for (const radio of radios) radio.checked = radio.value === policy;
+    set value(chosen) {
+      for (const radio of radios) radio.checked = radio.value === chosen;
     },
   };
 }

@@ -3,7 +3,7 @@
 import { field, fill, h, hint, key, row, section, setText } from "../base/dom.js";
 import { matches } from "../base/text.js";
 import { overviewThumbnail } from "../glass/thumbnail.js";
-import { language, t } from "../lang/index.js";
+import { language, t, wordFor } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
 import { jarPath, keyFor } from "../link/identity.js";
 import { listJars } from "../link/jars.js";
@@ -81,7 +81,7 @@ function shelved({ name, title, listed, viewers, policy, width, height }, isHere
   );
   const facts = [
     `${width}×${height}`,
-    policy !== "open" && t(`policy.${policy}`).toLocaleLowerCase(language()),
+    policy !== "open" && wordFor("policy", policy).toLocaleLowerCase(language()),
     !listed && t("jars.unlisted"),
     viewers > 0 && t("jars.viewers", { count: viewers }),
   ];

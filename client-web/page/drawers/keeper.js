@@ -23,8 +23,8 @@ export function mount(body, app, closed) {
     asRole = new AbortController();
     const hadFocus = body.contains(document.activeElement);
     if (role === "keeper") {
-      const [access, keys] = keeperSections(jar, asRole.signal);
-      fill(body, h("p", { class: "card" }, t("keeper.youKeep")), ...common, access, laws, keys);
+      const [game, listing, keys] = keeperSections(jar, asRole.signal);
+      fill(body, h("p", { class: "card" }, t("keeper.youKeep")), ...common, game, listing, laws, keys);
     } else {
       fill(body, ...common, laws, keySection(jar));
     }

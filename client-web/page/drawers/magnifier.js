@@ -5,6 +5,7 @@ import { CALM_INTERVAL_MS } from "../base/flash.js";
 import { contains, whole } from "../base/geometry.js";
 import { wantsCalm } from "../base/screen.js";
 import { formatEither, t } from "../lang/index.js";
+import { runnableRule } from "../link/stepping.js";
 import { fateOf, wrapped } from "../patterns/fate.js";
 
 /** @import { Fate } from "../patterns/fate.js" */
@@ -64,7 +65,8 @@ export function mount(body, { jar, scene, editor, camera }, closed) {
     reading.ariaLive = jar.status?.running && !held ? "off" : "polite";
     setText(place, t("magnifier.place", { x: String(focus.x), y: String(focus.y), generation: picture.generation }));
     setText(verdict, fate ? t(`magnifier.${fate.reason}`) : "");
-    setText(why, fate ? explainFate(fate, picture.shape.rule) : t("magnifier.unknown"));
+    const whyNone = runnableRule(picture.shape) ? "magnifier.unknown" : "rule.cannotRun";
+    setText(why, fate ? explainFate(fate, picture.shape.rule) : t(whyNone));
     setText(hold, t(held ? "time.live" : "magnifier.hold"));
   }
 
@@ -80,10 +82,10 @@ export function mount(body, { jar, scene, editor, camera }, closed) {
   }
 
   // A finger cannot hover, so while the magnifier is out a tap only points.
-  const { tool } = editor;
+  const { chosen } = editor;
   if (matchMedia("(pointer: coarse)").matches) {
     editor.choose("hand");
-    closed.addEventListener("abort", () => editor.tool === "hand" && editor.choose(tool));
+    closed.addEventListener("abort", () => editor.tool === "hand" && editor.choose(chosen));
   }
   editor.on("aim", follow, closed);
   scene.on("picture", renderSoon, closed);

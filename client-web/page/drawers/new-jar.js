@@ -6,10 +6,18 @@ import { request } from "../link/http.js";
 import { copyOf, createJar, keeperPath, LONGEST_NAME, LONGEST_TITLE, nameFrom, unguessableName } from "../link/jars.js";
 import { attempt } from "../machine/notices.js";
 import { form } from "./form.js";
-import { choices, keeperLink, listedSwitch, policyCards, visitorLink } from "./jar-fields.js";
+import { choiceCards, choices, FAIR_ALLOWANCE, keeperLink, listedSwitch, visitorLink } from "./jar-fields.js";
 
 const SIDES = [32, 64, 128, 256, 512];
 const USUAL_SIDE = 128;
+
+/** The settings of each kind of jar. Its keeper can change any of them later. @type {Record<string, object>} */
+const PRESETS = {
+  playground: { policy: "open", on_stale: "sow" },
+  game: { policy: "draw", allowance: FAIR_ALLOWANCE, on_stale: "sow" },
+  show: { policy: "watch" },
+  plain: { policy: "open", coloured: false },
+};
 
 /**
  * @param {HTMLElement} body whose contents it replaces
@@ -18,7 +26,7 @@ const USUAL_SIDE = 128;
 export function showNewJar(body, app) {
   const title = h("input", { required: true, maxlength: LONGEST_TITLE, placeholder: t("jars.titleExample") });
   const name = h("input", { required: true, maxlength: LONGEST_NAME, autocapitalize: "off", spellcheck: "false" });
-  const policy = policyCards();
+  const preset = choiceCards("preset", Object.keys(PRESETS));
   const start = choices("jars.start", ["soup", "empty", "copy"]);
   const side = h(
     "select",
@@ -29,7 +37,7 @@ export function showNewJar(body, app) {
   const fallbackName = unguessableName("jar");
   let namedByHand = false;
 
-  policy.value = "open";
+  preset.value = "playground";
   title.oninput = () => {
     if (namedByHand) return;
     name.value = nameFrom(title.value) || fallbackName;
@@ -45,7 +53,13 @@ export function showNewJar(body, app) {
 
   async function create() {
     const cells = start.value === "copy" ? copyOf(app) : { width: Number(side.value), height: Number(side.value) };
-    const settings = { name: name.value, title: title.value, policy: policy.value, listed: listed.checked, ...cells };
+    const settings = {
+      name: name.value,
+      title: title.value,
+      listed: listed.checked,
+      ...PRESETS[preset.value],
+      ...cells,
+    };
     const jar = await createJar(settings).catch((refusal) => {
       if (refusal.code !== "exists") throw refusal;
       name.setCustomValidity(t("jars.nameTaken"));
@@ -53,7 +67,7 @@ export function showNewJar(body, app) {
     });
     if (!jar) return;
     // The jar exists by now, so its links are shown even if it cannot be seeded.
-    if (start.value === "soup") await attempt(sow(jar, app.jar.you.name));
+    if (start.value === "soup") await attempt(seedAndStart(jar, app.jar.you.name));
     showLinks(body, jar, title.value);
   }
 
@@ -61,7 +75,7 @@ export function showNewJar(body, app) {
     h("button", { class: "key primary" }, t("jars.create")),
     key(t("common.cancel"), () => app.drawers.open("jars")),
   );
-  const fields = [field(t("jars.title"), title), field(t("jars.name"), name), policy.element];
+  const fields = [field(t("jars.title"), title), field(t("jars.name"), name), preset.element];
   const contents = row(field(t("jars.start"), start), field(t("jars.size"), side));
   fill(body, section(t("jars.new"), form("column", create, ...fields, contents, listedSwitch(listed), keys)));
   title.focus();
@@ -69,10 +83,10 @@ export function showNewJar(body, app) {
 
 /**
  * @param {{name: string, key: string}} jar
- * @param {string} sower whom the log names
+ * @param {string} actor whom the log names
  */
-async function sow({ name, key }, sower) {
-  const query = { name: sower };
+async function seedAndStart({ name, key }, actor) {
+  const query = { name: actor };
   for (const type of ["reseed", "start"]) await request(`/api/jars/${name}/commands`, { json: { type }, key, query });
 }
 

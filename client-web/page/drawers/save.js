@@ -8,12 +8,12 @@ import { t } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
 import { jarPath } from "../link/identity.js";
 import { blocked, Refusal } from "../link/messages.js";
+import { runnableRule } from "../link/stepping.js";
 import { ask } from "../machine/ask.js";
 import { attempt, notify } from "../machine/notices.js";
 import { keepPattern, keptPatterns, patternPath } from "../patterns/kept.js";
 import { crop } from "../patterns/pattern.js";
 import { writeRle } from "../patterns/rle.js";
-import { parseRule } from "../wire/stepper.js";
 import { form } from "./form.js";
 import { shareLink } from "./share.js";
 
@@ -46,15 +46,15 @@ export function mount(body, app, closed) {
     const all = whole(picture.shape);
     const part = editor.selection ?? (covers(picture.view, all) ? all : intersect(camera.visible, picture.view));
     if (coverage.far || !covers(picture.view, part)) throw blocked(t("selection.outOfView"));
-    const { rule, edge } = picture.shape;
-    const wraps = edge === "torus" && covers(part, all);
-    return { grid: crop(picture, part), rule, wrap: { wrapX: wraps, wrapY: wraps } };
+    const { shape } = picture;
+    const wraps = shape.edge === "torus" && covers(part, all);
+    return { grid: crop(picture, part), shape, wrap: { wrapX: wraps, wrapY: wraps } };
   }
 
   function rle() {
-    const { grid, rule } = cells();
+    const { grid, shape } = cells();
     if (grid.population() === 0) throw blocked(t("pattern.empty"));
-    return writeRle(grid, rule);
+    return writeRle(grid, shape.rule);
   }
 
   /** @type {(content: Blob, extension: string) => void} */
@@ -69,7 +69,7 @@ export function mount(body, app, closed) {
   }
 
   async function keep() {
-    const pattern = { name: name.value.trim() || t("ghost.unnamed"), rule: cells().rule, rle: rle() };
+    const pattern = { name: name.value.trim() || t("ghost.unnamed"), rule: cells().shape.rule, rle: rle() };
     const taken = keptPatterns().some((kept) => kept.name === pattern.name);
     if (taken && !(await ask(t("save.replaceQuestion", { name: pattern.name }), { replace: t("save.replace") })))
       return;
@@ -89,10 +89,13 @@ export function mount(body, app, closed) {
   /** @param {"png" | "gif"} kind */
   async function exportPicture(kind) {
     if (kind === "gif" && !generations.reportValidity()) return;
-    const { grid, rule, wrap } = cells();
+    const { grid, shape, wrap } = cells();
     const { exportGif, exportPng } = await import("../export/index.js");
-    const animation = { generations: generations.valueAsNumber, colours: palette() };
-    save(await (kind === "png" ? exportPng(grid, palette()) : exportGif(grid, parseRule(rule), wrap, animation)), kind);
+    const colours = { ...palette().cells, paper: palette().paper };
+    if (kind === "png") return save(await exportPng(grid, colours), kind);
+    const rule = runnableRule(shape);
+    if (!rule) throw blocked(t("rule.cannotRun"));
+    save(await exportGif(grid, rule, wrap, { generations: generations.valueAsNumber, colours }), kind);
   }
 
   /**

@@ -1,13 +1,14 @@
 /** The drawer of time: hold the view, scrub along the population chart, and bring a moment back. */
 
 import { context2d, field, fill, h, hint, key, row, section, setText, useStyle } from "../base/dom.js";
-import { compareMoments, stepBack, stepForward } from "../glass/history.js";
+import { showFind, stepBack, stepForward } from "../glass/history.js";
 import { palette } from "../glass/palette.js";
 import { language, t } from "../lang/index.js";
+import { compareMoments } from "../link/messages.js";
 import { takeSample } from "../link/sample.js";
 import { markForbidden } from "../machine/controls.js";
 import { attempt, notify, refuse } from "../machine/notices.js";
-import { folded, tell } from "../machine/paper-log.js";
+import { badge, folded, tell } from "../machine/paper-log.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Moment } from "../link/messages.js" */
@@ -88,13 +89,16 @@ export async function mount(body, app, closed) {
 
   let listed = "";
   function listEvents() {
-    const newest = JSON.stringify(timeline.events.at(-1));
+    // The timeline holds what was done. Only the log tells what came of it.
+    const outcomes = jar.log.filter(({ action }) => action === "lead" || action === "find");
+    const newest = JSON.stringify([timeline.events.at(-1), outcomes.at(-1)]);
     if (newest === listed) return;
     listed = newest;
-    const items = folded(timeline.events).map((event) => {
+    const all = [...timeline.events, ...outcomes].sort(compareMoments);
+    const items = folded(all).map((event) => {
       const time = new Date(event.time).toLocaleTimeString(language(), { timeStyle: "short" });
-      const text = h("span", {}, tell(event), event.times > 1 && ` ×${event.times}`);
-      const onclick = () => attempt(scene.visit(event));
+      const text = h("span", {}, badge(event), " ", tell(event), event.times > 1 && ` ×${event.times}`);
+      const onclick = () => attempt(event.find ? showFind(app, event.find) : scene.visit(event));
       return h("li", {}, h("button", { type: "button", onclick }, h("time", {}, time), text));
     });
     fill(events, ...items, items.length === 0 && h("li", { class: "hint" }, t("time.nothingYet")));

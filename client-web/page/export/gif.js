@@ -1,6 +1,6 @@
-/** Writes looping GIF89a files with four colours. */
+/** Writes looping GIF89a files with up to sixteen colours. */
 
-const PIXEL_BITS = 2;
+const PIXEL_BITS = 4;
 const COLOURS = 1 << PIXEL_BITS;
 const CLEAR_CODE = COLOURS;
 const END_CODE = COLOURS + 1;
@@ -21,15 +21,14 @@ export class GifWriter {
   /**
    * @param {number} width
    * @param {number} height
-   * @param {number[][]} palette four colours as red, green and blue
+   * @param {number[][]} palette colours as red, green and blue
    */
   constructor(width, height, palette) {
     this.#size = [...uint16(width), ...uint16(height)];
     const hasPalette = 0xf0 | (PIXEL_BITS - 1);
     const loopForEver = [0x21, 0xff, 11, ...ascii("NETSCAPE2.0"), 3, 1, ...uint16(0), 0];
-    this.#parts.push(
-      Uint8Array.of(...ascii("GIF89a"), ...this.#size, hasPalette, 0, 0, ...palette.flat(), ...loopForEver),
-    );
+    const table = Array.from({ length: COLOURS }, (_, index) => palette[index] ?? [0, 0, 0]).flat();
+    this.#parts.push(Uint8Array.of(...ascii("GIF89a"), ...this.#size, hasPalette, 0, 0, ...table, ...loopForEver));
   }
 
   /**

@@ -34,7 +34,7 @@ export async function exportPng(grid, colours) {
   const words = new Uint32Array(opaque.buffer);
   const image = new ImageData(width, height);
   const output = new Uint32Array(image.data.buffer);
-  const pixels = rasterize(grid, grid, scale);
+  const pixels = rasterize(grid, grid, scale, colours);
   for (let at = 0; at < pixels.length; at++) output[at] = words[pixels[at]];
 
   const canvas = new OffscreenCanvas(width, height);
@@ -71,17 +71,34 @@ export async function exportGif(grid, rule, wrap, options) {
   let frames = 1;
   let last = first;
   let next = following(first);
-  for (; frames < generations && countChanges(next, first) > 0; frames++) [last, next] = [next, following(next)];
-  let before = countChanges(next, first) === 0 ? last : first;
+  while (frames < generations && !isSame(next, first)) {
+    last = next;
+    next = following(next);
+    frames++;
+  }
+  let before = isSame(next, first) ? last : first;
 
   const gif = new GifWriter(width, height, colourTable(colours));
   for (let frame = 0, now = first; frame < frames; frame++) {
     next = following(now);
-    gif.addFrame(rasterize(now, before, scale), safeInterval(countChanges(now, next) * scale * scale, delayMs));
-    [before, now] = [now, next];
+    gif.addFrame(
+      rasterize(now, before, scale, colours),
+      safeInterval(countChanges(now, next) * scale * scale, delayMs),
+    );
+    before = now;
+    now = next;
     await yieldToBrowser();
   }
   return gif.finish();
+}
+
+/**
+ * Whether two grids of one size have the same cells, in the same colours.
+ * @param {Grid} a
+ * @param {Grid} b
+ */
+function isSame(a, b) {
+  return countChanges(a, b) === 0 && [...a.cells()].every(([x, y]) => a.colour(x, y) === b.colour(x, y));
 }
 
 /**

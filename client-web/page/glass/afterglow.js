@@ -2,6 +2,7 @@
 
 import { clamp } from "../base/geometry.js";
 
+/** @import { Grid } from "../wire/grid.js" */
 /** @import { Picture } from "./scene.js" */
 
 const GLOW_HOLD_MS = 160;
@@ -10,7 +11,7 @@ const GLOW_FADE_MS = 440;
 export class Afterglow {
   /** A copy of the picture on the glass. @type {Picture | null} */
   shown = null;
-  /** The cells of the two pictures before it. @type {Uint32Array[]} */
+  /** The cells of the two pictures before it. @type {Grid[]} */
   earlier = [];
   shownAt = -Infinity;
 
@@ -24,13 +25,13 @@ export class Afterglow {
     if (follows && shown) {
       const [last, oldest] = this.earlier;
       // A glow that has faded must not come back as the older one.
-      oldest.set(this.fade(now) > 0.5 ? shown.grid.words : last);
-      last.set(shown.grid.words);
-      shown.grid.words.set(picture.grid.words);
-      this.shown = { ...picture, grid: shown.grid };
+      if (this.fade(now) > 0.5) overwrite(last, shown.grid);
+      overwrite(oldest, picture.grid);
+      this.earlier = [shown.grid, last];
+      this.shown = { ...picture, grid: oldest };
     } else {
       this.shown = { ...picture, grid: picture.grid.clone() };
-      this.earlier = [picture.grid.words.slice(), picture.grid.words.slice()];
+      this.earlier = [picture.grid.clone(), picture.grid.clone()];
     }
     this.shownAt = now;
   }
@@ -42,4 +43,15 @@ export class Afterglow {
   fade(now) {
     return clamp((now - this.shownAt - GLOW_HOLD_MS) / GLOW_FADE_MS, 0, 1);
   }
+}
+
+/**
+ * Copies one grid into another of its size, which spares the garbage collector a megabyte a frame.
+ * @param {Grid} target
+ * @param {Grid} source
+ */
+function overwrite(target, source) {
+  target.words.set(source.words);
+  if (target.colours && source.colours) target.colours.set(source.colours);
+  else target.colours = source.colours?.slice() ?? null;
 }

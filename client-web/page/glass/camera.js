@@ -8,6 +8,12 @@ import { clamp, intersect, whole } from "../base/geometry.js";
 /** In CSS pixels. */
 const LARGEST_CELL = 96;
 const FIT_MARGIN = 5;
+/** A jar with no side longer than this is a board, where each cell counts: it is never cropped. */
+const BOARD_SIDE = 64;
+/** Nor is one of which less than this share would be left. */
+const LEAST_SHOWN = 0.3;
+/** Cells of whole pixels may leave this share of the glass bare, rather than crop a great deal more. */
+const FILL_SLACK = 0.04;
 
 /** @typedef {{move: void}} Events */
 
@@ -18,8 +24,11 @@ export class Camera extends Emitter {
   /** Device pixels to a CSS pixel. */
   ratio = 1;
   jar = { width: 1, height: 1 };
-  /** Whether it shows the whole jar, and so should go on doing so when sizes change. */
-  fitted = true;
+  /**
+   * What it goes on doing when sizes change: fill the glass with cells, show the whole jar, or stay where it was put.
+   * @type {"filled" | "whole" | "free"}
+   */
+  framing = "filled";
   /** The place at the middle of the glass, in cells. */
   centre = { x: 0.5, y: 0.5 };
   /** The cell size wished for. It changes smoothly, and `scale` follows in steps. */
@@ -64,6 +73,15 @@ export class Camera extends Emitter {
   }
 
   /**
+   * The middle of a cell, in CSS pixels from the top-left of the glass.
+   * @param {Point} cell
+   */
+  placeOf({ x, y }) {
+    const { origin, scale, ratio } = this;
+    return { x: (origin.x + (x + 0.5) * scale) / ratio, y: (origin.y + (y + 0.5) * scale) / ratio };
+  }
+
+  /**
    * @param {number} width
    * @param {number} height
    * @param {number} ratio
@@ -71,8 +89,7 @@ export class Camera extends Emitter {
   resize(width, height, ratio) {
     this.#zoom *= ratio / this.ratio;
     Object.assign(this, { width, height, ratio });
-    if (this.fitted) this.fit();
-    else this.#settle();
+    this.#reframe();
   }
 
   /** @param {{width: number, height: number}} size */
@@ -82,19 +99,44 @@ export class Camera extends Emitter {
     this.centre.x += (width >> 1) - (this.jar.width >> 1);
     this.centre.y += (height >> 1) - (this.jar.height >> 1);
     this.jar = { width, height };
-    if (this.fitted) this.fit();
-    else this.#settle();
+    this.#reframe();
   }
 
   fit() {
     this.show(whole(this.jar));
   }
 
+  /** Fills the glass with cells, at the price of the jar's far sides. */
+  fill() {
+    const { width, height } = this.jar;
+    const covering = Math.max(this.width / width, this.height / height);
+    const zoom = covering >= 4 ? Math.ceil(covering * (1 - FILL_SLACK)) : covering;
+    const shown = (this.width * this.height) / (width * height * zoom * zoom);
+    this.#zoom = Math.max(width, height) <= BOARD_SIDE || shown < LEAST_SHOWN ? this.#zoomToHold(this.jar) : zoom;
+    this.centre = { x: width / 2, y: height / 2 };
+    this.#settle("filled");
+  }
+
+  /**
+   * Brings a cell as near to the middle as it can come without baring the glass.
+   * @param {Point} cell
+   * @param {number} leastCellSize in CSS pixels
+   */
+  reveal(cell, leastCellSize) {
+    this.#zoom = Math.max(this.#zoom, leastCellSize * this.ratio);
+    /** @type {(place: number, pixels: number, side: number) => number} */
+    const along = (place, pixels, side) => {
+      const reach = Math.min(side, pixels / this.scale) / 2;
+      return clamp(place + 0.5, reach, side - reach);
+    };
+    this.goTo({ x: along(cell.x, this.width, this.jar.width), y: along(cell.y, this.height, this.jar.height) });
+  }
+
   /** @param {Rect} cells to fill the glass with */
   show(cells) {
     this.#zoom = this.#zoomToHold(cells);
     this.centre = { x: cells.x + cells.width / 2, y: cells.y + cells.height / 2 };
-    this.#settle(cells.width >= this.jar.width && cells.height >= this.jar.height);
+    this.#settle(cells.width >= this.jar.width && cells.height >= this.jar.height ? "whole" : "free");
   }
 
   /**
@@ -139,9 +181,18 @@ export class Camera extends Emitter {
     return clamp(zoom, this.#zoomToHold(this.jar) / 2, LARGEST_CELL * this.ratio);
   }
 
-  /** The middle of the glass stays over the jar, so nobody gets lost. */
-  #settle(fitted = false) {
-    this.fitted = fitted;
+  #reframe() {
+    if (this.framing === "filled") this.fill();
+    else if (this.framing === "whole") this.fit();
+    else this.#settle();
+  }
+
+  /**
+   * The middle of the glass stays over the jar, so nobody gets lost.
+   * @param {Camera["framing"]} [framing]
+   */
+  #settle(framing = "free") {
+    this.framing = framing;
     this.centre = { x: clamp(this.centre.x, 0, this.jar.width), y: clamp(this.centre.y, 0, this.jar.height) };
     this.emit("move");
   }

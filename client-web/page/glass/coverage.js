@@ -7,7 +7,10 @@ import { viewFor, willDo } from "../link/views.js";
 /** @import { Jar } from "../link/jar.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Scene } from "./scene.js" */
-/** @typedef {{width: number, height: number, scale: number, columns: number, rows: number, density: Uint8Array}} Overview */
+/**
+ * @typedef {{width: number, height: number, scale: number, columns: number, rows: number, density: Uint8Array,
+ *   colours: Uint8Array}} Overview `colours` is empty where every cell is wild
+ */
 
 /** Cells worth following for each CSS pixel of glass. Packed frames cost bytes by the cell, so they get fewer. */
 const CELLS_PER_PIXEL = { predicted: 16, packed: 4 };
@@ -98,7 +101,7 @@ export class Coverage extends Emitter {
     let pause = BETWEEN_OVERVIEWS_MS;
     try {
       const answer = await this.#jar.requestJson("/overview", { query: { size } });
-      this.#overview = { ...answer, density: decodeBase64(answer.density) };
+      this.#overview = readOverview(answer);
       this.#overviewOf = wanted;
       this.emit("change");
     } catch (refusal) {
@@ -112,8 +115,16 @@ export class Coverage extends Emitter {
   }
 }
 
+/**
+ * @param {Omit<Overview, "density" | "colours"> & {density: string, colours?: string}} answer of the `overview` route
+ * @returns {Overview}
+ */
+export function readOverview(answer) {
+  return { ...answer, density: decodeBase64(answer.density), colours: decodeBase64(answer.colours ?? "") };
+}
+
 /** @param {string} text */
-export function decodeBase64(text) {
+function decodeBase64(text) {
   const binary = atob(text);
   const bytes = new Uint8Array(binary.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = binary.charCodeAt(index);

@@ -1,9 +1,7 @@
 /**
  * Notices when a large area of the glass would flash more than three times a second. Probes are spread over the glass,
- * and one flickers when its cell flips again sooner than that allows.
+ * and one flickers when its cell flips or changes colour again sooner than that allows.
  */
-
-import { isAlive } from "./scene.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Picture } from "./scene.js" */
@@ -14,14 +12,22 @@ const PROBE_PITCH = 8;
 const TILE = 16;
 const QUICK_MS = 190;
 const HOLD_MS = 700;
-/** WCAG draws the line at a quarter of that area, and exempts fine patterns. Coarse cells get a wide margin. */
-const SHARE = { coarse: 0.09, fine: 0.2 };
+/**
+ * WCAG draws the line at a quarter of that area, and exempts fine patterns. Coarse cells get a wide margin. So do quick
+ * pictures, each of which shows only a few of the probes that are flickering.
+ */
+const SHARE = { strict: 0.09, usual: 0.2 };
+/** In CSS pixels. */
+const FINE_CELL = 3.5;
+const COARSE_CELL = 12;
+const QUICK_PICTURES_MS = 70;
 
 export class FlashGuard {
   #states = new Uint8Array(0);
   #flippedAt = new Float64Array(0);
   #until = -Infinity;
   #moved = true;
+  #observedAt = -Infinity;
 
   /** After a move, each probe lies over another cell. */
   cameraMoved() {
@@ -38,7 +44,7 @@ export class FlashGuard {
    * @param {Camera} camera
    * @param {number} now
    */
-  observe(picture, camera, now) {
+  observe({ view, grid }, camera, now) {
     const pitch = PROBE_PITCH * camera.ratio;
     const [columns, rows] = [Math.ceil(camera.width / pitch), Math.ceil(camera.height / pitch)];
     if (this.#states.length !== columns * rows) {
@@ -49,14 +55,13 @@ export class FlashGuard {
     const across = Math.ceil(columns / TILE) + 1;
     const flickering = new Uint16Array(across * (Math.ceil(rows / TILE) + 1));
     const { origin, scale } = camera;
-    const cell = { x: 0, y: 0 };
     for (let row = 0, probe = 0; row < rows; row++) {
       for (let column = 0; column < columns; column++, probe++) {
         // Probes on a regular lattice could miss a regular pattern altogether.
         const scatter = Math.imul(probe, 0x9e3779b1);
-        cell.x = Math.floor(((column + (scatter >>> 24) / 256) * pitch - origin.x) / scale);
-        cell.y = Math.floor(((row + ((scatter >>> 16) & 255) / 256) * pitch - origin.y) / scale);
-        const state = isAlive(picture, cell) ? 1 : 0;
+        const x = Math.floor(((column + (scatter >>> 24) / 256) * pitch - origin.x) / scale) - view.x;
+        const y = Math.floor(((row + ((scatter >>> 16) & 255) / 256) * pitch - origin.y) / scale) - view.y;
+        const state = grid.get(x, y) ? 1 + grid.colour(x, y) : 0;
         if (state === this.#states[probe]) continue;
         this.#states[probe] = state;
         if (this.#moved) continue;
@@ -67,7 +72,9 @@ export class FlashGuard {
     }
     if (this.#moved && this.isAlarmed(now)) this.#until = now + HOLD_MS;
     this.#moved = false;
-    const limit = 4 * TILE * TILE * (camera.cellSize >= 6.5 ? SHARE.coarse : SHARE.fine);
+    const isStrict = camera.cellSize >= (now - this.#observedAt < QUICK_PICTURES_MS ? FINE_CELL : COARSE_CELL);
+    this.#observedAt = now;
+    const limit = 4 * TILE * TILE * (isStrict ? SHARE.strict : SHARE.usual);
     for (let tile = 0; tile + across + 1 < flickering.length; tile++) {
       const sum = flickering[tile] + flickering[tile + 1] + flickering[tile + across] + flickering[tile + across + 1];
       if (sum > limit) this.#until = now + HOLD_MS;

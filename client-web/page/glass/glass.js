@@ -6,6 +6,7 @@ import { preferences } from "../base/preferences.js";
 import { Afterglow } from "./afterglow.js";
 import { FlashGuard } from "./flash-guard.js";
 import { Painter } from "./painter.js";
+import { paletteEvents } from "./palette.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Coverage } from "./coverage.js" */
@@ -55,7 +56,7 @@ export class Glass {
       this.#repaint();
     });
     coverage.on("change", () => this.#repaint());
-    preferences.on("change", () => this.#repaint());
+    paletteEvents.on("change", () => this.#repaint());
     new ResizeObserver(() => this.#measure()).observe(this.canvas);
     this.#followPixelRatio();
   }

@@ -1,23 +1,17 @@
 /** Moving through a jar's past one generation at a time, which only this visitor sees. */
 
+import { widen } from "../base/geometry.js";
 import { t } from "../lang/index.js";
-import { blocked } from "../link/messages.js";
+import { blocked, compareMoments } from "../link/messages.js";
 
 /** @import { App } from "../app.js" */
-/** @import { LogEntry, Moment } from "../link/messages.js" */
+/** @import { Find, LogEntry, Moment } from "../link/messages.js" */
 /** @typedef {Moment & {time: number, population: number}} Sample */
 /** @typedef {{now: Moment, oldest: Moment, events: LogEntry[], samples: Sample[]}} Timeline */
 
 const EVENTS_PER_PAGE = 200;
-
-/**
- * Negative where `a` came first. Generations start again at each reseed, so the command's number counts first.
- * @param {Moment} a
- * @param {Moment} b
- */
-export function compareMoments(a, b) {
-  return a.seq - b.seq || a.generation - b.generation;
-}
+/** Cells shown around an object that has been looked up. */
+export const SURROUNDINGS = 14;
 
 /**
  * Where a command took the jar from, if it leapt: by replacing the cells, or by a step, inside which there are no moments.
@@ -103,4 +97,16 @@ export function stepForward(app) {
     const later = momentAfter(from, timeline);
     return later ? app.scene.visit(later) : app.scene.goLive();
   });
+}
+
+/**
+ * Shows a find where and when it appeared. Rejects with a `Refusal` where the jar no longer remembers that.
+ * @param {App} app
+ * @param {Find} find
+ */
+export async function showFind({ scene, camera, editor, drawers }, find) {
+  await scene.visit(find);
+  if (drawers.hidesGlass) drawers.close();
+  camera.show(widen(find, SURROUNDINGS));
+  editor.select(find);
 }

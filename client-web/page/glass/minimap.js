@@ -1,10 +1,9 @@
-/** A small map of the whole jar, shown while the glass holds only a part of it. Pressing it moves the camera. */
+/** A small map of the whole jar, shown once the visitor has zoomed in or panned. Pressing it moves the camera. */
 
 import { throttled } from "../base/animation.js";
 import { byId, context2d } from "../base/dom.js";
 import { covers, whole } from "../base/geometry.js";
-import { preferences } from "../base/preferences.js";
-import { palette } from "./palette.js";
+import { palette, paletteEvents } from "./palette.js";
 import { Raster } from "./raster.js";
 
 /** @import { App } from "../app.js" */
@@ -26,8 +25,8 @@ export function mountMinimap({ scene, camera, coverage }) {
     const { overview } = coverage;
     const context = context2d(canvas);
     context.clearRect(0, 0, canvas.width, canvas.height);
-    if (covers(picture.view, whole(camera.jar))) raster.paintWhole(picture.grid, SIDE, palette().ink);
-    else if (overview) raster.paintOverview(overview, palette().ink);
+    if (covers(picture.view, whole(camera.jar))) raster.paintWhole(picture.grid, SIDE, palette().cells.live);
+    else if (overview) raster.paintOverview(overview, palette().cells.live);
     else return;
     Object.assign(canvas, { width: raster.canvas.width, height: raster.canvas.height });
     context.drawImage(raster.canvas, 0, 0);
@@ -38,7 +37,7 @@ export function mountMinimap({ scene, camera, coverage }) {
   camera.on("move", () => {
     const { visible, jar } = camera;
     const wasHidden = map.hidden;
-    map.hidden = visible.width * visible.height > 0.8 * jar.width * jar.height;
+    map.hidden = camera.framing !== "free" || visible.width * visible.height > 0.8 * jar.width * jar.height;
     const longest = Math.max(jar.width, jar.height);
     map.style.setProperty("--wide", String(jar.width / longest));
     map.style.setProperty("--high", String(jar.height / longest));
@@ -50,7 +49,7 @@ export function mountMinimap({ scene, camera, coverage }) {
   });
   scene.on("picture", redrawSoon);
   coverage.on("change", redrawSoon);
-  preferences.on("change", redraw);
+  paletteEvents.on("change", redraw);
 
   /** @param {PointerEvent} event */
   function steer(event) {

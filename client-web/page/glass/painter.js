@@ -3,10 +3,11 @@
 import { context2d } from "../base/dom.js";
 import { covers, intersect, whole } from "../base/geometry.js";
 import { preferences } from "../base/preferences.js";
-import { palette, storyPixels } from "./palette.js";
+import { cellPixels, palette } from "./palette.js";
 import { Raster } from "./raster.js";
 
 /** @import { Rect } from "../base/geometry.js" */
+/** @import { Grid } from "../wire/grid.js" */
 /** @import { Camera } from "./camera.js" */
 /** @import { Coverage, Overview } from "./coverage.js" */
 /** @import { Picture } from "./scene.js" */
@@ -20,7 +21,7 @@ export class Painter {
   #camera;
   #cells = new Raster();
   #coarse = new Raster();
-  /** @type {{overview: Overview, ink: string} | null} */
+  /** @type {{overview: Overview, inks: string[]} | null} */
   #coarseOf = null;
 
   /**
@@ -34,7 +35,7 @@ export class Painter {
 
   /**
    * @param {Picture} picture
-   * @param {Uint32Array[]} earlier
+   * @param {Grid[]} earlier
    * @param {number} fade
    * @param {Coverage} coverage
    */
@@ -57,9 +58,11 @@ export class Painter {
 
   /** @param {Overview} overview */
   #drawOverview(overview) {
-    const { ink } = palette();
-    if (this.#coarseOf?.overview !== overview || this.#coarseOf.ink !== ink) this.#coarse.paintOverview(overview, ink);
-    this.#coarseOf = { overview, ink };
+    const inks = palette().cells.live;
+    if (this.#coarseOf?.overview !== overview || this.#coarseOf.inks !== inks) {
+      this.#coarse.paintOverview(overview, inks);
+    }
+    this.#coarseOf = { overview, inks };
     const { visible } = this.#camera;
     const { scale } = overview;
     this.#context.imageSmoothingEnabled = true;
@@ -75,7 +78,7 @@ export class Painter {
 
   /**
    * @param {Picture} picture
-   * @param {Uint32Array[]} earlier
+   * @param {Grid[]} earlier
    * @param {number} fade
    * @param {Rect} part
    */
@@ -88,8 +91,8 @@ export class Painter {
     const y = ((part.y - view.y) >> shift) << shift;
     const width = (part.x + part.width - view.x - x + 31) & ~31;
     const local = { x, y, width, height: part.y + part.height - view.y - y };
-    if (shift === 0) this.#cells.paintCells(grid, earlier, local, storyPixels(fade));
-    else this.#cells.paintDensity(grid, local, shift, palette().ink);
+    if (shift === 0) this.#cells.paintCells(grid, earlier, local, cellPixels(fade));
+    else this.#cells.paintDensity(grid, local, shift, palette().cells.live);
 
     const { canvas } = this.#cells;
     const drawn = { x: view.x + x, y: view.y + y, width: canvas.width << shift, height: canvas.height << shift };

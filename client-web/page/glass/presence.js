@@ -1,9 +1,9 @@
 /** Other people on the glass: their cursors, and a ripple where they poke. Also tells them where our cursor is. */
 
 import { throttled } from "../base/animation.js";
-import { byId, h, icon, setText } from "../base/dom.js";
+import { knownColour } from "../base/colour.js";
+import { byId, fill, h, icon, swatch } from "../base/dom.js";
 import { contains, whole } from "../base/geometry.js";
-import { visitorColour } from "../link/identity.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Point } from "../base/geometry.js" */
@@ -30,8 +30,8 @@ export function mountPresence({ jar, scene, camera, editor }) {
    */
   function place(element, cell) {
     places.set(element, cell);
-    const [left, top] = camera.pixelsOf({ x: cell.x + 0.5, y: cell.y + 0.5, width: 0, height: 0 });
-    element.style.translate = `${left / camera.ratio}px ${top / camera.ratio}px`;
+    const { x, y } = camera.placeOf(cell);
+    element.style.translate = `${x}px ${y}px`;
   }
 
   /**
@@ -40,10 +40,22 @@ export function mountPresence({ jar, scene, camera, editor }) {
    * @param {Node} mark
    */
   function add(hand, kind, mark) {
-    const element = h("div", { class: kind }, mark, h("bdi", { class: "name-tag" }, hand.name));
-    element.style.setProperty("--visitor", visitorColour(hand.id));
+    const element = h("div", { class: kind }, mark, h("span", { class: "name-tag" }));
+    label(element, hand);
     place(element, hand);
     return layer.appendChild(element);
+  }
+
+  /**
+   * @param {HTMLElement} element
+   * @param {Hand} hand
+   */
+  function label(element, { name, colour }) {
+    const tag = /** @type {Element} */ (element.lastElementChild);
+    const shown = String(knownColour(colour));
+    if (element.dataset.colour === shown && tag.textContent === name) return;
+    element.dataset.colour = shown;
+    fill(tag, swatch(colour), h("bdi", {}, name));
   }
 
   /** @param {HTMLElement} element */
@@ -62,19 +74,26 @@ export function mountPresence({ jar, scene, camera, editor }) {
     for (const hand of hands) {
       const element = cursors.get(hand.id) ?? add(hand, "cursor", icon("pointer"));
       cursors.set(hand.id, element);
-      setText(/** @type {Element} */ (element.lastElementChild), hand.name);
+      label(element, hand);
       place(element, hand);
     }
   }
 
   jar.on("hands", (hands) => {
-    const others = (/** @type {Hand[]} */ all) => (scene.held ? [] : all.filter(({ id }) => id !== jar.you.id));
-    showCursors(others(hands.cursors));
+    if (scene.held) return showCursors([]);
+    const isOwn = (/** @type {Hand} */ { id }) => id === jar.you.id;
+    showCursors(hands.cursors.filter((hand) => !isOwn(hand)));
     clearTimeout(expiry);
     expiry = setTimeout(showCursors, CURSOR_LIFE_MS, []);
-    for (const poke of others(hands.pokes).slice(0, Math.max(0, MOST_POKES - places.size + cursors.size))) {
+    // In a stopped jar one's own ripples would only cover the drawing.
+    const pokes = hands.pokes.filter((poke) => !isOwn(poke) || jar.status?.running);
+    for (const poke of pokes.slice(0, Math.max(0, MOST_POKES - places.size + cursors.size))) {
       // A cursor beside the ripple already says whose it is.
-      const element = add(poke, cursors.has(poke.id) ? "poke unnamed" : "poke", h("i", { class: "ripple" }));
+      const element = add(
+        poke,
+        cursors.has(poke.id) || isOwn(poke) ? "poke unnamed" : "poke",
+        h("i", { class: "ripple" }),
+      );
       setTimeout(remove, POKE_LIFE_MS, element);
     }
   });

@@ -5,7 +5,7 @@ import { covers } from "../base/geometry.js";
 /** @import { Picture, Scene } from "./scene.js" */
 
 const MOST_PICTURES = 100;
-/** Larger views are not kept, which bounds them to about 3 MB. */
+/** Larger views are not kept, which bounds them to about 3 MB, or 30 MB in colour. */
 const MOST_CELLS = 512 * 512;
 
 export class RecentFrames {

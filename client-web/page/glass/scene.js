@@ -40,8 +40,8 @@ export class Scene extends Emitter {
     super();
     this.#jar = jar;
     jar.on("frame", (kind) => {
-      const { view, grid, shape, seq, generation, population } = jar.replica;
-      this.#live = { view, grid, shape, seq, generation, population };
+      const { view, grid, seq, generation, population } = jar.replica;
+      this.#live = { view, grid, shape: this.#trueShape(jar.replica), seq, generation, population };
       if (!this.held) this.emit("picture", kind === "delta" ? "step" : "jump");
     });
   }
@@ -78,7 +78,16 @@ export class Scene extends Emitter {
     );
     const past = decodeSnapshot(await response.arrayBuffer());
     const same = this.held?.seq === seq && this.held.generation === generation;
-    if (visit === this.#lastVisit) this.#show(past, this.rewound || !same);
+    if (visit === this.#lastVisit) this.#show({ ...past, shape: this.#trueShape(past) }, this.rewound || !same);
+  }
+
+  /**
+   * A binary frame has stand-ins for a rule or an edge that this page does not know, and the status has the real ones.
+   * @param {{shape: Picture["shape"], canStep?: boolean}} frame
+   */
+  #trueShape({ shape, canStep }) {
+    const { status } = this.#jar;
+    return canStep === false && status ? { ...shape, rule: status.rule, edge: status.edge } : shape;
   }
 
   /**

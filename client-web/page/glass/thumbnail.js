@@ -1,7 +1,7 @@
 /** Small pictures for drawers. */
 
 import { context2d, h } from "../base/dom.js";
-import { decodeBase64 } from "./coverage.js";
+import { readOverview } from "./coverage.js";
 import { palette } from "./palette.js";
 import { Raster } from "./raster.js";
 
@@ -16,16 +16,16 @@ const LARGEST_CELL = 9;
  */
 export function thumbnail(grid, side = 64) {
   const room = (side - 8) * devicePixelRatio;
-  return framed(new Raster().paintWhole(grid, room, palette().ink), side, room);
+  return framed(new Raster().paintWhole(grid, room, [palette().ink]), side, room);
 }
 
 /**
  * A jar, from the answer of its `overview` route.
- * @param {{columns: number, rows: number, density: string}} overview
+ * @param {Parameters<typeof readOverview>[0]} overview
  * @param {number} [side] in CSS pixels
  */
 export function overviewThumbnail(overview, side = 64) {
-  const cells = new Raster().paintOverview({ ...overview, density: decodeBase64(overview.density) }, palette().ink);
+  const cells = new Raster().paintOverview(readOverview(overview), palette().cells.live);
   return framed(cells, side, side * devicePixelRatio);
 }
 

@@ -1,6 +1,9 @@
-/** The page's text, from one table per language. Only the table in use is loaded. */
+/** The page's text. Only the language in use is loaded, and its text for the drawers only once one is opened. */
 
-const TABLES = { en: () => import("./en.js"), tr: () => import("./tr.js") };
+const TABLES = {
+  en: { machine: () => import("./en.js"), drawers: () => import("./en/drawers.js") },
+  tr: { machine: () => import("./tr.js"), drawers: () => import("./tr/drawers.js") },
+};
 
 /** @typedef {keyof typeof TABLES} Language */
 
@@ -8,6 +11,7 @@ const TABLES = { en: () => import("./en.js"), tr: () => import("./tr.js") };
 let current = "en";
 /** @type {Record<string, string>} */
 let table = {};
+let withDrawers = false;
 let numbers = new Intl.NumberFormat(current);
 
 /**
@@ -25,9 +29,16 @@ export function chooseLanguage(tags) {
  * @param {Language} code
  */
 export async function useLanguage(code) {
-  table = (await TABLES[code]()).default;
+  const [machine, drawers] = await Promise.all([TABLES[code].machine(), withDrawers ? TABLES[code].drawers() : null]);
+  table = { ...machine.default, ...drawers?.default };
   current = code;
   numbers = new Intl.NumberFormat(code, { maximumFractionDigits: 2 });
+}
+
+/** Adds the drawers' text, to this language and to any that is chosen later. */
+export function loadDrawerText() {
+  withDrawers = true;
+  return useLanguage(current);
 }
 
 export function language() {
@@ -40,6 +51,14 @@ export function language() {
  */
 export function formatNumber(value) {
   return numbers.format(value);
+}
+
+/**
+ * A share as the language writes it. What is there at all never reads as nothing.
+ * @param {number} share from 0 to 1
+ */
+export function formatShare(share) {
+  return t("common.percent", { number: share > 0 ? Math.max(1, Math.round(100 * share)) : 0 });
 }
 
 /**
@@ -56,6 +75,15 @@ export function formatEither(items) {
  */
 export function hasText(key) {
   return Object.hasOwn(table, key);
+}
+
+/**
+ * The text for a value from an open set, such as a policy, or the server's own word where the page has none.
+ * @param {string} prefix
+ * @param {string} value
+ */
+export function wordFor(prefix, value) {
+  return hasText(`${prefix}.${value}`) ? t(`${prefix}.${value}`) : value;
 }
 
 /**

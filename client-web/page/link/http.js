@@ -1,6 +1,6 @@
 /** The HTTP API. Every failure becomes a `Refusal`. */
 
-import { Refusal } from "./messages.js";
+import { PROTOCOL, Refusal } from "./messages.js";
 
 /**
  * @typedef {object} Options
@@ -18,7 +18,7 @@ import { Refusal } from "./messages.js";
  */
 export async function request(path, { method, json, body, key, query = {}, signal } = {}) {
   const url = new URL(path, location.origin);
-  for (const [name, value] of Object.entries(query)) {
+  for (const [name, value] of Object.entries({ protocol: PROTOCOL, ...query })) {
     if (value !== undefined) url.searchParams.set(name, String(value));
   }
   const headers = new Headers();

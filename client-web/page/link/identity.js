@@ -1,5 +1,6 @@
-/** Who this browser is: a name, a token that a keeper's mute sticks to, and the keys of the jars that it keeps. */
+/** Who this browser is: a name, a colour, a token that a keeper's mute sticks to, and the keys of the jars that it keeps. */
 
+import { knownColour, WILD } from "../base/colour.js";
 import { namesUnder, recall, remember } from "../base/storage.js";
 import { t } from "../lang/index.js";
 
@@ -47,9 +48,10 @@ export function jarPath(jar) {
 }
 
 /**
- * A visitor's colour, which is the same on every screen. The golden angle keeps neighbouring ids far apart.
- * @param {number} id
+ * The colour that the visitor picked, or else the one that this jar gave them before; wild where there is neither.
+ * What a jar gave stays with that jar, so that the next can again hand out the colour that it has least of.
+ * @param {string} jar
  */
-export function visitorColour(id) {
-  return `hsl(${Math.round((id * 137.5) % 360)} 85% 70%)`;
+export function rememberedColour(jar) {
+  return knownColour(recall("colour", WILD)) || knownColour(recall(`colour.${jar}`, WILD));
 }

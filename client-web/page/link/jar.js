@@ -1,20 +1,23 @@
 /** The jar as this page knows it: its cells, its settings, who is here, and the way to ask things of it. */
 
 import { animate } from "../base/animation.js";
+import { knownColour, WILD } from "../base/colour.js";
 import { Emitter } from "../base/emitter.js";
 import { remember } from "../base/storage.js";
 import { t } from "../lang/index.js";
 import { Replica } from "../wire/replica.js";
+import { Allowance } from "./allowance.js";
 import { request } from "./http.js";
-import { deviceToken, keepKey, keyFor, visitorName } from "./identity.js";
-import { blocked, Refusal } from "./messages.js";
+import { deviceToken, keepKey, keyFor, rememberedColour, visitorName } from "./identity.js";
+import { blocked, compareMoments, PROTOCOL, Refusal } from "./messages.js";
 import { Pacer } from "./pacer.js";
 import { permits } from "./policy.js";
 import { Socket } from "./socket.js";
 import { StepLoad } from "./step-load.js";
+import { runnableRule } from "./stepping.js";
 
 /** @import { Options } from "./http.js" */
-/** @import { Ack, Hand, LogEntry, Status, Visitor, Vitals } from "./messages.js" */
+/** @import { Ack, Hands, LogEntry, Moment, Presence, Status, Visitor, Vitals } from "./messages.js" */
 
 /** The server clips it: a jar of ordinary size arrives whole, and of a huge one only a corner. */
 const FIRST_VIEW = "0,0,1024,1024";
@@ -25,12 +28,15 @@ const LOG_LENGTH = 60;
  * @typedef {object} Events
  * @property {void} link the connection's state changed
  * @property {void} status
- * @property {void} you the name, the role or a mute changed
+ * @property {void} you the name, the colour, the role or a mute changed
  * @property {"snapshot" | "delta"} frame
  * @property {void} presence
- * @property {{cursors: Hand[], pokes: Hand[]}} hands
+ * @property {Hands} hands
  * @property {LogEntry[]} log what has just happened; empty where only the past was filled in
  * @property {void} vitals
+ * @property {void} tally
+ * @property {void} allowance its limit changed, or the server said how much is left
+ * @property {void} acted this visitor has given their first command
  * @property {void} keyRefused the browser is left with no key to this jar
  */
 
@@ -40,13 +46,18 @@ export class Jar extends Emitter {
   /** @type {Status | null} */
   status = null;
   /** @type {Visitor} */
-  you = { id: -1, name: "", role: "visitor" };
-  /** @type {{count: number, visitors: Visitor[]}} */
+  you = { id: -1, name: "", colour: WILD, role: "visitor" };
+  /** @type {Presence} */
   presence = { count: 0, visitors: [] };
   /** Oldest first. @type {LogEntry[]} */
   log = [];
   /** @type {Vitals | null} */
   vitals = null;
+  /** The live cells of each colour, wild first. @type {number[]} */
+  tally = [];
+  allowance = new Allowance();
+  /** Whether this visitor has changed anything since the page was opened. */
+  hasActed = false;
   /** @type {"predicted" | "packed"} */
   encoding = "predicted";
   mismatches = 0;
@@ -57,8 +68,10 @@ export class Jar extends Emitter {
   #pace = (/** @type {number} */ now) => this.#pacer.tick(now);
   #stepLoad = new StepLoad();
   #device = deviceToken();
-  /** The last command before this connection: the log tells of earlier ones too, which are no news. */
-  #joinedAt = Infinity;
+  /** Whether predicted frames have proved too slow or unreliable on this device. */
+  #gaveUpPredicting = false;
+  /** This connection's first frame: the log tells of earlier events too, which are no news. @type {Moment | null} */
+  #joinedAt = null;
 
   /**
    * @param {string} name
@@ -91,6 +104,16 @@ export class Jar extends Emitter {
     return this.you.muted === true && this.you.role !== "keeper";
   }
 
+  /** Whether it runs, or only stopped because nothing was happening: either way nobody has asked for it to stand still. */
+  get isLively() {
+    return this.status !== null && (this.status.running || this.status.rested);
+  }
+
+  /** The colour of the cells that this visitor brings to life. */
+  get ownColour() {
+    return this.status?.coloured ? knownColour(this.you.colour) : WILD;
+  }
+
   /**
    * Why a command would be refused now, in the visitor's language, or null.
    * @param {string} command its `type`
@@ -110,7 +133,16 @@ export class Jar extends Emitter {
   async command(command) {
     const message = this.forbids(command.type);
     if (message) throw blocked(message);
-    return this.reached(await this.send(command));
+    const ack = await this.send(command).catch((refusal) => {
+      this.#noteAllowance(refusal.allowanceLeft);
+      throw refusal;
+    });
+    this.#noteAllowance(ack.allowance_left);
+    if (!this.hasActed) {
+      this.hasActed = true;
+      this.emit("acted");
+    }
+    return this.reached(ack);
   }
 
   /**
@@ -176,28 +208,37 @@ export class Jar extends Emitter {
     this.#become({ name });
   }
 
+  /** @param {number} colour is this visitor's from now on, in every jar */
+  async pickColour(colour) {
+    await this.send({ type: "colour", colour });
+    remember("colour", colour);
+    this.#become({ colour });
+  }
+
   /** Whether this connection has brought its first snapshot. */
   get #synced() {
-    return this.#joinedAt !== Infinity;
+    return this.#joinedAt !== null;
   }
 
   #address() {
     const query = new URLSearchParams({
-      protocol: "1",
+      protocol: String(PROTOCOL),
       jar: this.name,
       frames: this.encoding,
-      feeds: "presence,hands,log,vitals",
+      feeds: "presence,hands,log,vitals,tally",
       view: FIRST_VIEW,
       device: this.#device,
       name: this.you.name || visitorName(),
     });
+    const colour = this.you.colour || rememberedColour(this.name);
+    if (colour) query.set("colour", String(colour));
     return `${location.origin.replace("http", "ws")}/ws?${query}`;
   }
 
   /** @param {string} state */
   #changeState(state) {
     this.#pacer.flush();
-    this.#joinedAt = Infinity;
+    this.#joinedAt = null;
     if (state === "live") this.#showKey();
     this.emit("link");
   }
@@ -230,7 +271,24 @@ export class Jar extends Emitter {
   #become(change) {
     const before = this.you;
     this.you = { ...before, ...change };
+    this.#limitAllowance();
     if (JSON.stringify(this.you) !== JSON.stringify(before)) this.emit("you");
+  }
+
+  /** @param {number | undefined} left */
+  #noteAllowance(left) {
+    if (left === undefined) return;
+    this.allowance.report(left, performance.now());
+    this.emit("allowance");
+  }
+
+  #limitAllowance() {
+    const limit = this.you.role === "keeper" ? 0 : (this.status?.allowance ?? 0);
+    if (limit === this.allowance.limit) return;
+    this.allowance.limit = limit;
+    // A keeper's change fills it. A connection's first status is no change, and its welcome has said what is left.
+    if (this.#synced) this.allowance.report(undefined, performance.now());
+    this.emit("allowance");
   }
 
   /** @param {any} message */
@@ -242,6 +300,8 @@ export class Jar extends Emitter {
       else animate(this.#pace);
     } else if (message.type === "welcome") {
       this.log = [];
+      this.allowance.report(message.allowance_left, performance.now());
+      remember(`colour.${this.name}`, message.you.colour);
       this.#become({ muted: false, ...message.you });
     } else if (message.type === "presence") {
       this.presence = message;
@@ -254,10 +314,12 @@ export class Jar extends Emitter {
       /** @type {LogEntry[]} */
       const entries = message.entries;
       this.log = [...this.log, ...entries].sort((a, b) => a.seq - b.seq).slice(-LOG_LENGTH);
-      this.emit(
-        "log",
-        entries.filter(({ seq }) => seq > this.#joinedAt),
-      );
+      const joinedAt = this.#joinedAt;
+      const news = entries.filter((entry) => joinedAt && compareMoments(entry, joinedAt) > 0);
+      this.emit("log", news);
+    } else if (message.type === "tally") {
+      this.tally = message.tally;
+      this.emit("tally");
     } else if (message.type === "vitals") {
       this.vitals = message;
       this.emit("vitals");
@@ -270,6 +332,8 @@ export class Jar extends Emitter {
     const outcome = this.replica.apply(message);
     if (message.type === "status") {
       this.status = message;
+      this.#limitAllowance();
+      this.#chooseEncoding();
       this.emit("status");
     } else if (outcome === "mismatch") {
       if (++this.mismatches >= MISMATCHES_UNTIL_PACKED) this.#fallBack();
@@ -277,16 +341,23 @@ export class Jar extends Emitter {
     } else if (outcome !== "ignored") {
       if (this.#stepLoad.isTooMuch(start, performance.now())) this.#fallBack();
       const first = !this.#synced && this.#socket.state === "live";
-      if (first) this.#joinedAt = this.replica.seq;
+      if (first) this.#joinedAt = { seq: this.replica.seq, generation: this.replica.generation };
       this.emit("frame", outcome);
       if (first) this.emit("link");
     }
   }
 
-  /** Packed frames cost more bytes, but no stepping. */
   #fallBack() {
-    if (this.encoding === "packed") return;
-    this.encoding = "packed";
+    this.#gaveUpPredicting = true;
+    this.#chooseEncoding();
+  }
+
+  /** Packed frames cost more bytes, but no stepping. */
+  #chooseEncoding() {
+    const predicts = !this.#gaveUpPredicting && this.status !== null && runnableRule(this.status) !== null;
+    const encoding = predicts ? "predicted" : "packed";
+    if (encoding === this.encoding) return;
+    this.encoding = encoding;
     queueMicrotask(() => this.connect());
   }
 }

@@ -2,7 +2,7 @@
 
 /** @import { Status } from "./messages.js" */
 
-const DRAWING = ["toggle", "set", "stamp"];
+export const DRAWING = ["toggle", "set", "stamp", "patch"];
 
 /**
  * @param {Pick<Status, "policy" | "rested">} status
@@ -10,6 +10,8 @@ const DRAWING = ["toggle", "set", "stamp"];
  * @param {string} command its `type`
  */
 export function permits({ policy, rested }, role, command) {
-  if (role === "keeper" || policy === "open") return true;
-  return policy === "draw" && (DRAWING.includes(command) || (command === "start" && rested));
+  if (role === "keeper" || command === "sign") return true;
+  if (policy === "draw") return DRAWING.includes(command) || (command === "start" && rested);
+  // Under a policy that this page does not know, it is for the server to refuse.
+  return policy !== "watch";
 }

@@ -77,7 +77,8 @@ export class Socket extends Emitter {
   /** @param {any} message */
   #receive(message) {
     this.#silentChecks = 0;
-    const asker = this.#unanswered.get(message.id);
+    const isAnswer = message.type === "ack" || message.type === "error";
+    const asker = isAnswer && this.#unanswered.get(message.id);
     if (asker) {
       this.#unanswered.delete(message.id);
       return message.type === "ack" ? asker.resolve(message) : asker.reject(new Refusal(message));

@@ -3,6 +3,8 @@
 import { byId, iconAddress, setText } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
 import { t } from "../lang/index.js";
+import { FAVOURITES } from "../patterns/favourites.js";
+import { ask } from "./ask.js";
 import { Dial } from "./dial.js";
 import { attempt } from "./notices.js";
 
@@ -20,6 +22,9 @@ const COMMANDS = {
   regenerate: "reseed",
   "seed-size": "reseed",
   ratio: "reseed",
+  "tool-spark": "stamp",
+  ...Object.fromEntries(FAVOURITES.map((name) => [`tool-${name}`, "stamp"])),
+  "pick-sign": "sign",
   "tool-pen": "set",
   "tool-eraser": "set",
 };
@@ -57,17 +62,41 @@ export function mountControls({ jar, scene }) {
     return ack;
   }
 
+  /**
+   * Asks before wiping the cells of others who are here.
+   * @param {string} command
+   * @param {string} label of its key
+   */
+  async function mayWipe(command, label) {
+    const { presence, you, tally } = jar;
+    const hitsOthers = presence.visitors.some(({ id, colour }) => id !== you.id && colour > 0 && tally[colour] > 0);
+    if (!hitsOthers || jar.forbids(command)) return true;
+    return (await ask(t("control.wipeQuestion"), { wipe: label })) === "wipe";
+  }
+
   const runOrStop = () => (jar.status?.running ? "stop" : "start");
   byId("run").onclick = () => press({ type: runOrStop() });
   byId("step").onclick = () => press({ type: "step" });
-  byId("clear").onclick = () => press({ type: "clear" });
+  byId("clear").onclick = async () => {
+    if (await mayWipe("clear", t("control.clear"))) await press({ type: "clear" });
+  };
   byId("regenerate").onclick = async () => {
     if (!size.input.reportValidity() || !ratio.input.reportValidity()) return;
+    if (!(await mayWipe("reseed", t("control.regenerate")))) return;
     // Nobody chose to stop a jar that came to rest, so new life sets it going again.
     const rested = jar.status?.rested;
     const seeded = await press({ type: "reseed", ratio: ratio.value, size: fillJar.checked ? undefined : size.value });
+    if (seeded) showSeeding(false);
     if (seeded && rested) await press({ type: "start" });
   };
+
+  const seedingKey = byId("show-seeding");
+  /** @param {boolean} shown on a phone, where the seed controls take turns with the favourites */
+  function showSeeding(shown) {
+    if (!shown && document.activeElement === byId("regenerate")) seedingKey.focus();
+    seedingKey.ariaExpanded = String(shown);
+  }
+  seedingKey.onclick = () => showSeeding(seedingKey.ariaExpanded !== "true");
 
   function render() {
     const run = runOrStop();

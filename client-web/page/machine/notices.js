@@ -68,10 +68,12 @@ export function refuse(text) {
 export function explain(error) {
   if (error instanceof TypeError && NOT_FETCHED.test(error.message)) return t("error.notFetched");
   if (!(error instanceof Refusal)) return t("error.unexpected", { cause: String(error) });
-  const { code, message, retryAfterMs } = error;
-  if (retryAfterMs) return t("error.wait", { count: Math.ceil(retryAfterMs / 1000) });
+  const { code, message, retryAfterMs = 0, allowanceLeft } = error;
+  const seconds = Math.ceil(retryAfterMs / 1000);
+  if (allowanceLeft !== undefined) return t(seconds ? "allowance.wait" : "allowance.tooMany", { seconds });
+  if (seconds) return t("error.wait", { count: seconds });
   const cause = message && message[0].toUpperCase() + message.slice(1).replace(/([^.!?])$/, "$1.");
-  return [hasText(`error.${code}`) && t(`error.${code}`), cause].filter(Boolean).join(" ") || code;
+  return [hasText(`error.${code}`) && t(`error.${code}`), cause].filter(Boolean).join(" ") || t("error.bad_message");
 }
 
 /**

@@ -1,11 +1,12 @@
 /** The lid: the name tape, the counters, who is here and the lamp. Also the rule on the care plate, and the summary for screen readers. */
 
 import { animate, throttled } from "../base/animation.js";
+import { knownColour } from "../base/colour.js";
 import { byId, fill, h, setText } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
 import { isAlive } from "../glass/scene.js";
 import { formatEither, formatNumber, t } from "../lang/index.js";
-import { visitorColour } from "../link/identity.js";
+import { runnableRule } from "../link/stepping.js";
 
 /** @import { App } from "../app.js" */
 
@@ -47,7 +48,8 @@ export function mountReadouts({ jar, scene, editor }) {
     const name = jar.status?.title || (jar.name === "main" ? null : jar.name);
     setText(byId("jar-name"), name ?? t("page.tagline"));
     document.title = name ? `${name} · lifejar` : "lifejar";
-    const [birth, survival] = (jar.status?.rule ?? "/").split("/").map(counts);
+    byId("care").hidden = jar.status !== null && !runnableRule(jar.status);
+    const [birth, survival = ""] = (jar.status?.rule ?? "/").split("/").map(counts);
     setText(byId("care-birth"), birth);
     setText(byId("care-survival"), survival);
     const lamp = jar.link === "removed" || jar.link === "gone" ? "offline" : jar.link;
@@ -73,11 +75,9 @@ export function mountReadouts({ jar, scene, editor }) {
   showLid();
 }
 
-/** @param {{id: number}} visitor */
-export function face({ id }) {
-  const dot = h("i", { class: "face" });
-  dot.style.setProperty("--visitor", visitorColour(id));
-  return dot;
+/** @param {{colour: number}} visitor */
+function face({ colour }) {
+  return h("i", { class: "face", "data-colour": knownColour(colour) });
 }
 
 /** @param {string} part of a rule, such as `S23`, which becomes "2 or 3" */

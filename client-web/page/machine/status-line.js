@@ -5,15 +5,47 @@ import { byId, setText } from "../base/dom.js";
 import { contains, whole } from "../base/geometry.js";
 import { preferences } from "../base/preferences.js";
 import { hasText, t } from "../lang/index.js";
+import { DRAWING } from "../link/policy.js";
 import { attempt } from "./notices.js";
 
 /** @import { App } from "../app.js" */
 /** @typedef {{text: string, offer?: [label: string, run: () => unknown]}} Line */
 
+/** What repeats is called ash only where there is more of it than this, and nobody has drawn for this long. */
+const ASH = { leastCells: 30, afterSeconds: 60 };
+
+/**
+ * Whether the cells of a dozing jar are what a soup has left, and not something that was just made.
+ * @param {App["jar"]} jar
+ */
+function isAsh({ log, replica, status }) {
+  const made = log.findLast(({ action }) => DRAWING.includes(action) || action === "load" || action === "reseed");
+  const isByHand = made !== undefined && made.action !== "reseed";
+  const isFresh = isByHand && replica.generation - made.generation < ASH.afterSeconds * (status?.rate ?? 1);
+  return replica.population > ASH.leastCells && !isFresh;
+}
+
 /** @param {App} app */
 export function mountStatusLine(app) {
-  const { jar, scene, editor, coverage, glass } = app;
+  const { jar, scene, camera, editor, coverage, glass } = app;
   const takeSample = async () => (await import("../link/sample.js")).takeSample(app);
+
+  function sparkSomewhere() {
+    const { x, y, width, height } = camera.visible;
+    const within = (/** @type {number} */ side) => Math.floor(side * (0.25 + Math.random() / 2));
+    editor.sparkAt({ x: x + within(width), y: y + within(height) });
+  }
+
+  /** What a lively jar is doing. A newcomer is first told what it is. */
+  function situation() {
+    const { status, vitals } = jar;
+    if (vitals?.reseed_in_ms) return t("state.reseeding");
+    if (!jar.hasActed) return t(status?.rule === "B3/S23" ? "state.intro" : "state.introOtherRule");
+    const stopped = `state.stopped.${status?.reason}`;
+    if (!status?.running) return t(hasText(stopped) ? stopped : "state.stopped");
+    if (vitals?.mood !== "dozing") return t("state.running");
+    return t(isAsh(jar) ? "state.ash" : "state.repeating");
+  }
 
   /** @returns {Line} */
   function line() {
@@ -31,21 +63,20 @@ export function mountStatusLine(app) {
     if (editor.ghost && watching) return { text: t("state.cannotPlace"), offer: sample };
     if (editor.ghost) return { text: t(editor.ghost.tooLarge ? "ghost.tooLarge" : "state.placing") };
     if (jar.muted) return { text: t("forbidden.muted"), offer: sample };
-    /** @type {Line["offer"]} */
-    const reseed = jar.forbids("reseed") ? sample : [t("state.freshSeed"), () => byId("regenerate").click()];
-    if (!status.running) {
-      if (hasText(`state.stopped.${status.reason}`))
-        return { text: t(`state.stopped.${status.reason}`), offer: reseed };
-      if (coverage.far) return { text: t("state.far") };
+    if (editor.sign) return { text: t("state.signing") };
+    if (coverage.far) return { text: t("state.far") };
+    if (!jar.isLively) {
       if (jar.forbids("start"))
         return { text: t(watching ? "state.awaitingKeeper" : "state.drawMeanwhile"), offer: sample };
       // A fresh sample looks just like the jar that it was taken from.
       return { text: t(jar.you.role === "keeper" ? "state.yours" : "state.awaitingStart"), offer: sample };
     }
-    if (vitals?.reseed_in_ms) return { text: t("state.reseeding") };
-    if (vitals?.mood === "dozing" && !watching) return { text: t("state.dozing"), offer: reseed };
-    if (coverage.far) return { text: t("state.far") };
-    return { text: t(watching ? "state.watching" : "state.running"), offer: sample };
+    if (watching) return { text: `${situation()} ${t("try.watching")}`, offer: sample };
+    const isQuiet = !status.running || vitals?.mood === "dozing";
+    if (isQuiet && !editor.launches) return { text: situation(), offer: [t("state.spark"), sparkSomewhere] };
+    const invitation = editor.tool === "spark" && (isQuiet || !jar.hasActed) ? "try.firstSpark" : `try.${editor.tool}`;
+    // Where a visitor may draw, a sample is the lesser invitation, and a phone has no room for both.
+    return { text: `${situation()} ${t(invitation)}` };
   }
 
   function render() {
@@ -70,7 +101,7 @@ export function mountStatusLine(app) {
     setText(byId("facts"), facts.filter(Boolean).join("  ·  "));
   }
 
-  jar.on(["status", "link", "you", "vitals"], render);
+  jar.on(["status", "link", "you", "vitals", "acted", "log"], render);
   scene.on("held", render);
   editor.on("change", render);
   coverage.on("change", render);

@@ -1,7 +1,7 @@
 /** What will become of one cell in the next generation, and why. */
 
 import { contains, modulo, whole } from "../base/geometry.js";
-import { parseRule } from "../wire/stepper.js";
+import { runnableRule } from "../link/stepping.js";
 
 /** @import { Point } from "../base/geometry.js" */
 /** @import { Picture } from "../glass/scene.js" */
@@ -29,17 +29,18 @@ export function wrapped(shape, { x, y }) {
 /**
  * @param {Pick<Picture, "view" | "grid" | "shape">} picture
  * @param {Point} place
- * @returns {Fate | null} null outside the jar, and where the picture lacks a neighbour
+ * @returns {Fate | null} null outside the jar, where the picture lacks a neighbour, and under an unknown rule
  */
 export function fateOf({ view, grid, shape }, place) {
-  if (!wrapped(shape, place)) return null;
+  const rule = runnableRule(shape);
+  if (!rule || !wrapped(shape, place)) return null;
   const nine = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx) => wrapped(shape, { x: place.x + dx, y: place.y + dy })));
   if (nine.some((cell) => cell && !contains(view, cell))) return null;
   const states = nine.map((cell) => cell !== null && grid.get(cell.x - view.x, cell.y - view.y));
   const [alive] = states.splice(4, 1);
   const neighbours = states.filter(Boolean).length;
 
-  const counts = parseRule(shape.rule)[alive ? "survival" : "birth"];
+  const counts = rule[alive ? "survival" : "birth"];
   const needs = [0, 1, 2, 3, 4, 5, 6, 7, 8].filter((count) => (counts >> count) & 1);
   const next = needs.includes(neighbours);
   const fate = { alive, next, neighbours, needs };

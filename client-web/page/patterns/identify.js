@@ -1,6 +1,6 @@
 /** Asking the server what a pattern is, and putting its answer into words. */
 
-import { hasText, t } from "../lang/index.js";
+import { t, wordFor } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
 import { writeRle } from "./rle.js";
 
@@ -26,11 +26,6 @@ export function identify(grid, rule, key) {
   return requestJson("/api/identify", { body: writeRle(grid, rule), query: { rule }, key });
 }
 
-/** @param {string} kind from an open set */
-function kindName(kind) {
-  return hasText(`kind.${kind}`) ? t(`kind.${kind}`) : kind;
-}
-
 /**
  * A speed as Life's literature writes it: `c/4 diagonal`, `2c/5 orthogonal`, `(2,1)c/6`.
  * @param {number} dx
@@ -50,7 +45,7 @@ export function speedOf(dx, dy, period) {
  * @param {Identity} identity
  */
 export function describe({ kind, period, dx, dy, lifespan }) {
-  const facts = [kindName(kind)];
+  const facts = [wordFor("kind", kind)];
   if (period && period > 1) facts.push(t("object.period", { period }));
   if (period && (dx || dy)) facts.push(speedOf(dx ?? 0, dy ?? 0, period));
   if (lifespan) facts.push(t("object.lifespan", { count: lifespan }));

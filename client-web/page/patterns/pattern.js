@@ -1,6 +1,6 @@
 /** Patterns in hand: grids to cut out, turn and flip. */
 
-import { boundsOf, intersect } from "../base/geometry.js";
+import { boundsOf } from "../base/geometry.js";
 import { Grid } from "../wire/grid.js";
 
 /** @import { Cell, Rect } from "../base/geometry.js" */
@@ -25,19 +25,12 @@ export function gridOf(cells) {
 }
 
 /**
- * A part of the jar as a grid of its own. What lies outside the picture's view is dead.
+ * A part of the jar as a grid of its own, with its colours. What lies outside the picture's view is dead.
  * @param {{view: Rect, grid: Grid}} picture
  * @param {Rect} part
  */
 export function crop({ view, grid }, part) {
-  const cropped = new Grid(part.width, part.height);
-  const known = intersect(view, part);
-  for (let y = known.y; y < known.y + known.height; y++) {
-    for (let x = known.x; x < known.x + known.width; x++) {
-      if (grid.get(x - view.x, y - view.y)) cropped.set(x - part.x, y - part.y, true);
-    }
-  }
-  return cropped;
+  return grid.crop({ ...part, x: part.x - view.x, y: part.y - view.y });
 }
 
 /**

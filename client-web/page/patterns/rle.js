@@ -36,9 +36,11 @@ function* liveCells(body) {
 /**
  * @param {Grid} grid
  * @param {string | null} [rule] left out, the cells say nothing about the rule
+ * @param {string} [name]
  */
-export function writeRle(grid, rule) {
+export function writeRle(grid, rule, name) {
   const lines = [`x = ${grid.width}, y = ${grid.height}${rule ? `, rule = ${rule}` : ""}`, ""];
+  if (name) lines.unshift(`#N ${name}`);
   /** @type {(count: number, tag: string) => void} */
   const put = (count, tag) => {
     if (count === 0) return;

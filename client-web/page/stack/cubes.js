@@ -70,7 +70,7 @@ export class Cubes {
    * @param {number} height pixels
    * @returns {CanvasImageSource} good until the current task ends
    */
-  draw({ layers, depth, size, lens, colours }, width, height) {
+  draw({ layers, depth, size, lens, colours, byColour }, width, height) {
     const gl = this.#gl;
     if (gl.canvas.width !== width || gl.canvas.height !== height) Object.assign(gl.canvas, { width, height });
     gl.viewport(0, 0, gl.drawingBufferWidth, gl.drawingBufferHeight);
@@ -86,6 +86,9 @@ export class Cubes {
       const colour = channels(colours[name]).map((channel) => channel / 255);
       gl.uniform3fv(uniform(name), colour);
     }
+    const inks = colours.cells.live.flatMap(channels).map((channel) => channel / 255);
+    gl.uniform3fv(uniform("inks"), inks);
+    gl.uniform1i(uniform("byColour"), Number(byColour));
 
     this.#forgetAllBut(layers);
     const place = uniform("layer");

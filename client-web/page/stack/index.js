@@ -2,6 +2,7 @@
 
 import { h, useStyle } from "../base/dom.js";
 import { clamp } from "../base/geometry.js";
+import { preferences } from "../base/preferences.js";
 import { keepSharp, wantsCalm } from "../base/screen.js";
 import { formatNumber, t } from "../lang/index.js";
 import { OrbitCamera } from "./camera.js";
@@ -40,7 +41,7 @@ export function createStackView(container) {
   /** @type {Layers | null} What is shown while paused. The live stack keeps growing meanwhile. */
   let paused = null;
   /** @type {Contents} */
-  let contents = { layers: [], depth: FIRST_DEPTH, width: 1, height: 1 };
+  let contents = { layers: [], depth: FIRST_DEPTH, width: 1, height: 1, byColour: false };
   /** @type {number | null} When the opening move of the camera ends; null once it has. */
   let swoopEnd = wantsCalm() ? null : performance.now() + SWOOP_MS;
 
@@ -49,7 +50,9 @@ export function createStackView(container) {
     advance() {
       const stack = paused ?? live;
       const layers = stack.newest(depth.valueAsNumber);
-      contents = { layers, depth: depth.valueAsNumber, width: stack.width || 1, height: stack.height || 1 };
+      const byColour = preferences.colours !== "none" && layers.some(({ coloured }) => coloured);
+      contents = { layers, depth: depth.valueAsNumber, width: stack.width || 1, height: stack.height || 1, byColour };
+      root.classList.toggle("by-colour", byColour);
       caption.textContent = describe(contents);
     },
     paint(pen, now) {

@@ -5,7 +5,8 @@
 /**
  * @typedef {object} Layer
  * @property {number} generation
- * @property {Uint8Array} cells `CELL_BYTES` a live cell: x, y, for how many layers it has lived, and padding
+ * @property {Uint8Array} cells `CELL_BYTES` a live cell: x, y, for how many layers it has lived, and its colour
+ * @property {boolean} coloured whether any of them has one
  */
 
 export const CELL_BYTES = 4;
@@ -45,13 +46,16 @@ export class Layers {
 
     this.#ages = new Uint8Array(width * height);
     const cells = [];
+    let coloured = false;
     for (const [x, y] of grid.cells()) {
       if (x >= width || y >= height) continue;
       const age = Math.min(255, this.#agesBelow[y * width + x] + 1);
       this.#ages[y * width + x] = age;
-      cells.push(x, y, age, 0);
+      const colour = grid.colour(x, y);
+      coloured ||= colour !== 0;
+      cells.push(x, y, age, colour);
     }
-    this.#layers.unshift({ generation, cells: Uint8Array.from(cells) });
+    this.#layers.unshift({ generation, coloured, cells: Uint8Array.from(cells) });
     this.#layers.splice(MAX_LAYERS);
   }
 

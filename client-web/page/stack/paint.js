@@ -13,10 +13,11 @@ import { formatNumber } from "../lang/index.js";
  * @property {number} depth how many layers the case holds
  * @property {Vector} size of the case, in cells
  * @property {Lens} lens
+ * @property {boolean} byColour whether cubes show whose they are, rather than how long they have stood
  * @property {ReturnType<typeof stackColours>} colours
  */
 
-/** @typedef {{layers: Layer[], depth: number, width: number, height: number}} Contents */
+/** @typedef {{layers: Layer[], depth: number, width: number, height: number, byColour: boolean}} Contents */
 
 /** In cells. The thinner, the more a trail slants. */
 const LAYER_THICKNESS = 0.8;
@@ -37,12 +38,19 @@ function stackColours(host) {
  */
 export function paintStack(pen, { contents, camera, cubes, host }) {
   const { width, height } = pen.canvas;
-  const { layers, depth } = contents;
+  const { layers, depth, byColour } = contents;
   // A small jar gets thinner layers, or its stack would be a chimney.
   const tallest = 1.25 * Math.max(contents.width, contents.height);
   /** @type {Vector} */
   const size = [contents.width, contents.height, Math.min(depth * LAYER_THICKNESS, tallest)];
-  const picture = { layers, depth, size, lens: camera.lens(size, width / height), colours: stackColours(host) };
+  const picture = {
+    layers,
+    depth,
+    size,
+    byColour,
+    lens: camera.lens(size, width / height),
+    colours: stackColours(host),
+  };
 
   paintBackdrop(pen, picture);
   if (layers.length === 0) return;

@@ -9,9 +9,11 @@ export const TRIANGLES = [1, 2, 3, 4, 5, 6].flatMap((rim) => [0, rim, (rim % 6) 
 export const CELLS_A_ROW = 256;
 
 export const VERTEX_SHADER = `#version 300 es
-uniform highp usampler2D cells; // x, y, age
+uniform highp usampler2D cells; // x, y, age, colour
 uniform mat4 lens;
 uniform vec3 eye, steady, lively, fresh, faded;
+uniform vec3 inks[9];
+uniform bool byColour;
 uniform float layer, layers, thickness;
 out vec3 corner;
 flat out vec4 paint;
@@ -22,7 +24,7 @@ const vec3 FAN[${CORNERS}] = vec3[](
 
 void main() {
   int cube = gl_VertexID / ${CORNERS};
-  vec3 cell = vec3(texelFetch(cells, ivec2(cube % ${CELLS_A_ROW}, cube / ${CELLS_A_ROW}), 0).xyz);
+  vec4 cell = vec4(texelFetch(cells, ivec2(cube % ${CELLS_A_ROW}, cube / ${CELLS_A_ROW}), 0));
   float past = layer / layers;
   vec3 centre = vec3(cell.xy + 0.5, (layer + 0.5) * thickness);
   corner = FAN[gl_VertexID % ${CORNERS}] * mix(vec3(-1), vec3(1), step(centre, eye));
@@ -32,7 +34,11 @@ void main() {
 
   vec3 colour = mix(lively, steady, smoothstep(2.0, 9.0, cell.z));
   colour = mix(colour, faded, 0.8 * smoothstep(0.05, 0.9, past));
-  paint = layer == 0.0 ? vec4(fresh, 1) : vec4(colour, pow(1.0 - past, 0.9));
+  if (layer == 0.0) colour = fresh;
+  // Among colours, wild cubes are fainter, so that the players' trails show through them.
+  float weight = byColour && inks[int(cell.w)] == inks[0] ? 0.45 : 1.0;
+  if (byColour) colour = inks[int(cell.w)];
+  paint = vec4(colour, weight * pow(1.0 - past, 0.9));
 }`;
 
 export const FRAGMENT_SHADER = `#version 300 es

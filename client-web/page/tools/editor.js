@@ -1,27 +1,35 @@
 /** The tools, and what each does with a press, a drag and a release. Pointer and keyboard both come through here. */
 
 import { Emitter } from "../base/emitter.js";
-import { contains, covers, intersect, line, spanning, whole } from "../base/geometry.js";
+import { centredOn, contains, covers, intersect, line, spanning, whole } from "../base/geometry.js";
 import { t } from "../lang/index.js";
 import { attempt, refuse } from "../machine/notices.js";
+import { isFavourite } from "../patterns/favourites.js";
 import { cellsAt, crop, turned } from "../patterns/pattern.js";
 import { MOST_CELLS } from "./edits.js";
+import { Launcher } from "./launcher.js";
 
 /** @import { Cell, Point, Rect } from "../base/geometry.js" */
 /** @import { Scene } from "../glass/scene.js" */
+/** @import { Jar } from "../link/jar.js" */
+/** @import { Favourite } from "../patterns/favourites.js" */
+/** @import { Grid } from "../wire/grid.js" */
 /** @import { Pattern, Turn } from "../patterns/pattern.js" */
 /** @import { Edits } from "./edits.js" */
-/** @typedef {"pen" | "eraser" | "select" | "hand"} Tool */
+/** @typedef {"spark" | Favourite | "pen" | "eraser" | "select" | "hand"} Tool */
+/** @typedef {{tool: Tool | "sign", start: Point, last: Point, moved: boolean}} Press */
 
 /**
- * `aim` is the cell pointed at; `change` is everything else.
- * @typedef {{change: void, aim: void}} Events
+ * `aim` is the cell pointed at, `sign` a sign that has been put down, and `change` everything else.
+ * @typedef {{change: void, aim: void, sign: Point & {sign: string}}} Events
  */
 
 /** @extends {Emitter<Events>} */
 export class Editor extends Emitter {
-  /** @type {Tool} */
-  tool = "pen";
+  /** Null until the visitor picks a tool. @type {Tool | null} */
+  chosen = null;
+  /** The sign that the next tap puts down, whatever the tool. @type {string | null} */
+  sign = null;
   /** The cell under the pointer or the keyboard's cursor, which may lie outside the jar. @type {Point | null} */
   aim = null;
   /** Whether the keyboard moved the aim last. */
@@ -35,46 +43,82 @@ export class Editor extends Emitter {
    * @type {(Pattern & {at: Point, tooLarge: boolean}) | null}
    */
   ghost = null;
-  /** @type {{start: Point, last: Point, moved: boolean} | null} */
+  /** @type {Press | null} */
   #press = null;
+  /** Whether the aim has moved since the last release. A lifted finger leaves its aim behind. */
+  #hovering = false;
+  #launcher;
+  #jar;
   #scene;
   #edits;
 
   /**
+   * @param {Jar} jar
    * @param {Scene} scene
    * @param {Edits} edits
    */
-  constructor(scene, edits) {
+  constructor(jar, scene, edits) {
     super();
+    this.#launcher = new Launcher(jar, scene, edits);
+    this.#jar = jar;
     this.#scene = scene;
     this.#edits = edits;
     scene.on("picture", () => this.selection && !covers(this.#bounds, this.selection) && this.select(null));
+    jar.on("status", () => this.emit("change"));
+  }
+
+  /**
+   * What a press does now.
+   * @returns {Tool | "sign"}
+   */
+  get tool() {
+    return this.sign ? "sign" : (this.chosen ?? (this.#jar.isLively ? "spark" : "pen"));
+  }
+
+  /** Whether the tool drops something at a tap, so that a drag only aims it. */
+  get launches() {
+    return this.tool === "spark" || isFavourite(this.tool);
   }
 
   get pressed() {
     return this.#press !== null;
   }
 
-  /** The cells that the ghost would cover. */
-  get ghostBox() {
-    if (!this.ghost) return null;
-    const { at, grid } = this.ghost;
-    return { x: at.x - (grid.width >> 1), y: at.y - (grid.height >> 1), width: grid.width, height: grid.height };
+  /**
+   * The pattern that is about to land, with the cells that it would cover: a ghost, a favourite, or a flick's glider.
+   * @returns {{grid: Grid, box: Rect, heading?: Point | null} | null}
+   */
+  get inHand() {
+    const { ghost } = this;
+    if (ghost) return { grid: ghost.grid, box: centredOn(ghost.at, ghost.grid) };
+    const press = this.#press;
+    const name = press ? launchedBy(press) : this.tool;
+    const cell = press?.start ?? (this.#hovering && !this.#edits.obstacle ? this.aim : null);
+    return cell && isFavourite(name) ? this.#launcher.preview(name, cell) : null;
   }
 
   get #bounds() {
     return whole(this.#scene.picture?.shape ?? { width: 0, height: 0 });
   }
 
-  /** @param {Tool} tool */
+  /** @param {Tool | null} tool null leaves it to the jar again */
   choose(tool) {
-    this.tool = tool;
+    this.chosen = tool;
     this.dismiss();
   }
 
-  /** Lets go of the stroke, the ghost and the selection. */
+  /** @param {string} sign */
+  pickUpSign(sign) {
+    this.dismiss();
+    this.sign = sign;
+    this.emit("change");
+  }
+
+  /** Lets go of the stroke, the ghost, the sign and the selection. */
   dismiss() {
-    this.ghost = this.selection = null;
+    this.ghost = null;
+    this.sign = null;
+    this.selection = null;
     this.cancel();
   }
 
@@ -86,39 +130,54 @@ export class Editor extends Emitter {
     if (cell?.x === this.aim?.x && cell?.y === this.aim?.y && byKeys === this.aimedByKeys) return;
     this.aim = cell;
     this.aimedByKeys = byKeys;
+    this.#hovering = true;
     if (cell && this.ghost) this.ghost.at = cell;
     if (cell && this.#press) this.#drag(this.#press, cell);
     this.emit("aim");
   }
 
-  /** Begins a stroke or a selection at the aim. */
+  /** Begins a stroke, a selection or a flick at the aim. */
   press() {
     const { aim, tool } = this;
     if (!aim || this.ghost || tool === "hand") return;
-    if (tool === "select") {
-      this.selection = null;
-    } else {
-      const { obstacle } = this.#edits;
-      if (obstacle) return refuse(obstacle);
+    const { obstacle } = this.#edits;
+    if (obstacle && tool !== "select" && tool !== "sign") return refuse(obstacle);
+    if (tool === "pen" || tool === "eraser") {
       this.stroke = { cells: new Map(), alive: tool === "pen" };
       this.#paint(aim);
+    } else {
+      this.selection = null;
     }
-    this.#press = { start: aim, last: aim, moved: false };
+    this.#press = { tool, start: aim, last: aim, moved: false };
     this.emit("change");
   }
 
   /** A stroke goes as one command, because single cells would die one by one in a running jar. */
   release() {
-    const { stroke } = this;
+    const { stroke, sign } = this;
     const press = this.#press;
+    this.#hovering = false;
     this.cancel();
-    if (!stroke || !press || stroke.cells.size === 0) return;
+    if (!press) return;
+    const name = launchedBy(press);
+    if (name === "spark" || isFavourite(name)) return void attempt(this.#launcher.launch(name, press.start));
+    if (sign && contains(this.#bounds, press.last)) {
+      this.dismiss();
+      this.emit("sign", { ...press.last, sign });
+    }
+    if (!stroke || stroke.cells.size === 0) return;
     if (stroke.alive && !press.moved) attempt(this.#edits.toggle(press.start));
     else attempt(this.#edits.set({ cells: [...stroke.cells.values()], alive: stroke.alive }));
   }
 
+  /** Drops a spark, whatever the tool. @param {Point} cell */
+  sparkAt(cell) {
+    return attempt(this.#launcher.launch("spark", cell));
+  }
+
   cancel() {
-    this.#press = this.stroke = null;
+    this.#press = null;
+    this.stroke = null;
     this.emit("change");
   }
 
@@ -140,10 +199,10 @@ export class Editor extends Emitter {
   }
 
   async drop() {
-    const { ghost, ghostBox } = this;
-    if (!ghost || !ghostBox) return;
+    const { ghost } = this;
+    if (!ghost) return;
     this.dismiss();
-    const dropped = await attempt(this.#edits.stamp(ghost.grid, { x: ghostBox.x, y: ghostBox.y }));
+    const dropped = await attempt(this.#edits.stamp(ghost.grid, centredOn(ghost.at, ghost.grid)));
     // A refused pattern stays in hand, to try elsewhere or later.
     if (dropped === null && !this.ghost) this.pickUp(ghost, ghost.at);
   }
@@ -162,13 +221,18 @@ export class Editor extends Emitter {
       await attempt(this.#edits.set({ cells: cellsToErase(grid, this.selection), alive: false }));
   }
 
-  /** @param {Turn} turn for the ghost, or else for the selected cells where they lie */
+  /** @param {Turn} turn for the ghost or the favourite in hand, or else for the selected cells where they lie */
   async turn(turn) {
     if (this.ghost) {
       this.ghost = { ...this.ghost, grid: turned(this.ghost.grid, turn) };
       return this.emit("change");
     }
-    const [grid, from] = [this.selected(), this.selection];
+    if (isFavourite(this.tool) && !this.selection) {
+      this.#launcher.turn(turn);
+      return this.emit("change");
+    }
+    const grid = this.selected();
+    const from = this.selection;
     if (!grid || !from) return;
     const result = turned(grid, turn);
     const { width, height } = result;
@@ -188,13 +252,19 @@ export class Editor extends Emitter {
   }
 
   /**
-   * @param {{start: Point, last: Point, moved: boolean}} press
+   * @param {Press} press
    * @param {Point} cell
    */
   #drag(press, cell) {
-    press.moved ||= cell.x !== press.start.x || cell.y !== press.start.y;
-    if (this.stroke) for (const between of line(press.last, cell)) this.#paint(between);
-    else this.select(spanning(press.start, cell));
+    const isAway = cell.x !== press.start.x || cell.y !== press.start.y;
+    press.moved ||= isAway;
+    if (this.stroke) {
+      for (const between of line(press.last, cell)) this.#paint(between);
+    } else if (press.tool === "select") {
+      this.select(spanning(press.start, cell));
+    } else if (press.tool !== "sign" && isAway) {
+      this.#launcher.direction = { x: cell.x - press.start.x, y: cell.y - press.start.y };
+    }
     press.last = cell;
   }
 
@@ -207,12 +277,20 @@ export class Editor extends Emitter {
   }
 }
 
+/**
+ * The tool of a press, except that a flick of the spark sends a glider.
+ * @param {Press} press
+ */
+function launchedBy({ tool, moved }) {
+  return tool === "spark" && moved ? "glider" : tool;
+}
+
 /** The most cells of a selection that are all named when it is erased. */
 const MOST_SWEPT = 4096;
 
 /**
  * The cells to kill to empty a selection. In a running jar they will have moved on by then, so a small one is swept whole.
- * @param {import("../wire/grid.js").Grid} grid
+ * @param {Grid} grid
  * @param {Rect} box
  * @returns {Cell[]}
  */

@@ -66,18 +66,19 @@ export class Edits extends Emitter {
   /**
    * @param {Grid} grid
    * @param {Point} origin
+   * @param {string} [name] by which the log knows it
    */
-  async stamp(grid, origin) {
+  async stamp(grid, origin, name) {
     const shape = this.#jar.status;
     if (grid.population() > MOST_CELLS) throw blocked(t("ghost.tooLarge"));
-    if (!shape || (shape.edge !== "torus" && !covers(whole(shape), { ...whole(grid), ...origin }))) {
+    if (!shape || (shape.edge !== "torus" && !covers(whole(shape), { ...whole(grid), x: origin.x, y: origin.y }))) {
       throw blocked(this.obstacle ?? t("ghost.overEdge"));
     }
     /** @type {(cell: Cell) => Cell} */
     const wrap = ([x, y]) => [modulo(x, shape.width), modulo(y, shape.height)];
     const [x, y] = wrap([origin.x, origin.y]);
     const cells = cellsAt(grid, origin).map(wrap);
-    await this.#apply([{ cells, alive: true }], { type: "stamp", pattern: writeRle(grid), x, y });
+    await this.#apply([{ cells, alive: true }], { type: "stamp", pattern: writeRle(grid, null, name), x, y });
   }
 
   async undo() {

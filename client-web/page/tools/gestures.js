@@ -5,6 +5,8 @@
 
 /** In CSS pixels: a press that wanders less is still a click, even where that crosses into the next cell. */
 const SLOP = { mouse: 3, touch: 8 };
+/** A flick must go further, so that a hasty tap is still a spark. */
+const LEAST_FLICK = 16;
 const WHEEL_ZOOM = 0.002;
 /** A trackpad's pinch arrives as a wheel event with Ctrl held, in much smaller steps. */
 const PINCH_ZOOM = 0.01;
@@ -22,6 +24,7 @@ export function mountGestures({ glass, camera, coverage, editor }) {
   function kindOf(event) {
     if (pointers.size > 1 || event.button !== 0) return "pan";
     if (editor.ghost) return "ghost";
+    if (editor.tool === "sign") return "tool";
     return editor.tool === "hand" || coverage.far ? "pan" : "tool";
   }
 
@@ -44,8 +47,9 @@ export function mountGestures({ glass, camera, coverage, editor }) {
       editor.cancel();
       gesture = { ...gesture, kind: "pan", dragging: true };
     }
-    const slop = SLOP[event.pointerType === "touch" ? "touch" : "mouse"] * camera.ratio;
-    gesture.dragging ||= distance(gesture.start, pixel) > slop;
+    const mayFlick = gesture.kind === "tool" && editor.launches;
+    const slop = mayFlick ? LEAST_FLICK : SLOP[event.pointerType === "touch" ? "touch" : "mouse"];
+    gesture.dragging ||= distance(gesture.start, pixel) > slop * camera.ratio;
     if (!gesture.dragging) return;
     pointers.set(event.pointerId, pixel);
     if (gesture.kind === "pan") return pan(event.pointerId, last, pixel);

@@ -1,7 +1,7 @@
 /** How a pattern comes in: read from a file, and put in hand or loaded after the questions that it raises. */
 
 import { byId } from "../base/dom.js";
-import { t } from "../lang/index.js";
+import { t, wordFor } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
 import { blocked, Refusal } from "../link/messages.js";
 import { ask } from "../machine/ask.js";
@@ -66,7 +66,7 @@ export async function offer(app, pattern, file) {
     rule && rule !== status.rule && t("pattern.otherRule", { rule, current: status.rule }),
     world &&
       (world.width !== status.width || world.height !== status.height || world.edge !== status.edge) &&
-      t("pattern.otherWorld", { width: world.width, height: world.height, edge: t(`edge.${world.edge}`) }),
+      t("pattern.otherWorld", { width: world.width, height: world.height, edge: wordFor("edge", world.edge) }),
   ].filter(Boolean);
   if (differences.length > 0) {
     const mayLoad = !jar.forbids("load");

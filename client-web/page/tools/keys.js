@@ -4,6 +4,7 @@ import { byId } from "../base/dom.js";
 import { ARROWS, clamp, contains, whole } from "../base/geometry.js";
 import { turnDial } from "../machine/dial.js";
 import { attempt } from "../machine/notices.js";
+import { goToNewestSign } from "../machine/signs.js";
 
 /** @import { App } from "../app.js" */
 
@@ -14,6 +15,13 @@ const CONTROLS = {
   "[": "zoom-out",
   "]": "zoom-in",
   f: "fit",
+  a: "tool-spark",
+  1: "tool-glider",
+  2: "tool-spaceship",
+  3: "tool-gun",
+  4: "tool-acorn",
+  c: "pick-colour",
+  m: "pick-sign",
   p: "tool-pen",
   e: "tool-eraser",
   s: "tool-select",
@@ -24,6 +32,9 @@ const CONTROLS = {
 
 /** Inputs that have no use for letters, and so leave them to the shortcuts. */
 const WORDLESS = "[type=checkbox], [type=radio], [type=range]";
+
+/** Keys that switch something to and fro, and so do it once however long they are held. */
+const SWITCHES = ["f", "m", "c"];
 
 const WITHOUT_GLASS = ["Enter", " ", "+", "=", "-"];
 
@@ -53,6 +64,7 @@ export function mountKeys(app) {
     b: () => attempt(import("../glass/history.js").then(({ stepBack }) => stepBack(app))),
     l: () => scene.goLive(),
     d: () => draw(),
+    g: () => goToNewestSign(),
     Delete: () => editor.erase(),
     Backspace: () => editor.erase(),
   };
@@ -83,7 +95,7 @@ export function mountKeys(app) {
 
   /** Lets go of one thing at a time. */
   function backOut() {
-    if (editor.ghost || editor.selection || editor.pressed) editor.dismiss();
+    if (editor.ghost || editor.sign || editor.selection || editor.pressed) editor.dismiss();
     else if (drawers.current) drawers.close();
     else scene.goLive();
   }
@@ -118,7 +130,8 @@ export function mountKeys(app) {
         moveCursor(ARROWS[key]);
       };
     }
-    if (key === "Enter" && editor.ghost) return draw;
+    if (event.repeat && SWITCHES.includes(key)) return;
+    if (key === "Enter" && (editor.ghost || editor.sign)) return draw;
     return key in CONTROLS ? () => byId(CONTROLS[key]).click() : actions[key];
   }
 

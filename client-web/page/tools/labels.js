@@ -54,7 +54,7 @@ export function mountLabels({ jar, scene, camera, coverage, editor }) {
 
   async function look() {
     const { aim } = editor;
-    if (!aim || editor.ghost || editor.pressed || coverage.far || camera.cellSize < 2) return;
+    if (!aim || editor.inHand || editor.sign || editor.pressed || coverage.far || camera.cellSize < 2) return;
     const began = rest;
     // A label is a courtesy: where the server is busy, there is none.
     const object = await objectAt(aim).catch(() => null);

@@ -1,9 +1,11 @@
-/** The tool keys on the machine, and the bar that appears on the glass for a ghost or a selection. */
+/** The tool keys on the machine, and the bar that appears on the glass for a ghost, a selection or a sign. */
 
 import { byId, fill, h, key } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
 import { t } from "../lang/index.js";
-import { attempt, notify } from "../machine/notices.js";
+import { attempt, notify, refuse } from "../machine/notices.js";
+import { SIGNS } from "../machine/signs.js";
+import { FAVOURITES } from "../patterns/favourites.js";
 import { describe, identify } from "../patterns/identify.js";
 import { writeRle } from "../patterns/rle.js";
 import { copySelection } from "./clipboard.js";
@@ -11,7 +13,7 @@ import { load } from "./intake.js";
 
 /** @import { App } from "../app.js" */
 
-const TOOLS = /** @type {const} */ (["pen", "eraser", "select", "hand"]);
+const TOOLS = /** @type {const} */ (["spark", ...FAVOURITES, "pen", "eraser", "select", "hand"]);
 
 /** @param {App} app */
 export function mountToolbar(app) {
@@ -20,10 +22,16 @@ export function mountToolbar(app) {
   let showing = "";
 
   for (const tool of TOOLS) byId(`tool-${tool}`).onclick = () => editor.choose(tool);
+  byId("pick-sign").onclick = () => {
+    const why = jar.forbids("sign");
+    if (why) refuse(why);
+    else if (editor.sign) editor.dismiss();
+    else editor.pickUpSign(SIGNS[0]);
+  };
   byId("undo").onclick = () => attempt(edits.undo());
   byId("zoom-in").onclick = () => camera.zoomBy(2);
   byId("zoom-out").onclick = () => camera.zoomBy(0.5);
-  byId("fit").onclick = () => camera.fit();
+  byId("fit").onclick = () => (camera.framing === "whole" ? camera.fill() : camera.fit());
   edits.on("change", () => byId("undo").setAttribute("aria-disabled", String(!edits.canUndo)));
 
   /** @type {(label: string, icon: string, action: () => unknown) => HTMLElement} */
@@ -65,18 +73,30 @@ export function mountToolbar(app) {
     small("selection.save", "save", () => app.drawers.open("save")),
   ];
 
+  const signKeys = () =>
+    SIGNS.map((sign) => {
+      const pick = () => {
+        editor.pickUpSign(sign);
+        glass.canvas.focus();
+      };
+      const ariaPressed = String(sign === editor.sign);
+      return Object.assign(key(t(`sign.${sign}`), pick, { icon: `sign-${sign}` }), { ariaPressed });
+    });
+
   function render() {
+    byId("pick-sign").setAttribute("aria-pressed", String(editor.sign !== null));
     for (const tool of TOOLS) byId(`tool-${tool}`).setAttribute("aria-pressed", String(editor.tool === tool));
     const { ghost } = editor;
     const forGhost = ghost && String([ghost.name, ghost.tooLarge, jar.forbids("stamp"), jar.forbids("load")]);
-    const wanted = forGhost ?? (editor.selection && !editor.pressed ? "selection" : "");
+    const wanted = forGhost ?? editor.sign ?? (editor.selection && !editor.pressed ? "selection" : "");
     if (wanted === showing) return;
     showing = wanted;
     if (bar.contains(document.activeElement)) glass.canvas.focus();
     bar.hidden = !wanted;
+    bar.classList.toggle("signs", editor.sign !== null);
     fill(
       bar,
-      ...(editor.ghost ? ghostKeys() : selectionKeys()),
+      ...(editor.ghost ? ghostKeys() : editor.sign ? signKeys() : selectionKeys()),
       small("common.cancel", "close", () => editor.dismiss()),
     );
   }

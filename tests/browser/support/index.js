@@ -101,6 +101,44 @@ export function shownCells(page) {
   });
 }
 
+/** The coloured cells of the picture on a page's glass, as `[x, y, colour]`, row by row. */
+export function shownColours(page) {
+  return page.evaluate(() => {
+    const { grid, view } = app.scene.picture;
+    const cells = Array.from(grid.cells(), ([x, y]) => [view.x + x, view.y + y, grid.colour(x, y)]);
+    return cells.filter(([, , colour]) => colour !== 0);
+  });
+}
+
+/** The pixel at the middle of a cell as `#rrggbb`, or null where it is clear: on the cells' canvas, or the `overlay`. */
+export function pixelAt(page, [x, y], layer = "canvas") {
+  return page.evaluate(
+    ([cell, name]) => {
+      const [left, top] = app.camera.pixelsOf(cell);
+      const { data } = app.glass[name].getContext("2d").getImageData(left, top, 1, 1);
+      return data[3] ? `#${Array.from(data.slice(0, 3), (part) => part.toString(16).padStart(2, "0")).join("")}` : null;
+    },
+    [{ x: x + 0.5, y: y + 0.5, width: 0, height: 0 }, layer],
+  );
+}
+
+/** One of the eight colours as `#rrggbb`, in the page's theme. */
+export function hexOf(page, colour) {
+  return page.evaluate(
+    (name) => getComputedStyle(document.documentElement).getPropertyValue(name),
+    `--colour-${colour}`,
+  );
+}
+
+/** Presses a finger on the first cell and lifts it on the last. With one cell it is a tap. */
+export async function touchCells(page, first, ...rest) {
+  const devtools = await page.context().newCDPSession(page);
+  const touch = (type, ...touchPoints) => devtools.send("Input.dispatchTouchEvent", { type, touchPoints });
+  await touch("touchStart", await pointOf(page, first));
+  for (const cell of rest) await touch("touchMove", await pointOf(page, cell));
+  await touch("touchEnd");
+}
+
 /** Cells from a picture such as `.o./..o/ooo`, with its top-left at a place. */
 export function shape(picture, left = 0, top = 0) {
   return picture

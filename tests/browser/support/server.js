@@ -15,12 +15,12 @@ export const OPERATOR_KEY = "operator-key-for-tests";
 /**
  * @param t the test, or anything with an `after`
  * @param {string} flags for `lifejar serve`
- * @param {{limits?: boolean}} options `limits` leaves the rate limits on
+ * @param {{limits?: boolean, binary?: string}} options `limits` leaves the rate limits on
  */
-export async function startServer(t, flags = "", { limits = false } = {}) {
-  assert.ok(existsSync(BINARY), `${BINARY} is missing: run \`cargo build\`, or set LIFEJAR_BIN`);
+export async function startServer(t, flags = "", { limits = false, binary = BINARY } = {}) {
+  assert.ok(existsSync(binary), `${binary} is missing: run \`cargo build\`, or set LIFEJAR_BIN`);
   const data = mkdtempSync(join(tmpdir(), "lifejar-browser-"));
-  const server = new Server([
+  const server = new Server(binary, [
     ...["--data", data, "--key", OPERATOR_KEY],
     ...(limits ? [] : ["--no-rate-limits"]),
     ...flags.split(" ").filter(Boolean),
@@ -43,16 +43,18 @@ export async function startWith(t, cells, flags = "--width 32 --height 32") {
 
 class Server {
   url = "http://127.0.0.1:0";
+  #binary;
   #flags;
   #process;
 
-  constructor(flags) {
+  constructor(binary, flags) {
+    this.#binary = binary;
     this.#flags = flags;
   }
 
   /** After `stop`, it comes back on the same port with the same data. */
   async start() {
-    this.#process = spawn(BINARY, ["serve", "--listen", new URL(this.url).host, ...this.#flags]);
+    this.#process = spawn(this.#binary, ["serve", "--listen", new URL(this.url).host, ...this.#flags]);
     let complaints = "";
     this.#process.stderr.on("data", (text) => {
       complaints = (complaints + text).slice(-2000);
@@ -84,6 +86,11 @@ class Server {
 
   command(json, jar = "main") {
     return this.request(`/api/jars/${jar}/commands`, { json });
+  }
+
+  /** Brings cells to life in a colour. */
+  paint(cells, colour, jar = "main") {
+    return this.request(`/api/jars/${jar}/commands?colour=${colour}`, { json: { type: "set", cells, alive: true } });
   }
 
   status(jar = "main") {

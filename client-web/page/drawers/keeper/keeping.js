@@ -8,7 +8,8 @@ import { blocked } from "../../link/messages.js";
 import { ask } from "../../machine/ask.js";
 import { attempt, notify } from "../../machine/notices.js";
 import { form } from "../form.js";
-import { keeperLink, listedSwitch, policyCards } from "../jar-fields.js";
+import { keeperLink, listedSwitch } from "../jar-fields.js";
+import { gameSection } from "./game.js";
 
 /** @import { Jar } from "../../link/jar.js" */
 
@@ -31,15 +32,14 @@ export function keySection(jar) {
  * @param {AbortSignal} ended
  */
 export function keeperSections(jar, ended) {
-  return [accessSection(jar, ended), keysSection(jar)];
+  return [gameSection(jar, ended), listingSection(jar, ended), keysSection(jar)];
 }
 
 /**
  * @param {Jar} jar
  * @param {AbortSignal} ended
  */
-function accessSection(jar, ended) {
-  const policy = policyCards();
+function listingSection(jar, ended) {
   const title = h("input", { maxlength: LONGEST_TITLE });
   const listed = h("input", { type: "checkbox", disabled: true });
 
@@ -47,7 +47,6 @@ function accessSection(jar, ended) {
   const change = (json) => jar.request("", { method: "PATCH", json });
   const retitle = () => change({ title: title.value }).then(() => notify(t("keeper.retitled")));
 
-  policy.element.onchange = () => attempt(jar.command({ type: "configure", policy: policy.value })).then(render);
   listed.onchange = async () => {
     const wanted = listed.checked;
     if (!(await attempt(change({ listed: wanted })))) listed.checked = !wanted;
@@ -57,7 +56,6 @@ function accessSection(jar, ended) {
   });
 
   function render() {
-    policy.value = jar.status?.policy ?? "";
     // This is what an untouched field shows; it leaves typing alone.
     title.defaultValue = jar.status?.title ?? "";
   }
@@ -70,7 +68,7 @@ function accessSection(jar, ended) {
     field(t("jars.title"), title),
     h("button", { class: "key" }, t("keeper.retitle")),
   );
-  return section(t("keeper.door"), policy.element, naming, listedSwitch(listed));
+  return section(t("keeper.listing"), naming, listedSwitch(listed));
 }
 
 /** @param {Jar} jar */

@@ -6,7 +6,7 @@ import { markForbidden } from "../../machine/controls.js";
 import { attempt } from "../../machine/notices.js";
 import { ruleSwitches } from "../../machine/rule-switches.js";
 import { form } from "../form.js";
-import { choices } from "../jar-fields.js";
+import { choices, showChoice } from "../jar-fields.js";
 
 /** Rules with names, which Life's literature uses in every language. */
 const KNOWN_RULES = {
@@ -25,7 +25,7 @@ const KNOWN_RULES = {
 const SETTINGS = /** @type {const} */ ([
   ["edge", ["torus", "dead"]],
   ["on_still", ["stop", "continue"]],
-  ["on_stale", ["keep", "reseed"]],
+  ["on_stale", ["keep", "sow", "reseed"]],
 ]);
 
 /**
@@ -66,7 +66,7 @@ export function lawsSection(jar, closed) {
     markForbidden(apply, why);
     if (!status) return;
     for (const { setting, select } of selects) {
-      select.value = status[setting];
+      showChoice(select, status[setting]);
       markForbidden(select, why);
     }
     // Only a new rule may overwrite what is being typed.

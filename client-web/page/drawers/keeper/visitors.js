@@ -1,10 +1,9 @@
 /** Who is here. A keeper can mute or remove each of them. */
 
-import { fill, h, hint, key, section, setText } from "../../base/dom.js";
+import { fill, h, hint, key, section, setText, swatch } from "../../base/dom.js";
 import { t } from "../../lang/index.js";
 import { ask } from "../../machine/ask.js";
 import { attempt } from "../../machine/notices.js";
-import { face } from "../../machine/readouts.js";
 
 /** @import { Jar } from "../../link/jar.js" */
 /** @import { Visitor } from "../../link/messages.js" */
@@ -50,7 +49,7 @@ export function visitorsSection(jar, closed) {
     return h(
       "li",
       {},
-      face(visitor),
+      swatch(visitor.colour),
       words,
       ...(jar.you.role === "keeper" && !marks.keeper && !marks.you ? sanctions(visitor) : []),
     );
