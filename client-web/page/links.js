@@ -27,7 +27,9 @@ export function followLink(app) {
       const values = params.get(name)?.split(",").map(Number);
       return values?.length === count && values.every((value) => value >= 0 && value < Infinity) ? values : null;
     };
-    const [at, moment, pattern] = [numbers("at", 3), numbers("moment", 2), params.get("pattern")];
+    const at = numbers("at", 3);
+    const moment = numbers("moment", 2);
+    const pattern = params.get("pattern");
     if (moment) await attempt(scene.visit({ seq: moment[0], generation: moment[1] }));
     if (at) camera.goTo({ x: at[0], y: at[1] }, at[2]);
     if (pattern) await attempt(takeFile(app, pattern));

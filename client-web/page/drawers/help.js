@@ -69,7 +69,8 @@ export async function mount(body, { jar }) {
 
 /** @param {{rule: string, cells: string, lives: boolean}} example */
 function illustrate({ rule, cells, lives }) {
-  const [before, after] = [new Grid(3, 3), new Grid(3, 3)];
+  const before = new Grid(3, 3);
+  const after = new Grid(3, 3);
   for (const [at, cell] of [...cells].entries()) before.set(at % 3, Math.floor(at / 3), cell === "o");
   after.set(1, 1, lives);
   const picture = h("span", { "aria-hidden": "true" }, thumbnail(before, 40), "→", thumbnail(after, 40));

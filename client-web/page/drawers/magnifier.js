@@ -24,7 +24,8 @@ export function mount(body, { jar, scene, editor, camera }, closed) {
   let shownAt = -Infinity;
 
   const squares = Array.from({ length: SIDE * SIDE }, (_, index) => {
-    const [dx, dy] = [(index % SIDE) - REACH, Math.floor(index / SIDE) - REACH];
+    const dx = (index % SIDE) - REACH;
+    const dy = Math.floor(index / SIDE) - REACH;
     const ring = Math.min(2, Math.max(Math.abs(dx), Math.abs(dy)));
     // A finger cannot pick out one cell of the glass, but here it can. The arrow keys do the same.
     const onclick = () =>
@@ -36,7 +37,9 @@ export function mount(body, { jar, scene, editor, camera }, closed) {
     { class: "lens", "aria-hidden": "true" },
     h("div", {}, ...squares.map(({ element }) => element)),
   );
-  const [place, verdict, why] = [h("small"), h("strong"), h("span")];
+  const place = h("small");
+  const verdict = h("strong");
+  const why = h("span");
   const reading = h("p", { class: "card reading" }, place, verdict, why);
   const hold = key("", () => (scene.held ? scene.goLive() : scene.hold()));
   const legend = ["born", "dies"].map((fate) => h("li", { class: fate }, t(`magnifier.legend.${fate}`)));

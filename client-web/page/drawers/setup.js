@@ -23,7 +23,9 @@ let draft = "[[0,1,0],\n [0,0,1],\n [1,1,1]]";
  */
 export function mount(body, app, closed) {
   const { jar, camera } = app;
-  const [width, height] = [0, 1].map(() => h("input", { type: "number", required: true, min: 1, max: LONGEST_SIDE }));
+  const sideInput = () => h("input", { type: "number", required: true, min: 1, max: LONGEST_SIDE });
+  const width = sideInput();
+  const height = sideInput();
   const matrix = h("textarea", { rows: 7, spellcheck: "false", autocapitalize: "off", required: true });
   matrix.value = draft;
   const resizeKey = h("button", { class: "key" }, t("setup.resize"));

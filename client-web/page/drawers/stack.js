@@ -15,7 +15,8 @@ export function mount(body, { scene, recentFrames, camera, coverage }, closed) {
   function push() {
     const { picture } = scene;
     if (!picture) return;
-    const [x, y] = [camera.centre.x, camera.centre.y].map((middle) => Math.round(middle - MAX_SIDE / 2));
+    const x = Math.round(camera.centre.x - MAX_SIDE / 2);
+    const y = Math.round(camera.centre.y - MAX_SIDE / 2);
     const part = intersect(camera.visible, { x, y, width: MAX_SIDE, height: MAX_SIDE });
     const here = JSON.stringify([part, picture.view]);
     if (here !== place) {

@@ -149,7 +149,8 @@ export async function mount(body, app, closed) {
  * @param {number} current
  */
 function drawChart(canvas, populations, marks, current) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+  const width = canvas.clientWidth;
+  const height = canvas.clientHeight;
   Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
   const context = context2d(canvas);
   context.scale(devicePixelRatio, devicePixelRatio);
@@ -164,7 +165,8 @@ function drawChart(canvas, populations, marks, current) {
   area.lineTo(xOf(0), height);
   context.fillStyle = palette().glow;
   context.fill(area);
-  context.fillStyle = context.strokeStyle = palette().ink;
+  context.fillStyle = palette().ink;
+  context.strokeStyle = palette().ink;
   context.lineWidth = 2;
   context.lineJoin = "round";
   context.stroke(curve);

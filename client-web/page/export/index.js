@@ -114,7 +114,8 @@ function fittedScale(grid, side) {
  * @param {number} scale
  */
 function pictureSize(grid, scale) {
-  const [width, height] = [grid.width * scale, grid.height * scale];
+  const width = grid.width * scale;
+  const height = grid.height * scale;
   if (width * height > MAX_PIXELS || Math.max(width, height) > MAX_SIDE) {
     throw blocked(t("export.tooLarge", { width, height }));
   }

@@ -46,7 +46,8 @@ export class FlashGuard {
    */
   observe({ view, grid }, camera, now) {
     const pitch = PROBE_PITCH * camera.ratio;
-    const [columns, rows] = [Math.ceil(camera.width / pitch), Math.ceil(camera.height / pitch)];
+    const columns = Math.ceil(camera.width / pitch);
+    const rows = Math.ceil(camera.height / pitch);
     if (this.#states.length !== columns * rows) {
       this.#states = new Uint8Array(columns * rows);
       this.#flippedAt = new Float64Array(columns * rows).fill(-Infinity);

@@ -80,7 +80,8 @@ export class Glass {
 
   #measure() {
     const box = this.canvas.getBoundingClientRect();
-    const [width, height] = [box.width, box.height].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
+    const width = Math.max(1, Math.round(box.width * devicePixelRatio));
+    const height = Math.max(1, Math.round(box.height * devicePixelRatio));
     for (const canvas of [this.canvas, this.overlay]) Object.assign(canvas, { width, height });
     this.#camera.resize(width, height, devicePixelRatio);
     // Resizing has blanked the canvas, and the next refresh would be one too late.

@@ -54,7 +54,8 @@ export class Raster {
    * @param {string[]} inks by colour, or one for all
    */
   paintDensity({ words, stride, width, colours }, part, shift, inks) {
-    const [columns, rows] = [part.width, part.height].map((side) => Math.ceil(side / 2 ** shift));
+    const columns = Math.ceil(part.width / 2 ** shift);
+    const rows = Math.ceil(part.height / 2 ** shift);
     const opacities = densityPixels(4 ** shift);
     const hues = Uint32Array.from(inks, (ink) => pixel(ink, 0));
     const shown = shownColours(inks);

@@ -40,8 +40,10 @@ function framed(cells, side, room) {
   canvas.style.width = `${side}px`;
   const fit = Math.min(room / Math.max(cells.width, cells.height), LARGEST_CELL * devicePixelRatio);
   const scale = fit >= 2 ? Math.floor(fit) : fit;
-  const [width, height] = [cells.width * scale, cells.height * scale];
-  const [left, top] = [Math.round((pixels - width) / 2), Math.round((pixels - height) / 2)];
+  const width = cells.width * scale;
+  const height = cells.height * scale;
+  const left = Math.round((pixels - width) / 2);
+  const top = Math.round((pixels - height) / 2);
   const context = context2d(canvas);
   context.imageSmoothingEnabled = fit < 2;
   context.drawImage(cells, left, top, width, height);

@@ -51,7 +51,8 @@ const rules = {
   showing: 1,
   paceMs: 700,
   check(cells) {
-    const [now, next] = [new LessonWorld(cells), new LessonWorld(cells).step()];
+    const now = new LessonWorld(cells);
+    const next = new LessonWorld(cells).step();
     if (!next.has(NEWBORN)) return fail("unborn", { count: now.neighbours(NEWBORN) });
     if (!next.has(SURVIVOR)) return fail("died", { count: now.neighbours(SURVIVOR) });
     const count = now.neighbours(CROWDED);
@@ -68,7 +69,8 @@ const still = {
   showing: 4,
   paceMs: 400,
   check(cells) {
-    const [now, next] = [new LessonWorld(cells), new LessonWorld(cells).step()];
+    const now = new LessonWorld(cells);
+    const next = new LessonWorld(cells).step();
     const born = next.cells().filter((cell) => !now.has(cell)).length;
     const died = cells.filter((cell) => !next.has(cell)).length;
     if (born + died > 0) return fail("changes", { born, died });
@@ -144,7 +146,8 @@ const guns = {
   check(cells) {
     const world = new LessonWorld(cells).step(9 * GUN_PERIOD);
     const onBoard = () => String(world.cells().filter((cell) => holds(GUN_BOARD, cell)));
-    const [shape, population] = [onBoard(), world.population()];
+    const shape = onBoard();
+    const population = world.population();
     world.step(GUN_PERIOD);
     return onBoard() === shape && world.population() === population + GLIDER_CELLS ? pass() : fail("broken");
   },

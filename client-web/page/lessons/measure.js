@@ -20,7 +20,8 @@ export function recurrence(cells) {
   while (world.generation < LONGEST_PERIOD) {
     if (world.step().population() !== start.length) continue;
     const now = world.cells();
-    const [dx, dy] = [now[0][0] - start[0][0], now[0][1] - start[0][1]];
+    const dx = now[0][0] - start[0][0];
+    const dy = now[0][1] - start[0][1];
     if (now.every(([x, y], at) => x === start[at][0] + dx && y === start[at][1] + dy)) {
       return { period: world.generation, moves: dx !== 0 || dy !== 0 };
     }

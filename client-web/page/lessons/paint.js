@@ -22,8 +22,10 @@ export function paintBoard(pen, { lesson, view, now, before, isDrawing }, cursor
    * @type {(rect: Rect, margin: number) => [number, number, number, number]}
    */
   const pixels = (rect, margin) => {
-    const [left, right] = [0, rect.width].map((dx) => Math.round((rect.x + dx - view.x) * side));
-    const [top, bottom] = [0, rect.height].map((dy) => Math.round(((rect.y + dy - view.y) * height) / view.height));
+    const left = Math.round((rect.x - view.x) * side);
+    const right = Math.round((rect.x + rect.width - view.x) * side);
+    const top = Math.round(((rect.y - view.y) * height) / view.height);
+    const bottom = Math.round(((rect.y + rect.height - view.y) * height) / view.height);
     return [left + margin, top + margin, right - left - 2 * margin - hair, bottom - top - 2 * margin - hair];
   };
   /** @type {(rect: Rect, colour: string, dashes: number[], radius?: number) => void} */
@@ -43,7 +45,8 @@ export function paintBoard(pen, { lesson, view, now, before, isDrawing }, cursor
   pen.textBaseline = "middle";
   for (let y = view.y; y < view.y + view.height; y++) {
     for (let x = view.x; x < view.x + view.width; x++) {
-      const [alive, was] = [now.has([x, y]), before.has([x, y])];
+      const alive = now.has([x, y]);
+      const was = before.has([x, y]);
       const barred = isDrawing && lesson.zone && !holds(lesson.zone, [x, y]);
       const box = pixels(single([x, y]), 0);
       if (alive) pen.fillStyle = was ? colours.ink : colours.born;

@@ -252,9 +252,12 @@ export class Jar extends Emitter {
     if (keyFor(this.name) === key) keepKey(this.name, "");
     // The browser may hold a better one: from before a stale link, or from another tab that replaced it.
     this.key = keyFor(this.name) === key ? "" : keyFor(this.name);
-    if (this.key) return void this.#showKey();
-    this.#become({ role: "visitor" });
-    this.emit("keyRefused");
+    if (this.key) {
+      this.#showKey();
+    } else {
+      this.#become({ role: "visitor" });
+      this.emit("keyRefused");
+    }
   }
 
   /**

@@ -95,7 +95,8 @@ export class Socket extends Emitter {
     this.#retryTimer = 0;
     this.#silentChecks = 0;
     if (this.#socket) {
-      this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.onmessage = null;
+      this.#socket.onclose = null;
       this.#socket.close();
       this.#socket = null;
     }

@@ -38,7 +38,9 @@ export function willDo(view, visible, ideal) {
 
 /** @param {Rect} rect */
 function toTiles(rect) {
-  const [x, y] = [rect.x, rect.y].map((start) => Math.floor(start / TILE) * TILE);
-  const [right, bottom] = [rect.x + rect.width, rect.y + rect.height].map((end) => Math.ceil(end / TILE) * TILE);
+  const x = Math.floor(rect.x / TILE) * TILE;
+  const y = Math.floor(rect.y / TILE) * TILE;
+  const right = Math.ceil((rect.x + rect.width) / TILE) * TILE;
+  const bottom = Math.ceil((rect.y + rect.height) / TILE) * TILE;
   return { x, y, width: right - x, height: bottom - y };
 }

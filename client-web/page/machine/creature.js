@@ -85,7 +85,8 @@ function trace(history) {
   const recent = history.slice(-TRACE.seconds);
   // A young trace comes in from the right after a flat line, as on a heart monitor.
   const points = [...Array(Math.max(0, TRACE.leastSeconds - recent.length)).fill(recent[0] ?? 0), ...recent];
-  const [low, high] = [Math.min(...points), Math.max(...points)];
+  const low = Math.min(...points);
+  const high = Math.max(...points);
   const share = (/** @type {number} */ population) => (high === low ? 0.5 : (population - low) / (high - low));
   const place = (/** @type {number} */ population, /** @type {number} */ index) =>
     `${((index / (points.length - 1)) * TRACE.width).toFixed(1)},${((1 - share(population)) * TRACE.height).toFixed(1)}`;

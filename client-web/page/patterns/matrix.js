@@ -16,7 +16,8 @@ export function readMatrix(text) {
     throw blocked(t("matrix.notJson", { cause: /** @type {Error} */ (error).message }));
   }
   if (!Array.isArray(rows) || !rows.every(Array.isArray)) throw blocked(t("matrix.notRows"));
-  let [width, height] = [0, 0];
+  let width = 0;
+  let height = 0;
   for (const [y, row] of rows.entries()) {
     const bad = row.findIndex((value) => ![0, 1, false, true].includes(value));
     if (bad >= 0) throw blocked(t("matrix.badValue", { row: y + 1, column: bad + 1 }));

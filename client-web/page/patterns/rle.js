@@ -24,7 +24,8 @@ export function readRle(text) {
  * @returns {Generator<Cell>}
  */
 function* liveCells(body) {
-  let [x, y] = [0, 0];
+  let x = 0;
+  let y = 0;
   for (const [, digits, tag] of body.matchAll(/(\d*)\s*([bo$])/g)) {
     const run = Number(digits || 1);
     if (tag === "$") [x, y] = [0, y + run];
@@ -48,7 +49,9 @@ export function writeRle(grid, rule, name) {
     if (lines[lines.length - 1].length + run.length > LINE_LENGTH) lines.push("");
     lines[lines.length - 1] += run;
   };
-  let [nextX, row, alive] = [0, 0, 0];
+  let nextX = 0;
+  let row = 0;
+  let alive = 0;
   for (const [x, y] of grid.cells()) {
     if (y !== row || x !== nextX) {
       put(alive, "o");

@@ -57,8 +57,10 @@ export class OrbitCamera {
    * @param {number} aspect the screen's width over its height
    */
   lens(size, aspect) {
-    const [sin, cos] = [Math.sin(this.turn), Math.cos(this.turn)];
-    const [rise, run] = [Math.sin(this.tilt), Math.cos(this.tilt)];
+    const sin = Math.sin(this.turn);
+    const cos = Math.cos(this.turn);
+    const rise = Math.sin(this.tilt);
+    const run = Math.cos(this.tilt);
     const right = [cos, -sin, 0];
     const up = [-sin * rise, -cos * rise, -run];
     const ahead = [-sin * run, -cos * run, rise];
@@ -70,7 +72,8 @@ export class OrbitCamera {
     const across = Math.hypot(size[0], size[1]);
     const tall = across * Math.abs(rise) + size[2] * run;
     const focus = 2 * distance * FILL * this.zoom * Math.min(aspect / across, 1 / tall);
-    const [near, far] = [distance - diagonal, distance + diagonal];
+    const near = distance - diagonal;
+    const far = distance + diagonal;
 
     /** @type {(axis: number[], scale: number, offset?: number) => number[]} */
     const row = (axis, scale, offset = 0) => [...axis.map((part) => part * scale), offset - dot(axis, eye) * scale];

@@ -32,7 +32,8 @@ export class Layers {
    * @param {number} generation
    */
   push(grid, generation) {
-    const [width, height] = [Math.min(grid.width, MAX_SIDE), Math.min(grid.height, MAX_SIDE)];
+    const width = Math.min(grid.width, MAX_SIDE);
+    const height = Math.min(grid.height, MAX_SIDE);
     const newest = this.#layers[0]?.generation ?? Infinity;
     if (generation < newest || width !== this.width || height !== this.height) {
       this.clear();

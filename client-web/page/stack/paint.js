@@ -67,7 +67,8 @@ export function paintStack(pen, { contents, camera, cubes, host }) {
 
 /** @type {Painter} */
 function paintBackdrop(pen, { colours }) {
-  const [x, y] = [pen.canvas.width / 2, pen.canvas.height / 2];
+  const x = pen.canvas.width / 2;
+  const y = pen.canvas.height / 2;
   const light = pen.createRadialGradient(x, y, 0, x, y, Math.hypot(x, y));
   light.addColorStop(0.35, colours.paper);
   light.addColorStop(1, colours.void);

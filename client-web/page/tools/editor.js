@@ -160,7 +160,7 @@ export class Editor extends Emitter {
     this.cancel();
     if (!press) return;
     const name = launchedBy(press);
-    if (name === "spark" || isFavourite(name)) return void attempt(this.#launcher.launch(name, press.start));
+    if (name === "spark" || isFavourite(name)) attempt(this.#launcher.launch(name, press.start));
     if (sign && contains(this.#bounds, press.last)) {
       this.dismiss();
       this.emit("sign", { ...press.last, sign });

@@ -34,7 +34,8 @@ export function mountMarks({ glass, scene, camera, editor, edits, sketches }) {
     const inset = Math.ceil(size * (alive ? 0.28 : 0.38));
     const [outer, inner] = alive ? [colour, palette().paper] : [palette().paper, colour];
     for (const [x, y] of cells) {
-      const [left, top] = [origin.x + x * scale, origin.y + y * scale];
+      const left = origin.x + x * scale;
+      const top = origin.y + y * scale;
       context.fillStyle = outer;
       context.fillRect(left, top, size, size);
       context.fillStyle = inner;
