@@ -29,8 +29,8 @@ function ash() {
   return groundOf(grid);
 }
 
-/** The cells of its colour, some generations after a pattern has landed. */
-function descendants(ground, { grid, box }, { delay, generations }) {
+/** The jar, some generations after a pattern has landed in colour 1. */
+function afterLanding(ground, { grid, box }, { delay, generations }) {
   const jar = ground.grid.clone();
   step(jar, LIFE, TORUS, delay);
   for (const [x, y] of grid.cells()) {
@@ -38,7 +38,7 @@ function descendants(ground, { grid, box }, { delay, generations }) {
     if (!jar.get(...cell)) jar.set(...cell, true, 1);
   }
   step(jar, LIFE, TORUS, generations);
-  return jar.tally()[1];
+  return jar;
 }
 
 const taps = Array.from({ length: 5 }, ash).flatMap((ground) =>
@@ -52,7 +52,7 @@ const taps = Array.from({ length: 5 }, ash).flatMap((ground) =>
 /** How many of the taps pass a check of their descendants. */
 function passing(place, generations, check) {
   return taps.filter(({ ground, cell, delay }) =>
-    check(descendants(ground, place(ground, cell), { delay, generations })),
+    check(afterLanding(ground, place(ground, cell), { delay, generations }).tally()[1]),
   ).length;
 }
 
@@ -72,6 +72,20 @@ test("on ash, a glider that is moved to clear ground gets away more often", (t) 
   const blind = passing((_, cell) => ({ grid, box: centredOn(cell, grid) }), 8, isWhole);
   t.diagnostic(`of ${taps.length} gliders, whole after 8 generations: ${moved} moved, ${blind} blind`);
   assert.ok(moved >= 0.9 * taps.length && moved > blind);
+});
+
+test("on ash, a gun that is moved to clear ground mostly stands and fires", (t) => {
+  const { grid } = aimed("gun", { x: 1, y: 1 });
+  const standing = (place) =>
+    taps.filter(({ ground, cell, delay }) => {
+      const box = place(ground, cell);
+      const jar = afterLanding(ground, { grid, box }, { delay, generations: 60 });
+      return [...grid.cells()].every(([x, y]) => jar.get(modulo(box.x + x, SIDE), modulo(box.y + y, SIDE)));
+    }).length;
+  const moved = standing((ground, cell) => clearestPlace(ground, cell, grid));
+  const blind = standing((_, cell) => centredOn(cell, grid));
+  t.diagnostic(`of ${taps.length} guns, whole after 60 generations: ${moved} moved, ${blind} blind`);
+  assert.ok(moved >= 0.65 * taps.length && moved > blind);
 });
 
 test("a spark stays inside a dead edge and within the allowance, in any rule", () => {

@@ -29,9 +29,13 @@ const ENOUGH = 16;
 /** It may arrive this many generations late, so both phases of the blinkers are tried. */
 const DELAYS = [0, 1];
 
-/** How far a flying pattern may be moved, and the empty border that it wants. */
-const MOST_NUDGE = 5;
-const CLEARANCE = 3;
+/** How far a flying pattern may be moved. It grows with its length, since gaps that hold a gun are rare in ash. */
+const REACH = { least: 5, lengths: 2 / 3 };
+/** The empty borders that it wants: one that it cannot do without, and one that gives it a start. */
+const BORDERS = [
+  { width: 2, weight: 8 },
+  { width: 3, weight: 1 },
+];
 
 /**
  * @param {Ground} ground
@@ -86,18 +90,39 @@ export function chooseSpark(ground, cell, { mostCells = Infinity, random = Math.
  * @param {{width: number, height: number}} size the pattern's
  */
 export function clearestPlace(ground, cell, size) {
-  const area = widen(placeAbout(ground.shape, cell, size), MOST_NUDGE + CLEARANCE);
-  const copy = copyGround(ground, area);
+  const reach = Math.max(REACH.least, Math.round(Math.max(size.width, size.height) * REACH.lengths));
+  const area = widen(placeAbout(ground.shape, cell, size), reach + BORDERS[1].width);
+  const populationIn = populationCounter(copyGround(ground, area));
   let best = { box: area, cost: Infinity };
-  for (let dy = -MOST_NUDGE; dy <= MOST_NUDGE; dy++) {
-    for (let dx = -MOST_NUDGE; dx <= MOST_NUDGE; dx++) {
+  for (let dy = -reach; dy <= reach; dy++) {
+    for (let dx = -reach; dx <= reach; dx++) {
       const box = placeAbout(ground.shape, { x: cell.x + dx, y: cell.y + dy }, size);
-      const around = copy.crop(widen({ ...box, x: box.x - area.x, y: box.y - area.y }, CLEARANCE));
-      const cost = around.population() + Math.hypot(dx, dy) / (2 * MOST_NUDGE);
+      const local = { ...box, x: box.x - area.x, y: box.y - area.y };
+      let cost = Math.hypot(dx, dy) / (2 * reach);
+      for (const { width, weight } of BORDERS) cost += weight * populationIn(widen(local, width));
       if (cost < best.cost) best = { box, cost };
     }
   }
   return best.box;
+}
+
+/**
+ * Counts the live cells of any rectangle inside a grid in four look-ups, from a table of running sums.
+ * @param {Grid} grid
+ * @returns {(box: Rect) => number}
+ */
+function populationCounter(grid) {
+  const stride = grid.width + 1;
+  const sums = new Int32Array(stride * (grid.height + 1));
+  /** The live cells above and to the left of a corner. @type {(x: number, y: number) => number} */
+  const before = (x, y) => sums[y * stride + x];
+  for (let y = 0; y < grid.height; y++) {
+    for (let x = 0; x < grid.width; x++) {
+      sums[(y + 1) * stride + x + 1] = Number(grid.get(x, y)) + before(x + 1, y) + before(x, y + 1) - before(x, y);
+    }
+  }
+  return ({ x, y, width, height }) =>
+    before(x + width, y + height) - before(x, y + height) - before(x + width, y) + before(x, y);
 }
 
 /**

@@ -5,7 +5,7 @@ import { aimed } from "../patterns/favourites.js";
 import { chooseSpark, clearestPlace, placeAbout } from "../patterns/spark.js";
 
 /** @import { Point } from "../base/geometry.js" */
-/** @import { Scene } from "../glass/scene.js" */
+/** @import { Picture, Scene } from "../glass/scene.js" */
 /** @import { Jar } from "../link/jar.js" */
 /** @import { Favourite } from "../patterns/favourites.js" */
 /** @import { Edits } from "./edits.js" */
@@ -33,14 +33,13 @@ export class Launcher {
   }
 
   /**
-   * A favourite as it would lie about a cell.
+   * A favourite as it would land at a tap on a cell.
    * @param {Favourite} name
    * @param {Point} cell
    */
   preview(name, cell) {
-    const shape = this.#scene.picture?.shape;
-    const { grid, heading } = aimed(name, this.direction);
-    return shape && contains(whole(shape), cell) ? { grid, heading, box: placeAbout(shape, cell, grid) } : null;
+    const { picture } = this.#scene;
+    return picture && contains(whole(picture.shape), cell) ? this.#place(name, cell, picture) : null;
   }
 
   /** @param {import("../patterns/pattern.js").Turn} turn */
@@ -59,16 +58,23 @@ export class Launcher {
     const jar = this.#jar;
     const { picture } = this.#scene;
     if (!picture || !contains(whole(picture.shape), cell) || this.#isRepeat(cell)) return;
-    if (name === "spark") {
-      const { grid, box } = chooseSpark(picture, cell, { mostCells: jar.allowance.left(performance.now()) });
-      await this.#edits.stamp(grid, box, name);
-    } else {
-      const { grid, heading } = aimed(name, this.direction);
-      // In a jar that someone has stopped, the place is exactly the one chosen.
-      const box = heading && jar.isLively ? clearestPlace(picture, cell, grid) : placeAbout(picture.shape, cell, grid);
-      await this.#edits.stamp(grid, box, name);
-    }
+    const mostCells = jar.allowance.left(performance.now());
+    const { grid, box } =
+      name === "spark" ? chooseSpark(picture, cell, { mostCells }) : this.#place(name, cell, picture);
+    await this.#edits.stamp(grid, box, name);
     if (jar.status?.rested && !jar.status.running) await jar.command({ type: "start" });
+  }
+
+  /**
+   * @param {Favourite} name
+   * @param {Point} cell
+   * @param {Picture} picture
+   */
+  #place(name, cell, picture) {
+    const { grid, heading } = aimed(name, this.direction);
+    // In a jar that someone has stopped, the place is exactly the one chosen.
+    const mayMove = heading !== null && this.#jar.isLively;
+    return { grid, heading, box: mayMove ? clearestPlace(picture, cell, grid) : placeAbout(picture.shape, cell, grid) };
   }
 
   /**
