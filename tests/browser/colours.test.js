@@ -84,6 +84,22 @@ test("friends have colours of their own, can team up, and see the tally and the 
   await eventually(async () => (await shownColours(ada)).at(-1), [0, 30, 2]);
 });
 
+test("a phone, which shows no log, is told under the glass who takes the lead", async (t) => {
+  const server = await startWith(t, [], "--width 64 --height 64 --on-still continue");
+  const ada = await visit(t, server, { name: "Ada" });
+  const bo = await visit(t, server, { ...PHONE, name: "Bo" });
+  await dragCells(bo, [30, 60]);
+  await press(ada, "Start");
+  const blocks = Array.from({ length: 12 }, (_, n) => shape(BLOCK, 5 * n, 10)).flat();
+  await shows(bo, "#state", /^Alive/);
+  await server.paint(blocks, 1);
+  await Promise.all([
+    shows(bo, "#state", /^Red \(.Ada.\) takes the lead!$/),
+    shows(ada, "#state", "You take the lead!"),
+  ]);
+  await shows(bo, "#state", /^Alive/);
+});
+
 test("a visitor sees all colours, only theirs, or none", async (t) => {
   const server = await startWith(t, shape(BLOCK, 2, 2));
   await server.paint(shape(BLOCK, 8, 2), 1);

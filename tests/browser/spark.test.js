@@ -122,6 +122,7 @@ test("a favourite is one tap away, lands where it was shown, and a held key drop
 
   await press(phone, "Seed…");
   await press(phone, "Regenerate");
+  await press(phone.getByRole("dialog"), "Regenerate");
   await shows(laptop, "#log", /reseeded/);
   await phone.locator("#tool-gun").waitFor();
 });

@@ -82,9 +82,26 @@ test("others see a stroke and a ghost in the making, and no longer once they are
   assert.deepEqual(await server.cells(), []);
 });
 
+test("a resting cursor gives up its name, and gives way to its own sign", async (t) => {
+  const server = await startWith(t, []);
+  const ada = await visit(t, server);
+  const bo = await visit(t, server, PHONE);
+  await shows(ada, "#viewers", "2");
+  const nameOpacity = () => bo.evaluate(() => getComputedStyle(document.querySelector(".cursor .name-tag")).opacity);
+  await hoverCell(ada, [9, 9]);
+  await bo.locator(".cursor .icon").waitFor();
+  await eventually(nameOpacity, "0");
+  await hoverCell(ada, [12, 9]);
+  await eventually(nameOpacity, "1");
+  for (const key of ["m", "d"]) await ada.keyboard.press(key);
+  await bo.locator(".sign").waitFor();
+  assert.equal(await bo.locator(".cursor").count(), 0);
+});
+
 test("a rare object is named and credited in the log, leads to its place and moment, and stays in the Census", async (t) => {
   const server = await startWith(t, [], "--width 128 --height 128 --rate 30");
-  const [ada, bo] = [await visit(t, server), await visit(t, server)];
+  const ada = await visit(t, server);
+  const bo = await visit(t, server);
   // A row of ten cells grows into a pentadecathlon.
   await dragCells(ada, [60, 60], [69, 60]);
   await press(ada, "Start");

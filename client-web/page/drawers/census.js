@@ -84,7 +84,7 @@ export async function mount(body, app, closed) {
   }
 
   const finds = findsSection(app, closed);
-  body.append(summary, specimens, remarks, finds.element, key(t("census.again"), count, { icon: "census" }));
+  body.append(finds.element, summary, specimens, remarks, key(t("census.again"), count, { icon: "census" }));
   await Promise.all([count(), finds.ready]);
 }
 

@@ -13,7 +13,12 @@ const SEND_EVERY_MS = 120;
 /** The server forgets a cursor that rests for five seconds, and need not say so. */
 const CURSOR_LIFE_MS = 6000;
 const POKE_LIFE_MS = 1400;
+/** @type {KeyframeAnimationOptions} */
+const NAME_FADE = { delay: 1500, duration: 300, fill: "forwards" };
 const MOST_POKES = 24;
+const MOST_SIGNS = 6;
+/** In CSS pixels. Nearer than this to the right of the glass, a name hangs to the left. */
+const NAME_TAG_ROOM = 130;
 
 /** @param {App} app */
 export function mountPresence({ jar, scene, camera, editor }) {
@@ -22,6 +27,8 @@ export function mountPresence({ jar, scene, camera, editor }) {
   const cursors = new Map();
   /** @type {Map<HTMLElement, Point>} */
   const places = new Map();
+  /** The newest signs. @type {Hand[]} */
+  let signs = [];
   let expiry = 0;
 
   /**
@@ -32,6 +39,8 @@ export function mountPresence({ jar, scene, camera, editor }) {
     places.set(element, cell);
     const { x, y } = camera.placeOf(cell);
     element.style.translate = `${x}px ${y}px`;
+    const toRight = camera.width / camera.ratio - x;
+    element.classList.toggle("at-right", toRight >= 0 && toRight < NAME_TAG_ROOM);
   }
 
   /**
@@ -64,6 +73,16 @@ export function mountPresence({ jar, scene, camera, editor }) {
     element.remove();
   }
 
+  /**
+   * Five names cover much of a phone's glass, so a cursor that rests loses its own.
+   * @param {HTMLElement} cursor
+   */
+  function showNameAwhile(cursor) {
+    const tag = /** @type {Element} */ (cursor.lastElementChild);
+    for (const fading of tag.getAnimations()) fading.cancel();
+    tag.animate({ opacity: 0 }, NAME_FADE);
+  }
+
   /** @param {Hand[]} hands */
   function showCursors(hands) {
     for (const [id, element] of cursors) {
@@ -72,8 +91,11 @@ export function mountPresence({ jar, scene, camera, editor }) {
       remove(element);
     }
     for (const hand of hands) {
+      const isNew = !cursors.has(hand.id);
       const element = cursors.get(hand.id) ?? add(hand, "cursor", icon("pointer"));
       cursors.set(hand.id, element);
+      const before = places.get(element);
+      if (isNew || before?.x !== hand.x || before.y !== hand.y) showNameAwhile(element);
       label(element, hand);
       place(element, hand);
     }
@@ -82,7 +104,11 @@ export function mountPresence({ jar, scene, camera, editor }) {
   jar.on("hands", (hands) => {
     if (scene.held) return showCursors([]);
     const isOwn = (/** @type {Hand} */ { id }) => id === jar.you.id;
-    showCursors(hands.cursors.filter((hand) => !isOwn(hand)));
+    signs = [...signs, ...(hands.signs ?? [])].slice(-MOST_SIGNS);
+    // A cursor that rests on its own sign would only cover what it points at.
+    const isOnSign = (/** @type {Hand} */ { id, x, y }) =>
+      signs.some((sign) => sign.id === id && sign.x === x && sign.y === y);
+    showCursors(hands.cursors.filter((hand) => !isOwn(hand) && !isOnSign(hand)));
     clearTimeout(expiry);
     expiry = setTimeout(showCursors, CURSOR_LIFE_MS, []);
     // In a stopped jar one's own ripples would only cover the drawing.

@@ -54,6 +54,8 @@ export default {
   "state.repeating": "Alive, and repeating itself.",
   "state.stopped": "Stopped.",
   "state.signing": "Pick a sign, then tap the place that you mean.",
+  "state.ownLead": "You take the lead!",
+  "state.lead": "{colour} ({players}) takes the lead!",
   "state.spark": "Add a spark",
   "try.firstSpark": "Tap the glass to spark new life!",
   "try.spark": "Tap for a spark, or flick to send a glider.",

@@ -54,6 +54,8 @@ export default {
   "state.repeating": "Yaşıyor ve kendini yineliyor.",
   "state.stopped": "Durdu.",
   "state.signing": "Bir işaret seç, sonra göstermek istediğin yere dokun.",
+  "state.ownLead": "Öne geçtin!",
+  "state.lead": "{colour} ({players}) öne geçti!",
   "state.spark": "Kıvılcım çak",
   "try.firstSpark": "Cama dokun, yeni bir yaşam başlasın!",
   "try.spark": "Dokun, kıvılcım çaksın; fiske at, planör uçsun.",

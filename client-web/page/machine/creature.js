@@ -64,6 +64,10 @@ export function mountCreature({ jar, edits }) {
     notify(t(`says.${mood()}`), { topic: "creature", lasting: true });
   };
   edits.on("change", () => edits.pending.size > 0 && delight());
+  jar.on(
+    "log",
+    (news) => news.some(({ action, colour }) => action === "lead" && colour === jar.ownColour) && delight(),
+  );
 
   let pointer = { x: 0, y: 0 };
   function look() {

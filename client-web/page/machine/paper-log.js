@@ -53,6 +53,14 @@ export function folded(entries) {
   return lines;
 }
 
+/**
+ * @param {App} app
+ * @param {Find} find
+ */
+export function goToFind(app, find) {
+  return attempt(import("../glass/history.js").then(({ showFind }) => showFind(app, find)));
+}
+
 /** @param {App} app */
 export function mountPaperLog(app) {
   const { jar, scene } = app;
@@ -62,9 +70,6 @@ export function mountPaperLog(app) {
   async function restore({ seq, generation }) {
     if (await attempt(jar.command({ type: "restore", seq, generation }))) scene.goLive();
   }
-
-  /** @param {Find} find */
-  const show = (find) => attempt(import("../glass/history.js").then(({ showFind }) => showFind(app, find)));
 
   /** @type {(id: string, label: string, onclick: () => unknown) => HTMLElement} */
   const link = (id, label, onclick) => h("button", { type: "button", id, onclick }, t(label));
@@ -83,9 +88,9 @@ export function mountPaperLog(app) {
         badge(entry),
         tell(entry),
         action === "configure" && detail && ` (${detail})`,
-        times > 1 && ` ×${times}`,
+        times > 1 && `\u00a0×${times}`,
         entry === undoable && undo && link("log-undo", "common.undo", () => restore(undo)),
-        find && link(`log-find-${find.apgcode}`, "find.show", () => show(find)),
+        find && link(`log-find-${find.apgcode}`, "find.show", () => goToFind(app, find)),
       );
     });
     fill(paper, ...items, lines.length < 3 && h("li", { class: "first-line" }, t("log.begins")));
@@ -105,7 +110,7 @@ export function mountPaperLog(app) {
     const entry = news.findLast(({ find, colour }) => find && colour !== WILD && colour === jar.ownColour);
     const find = entry?.find;
     if (!find) return;
-    const action = { label: t("find.show"), run: () => show(find) };
+    const action = { label: t("find.show"), run: () => goToFind(app, find) };
     notify(t("find.yours", { thing: entry.detail ?? find.apgcode }), { topic: "find", action });
   }
 

@@ -1,18 +1,23 @@
 /** The line under the glass: what the jar is doing and why, with the one thing most worth doing about it. */
 
 import { animate } from "../base/animation.js";
-import { byId, setText } from "../base/dom.js";
+import { byId, colourName, setText } from "../base/dom.js";
 import { contains, whole } from "../base/geometry.js";
 import { preferences } from "../base/preferences.js";
 import { hasText, t } from "../lang/index.js";
 import { DRAWING } from "../link/policy.js";
 import { attempt } from "./notices.js";
+import { goToFind, tell } from "./paper-log.js";
+import { playersOf } from "./tally.js";
 
 /** @import { App } from "../app.js" */
+/** @import { LogEntry } from "../link/messages.js" */
 /** @typedef {{text: string, offer?: [label: string, run: () => unknown]}} Line */
 
 /** What repeats is called ash only where there is more of it than this, and nobody has drawn for this long. */
 const ASH = { leastCells: 30, afterSeconds: 60 };
+/** What the jar does by itself is told here too, for this long: the eyes are on the glass, and a phone shows no log. */
+const HEADLINE = { actions: ["lead", "find", "sow"], ms: 6000 };
 
 /**
  * Whether the cells of a dozing jar are what a soup has left, and not something that was just made.
@@ -25,10 +30,34 @@ function isAsh({ log, replica, status }) {
   return replica.population > ASH.leastCells && !isFresh;
 }
 
+/**
+ * As the log has it, except that a new leader is named by who plays it now.
+ * @param {App["jar"]} jar
+ * @param {LogEntry} entry
+ */
+function headlineText(jar, entry) {
+  const { action, colour } = entry;
+  if (action !== "lead" || !colour) return tell(entry);
+  if (colour === jar.ownColour) return t("state.ownLead");
+  const players = playersOf(jar, colour);
+  return players ? t("state.lead", { colour: colourName(colour), players }) : tell(entry);
+}
+
 /** @param {App} app */
 export function mountStatusLine(app) {
   const { jar, scene, camera, editor, coverage, glass } = app;
   const takeSample = async () => (await import("../link/sample.js")).takeSample(app);
+  /** @type {LogEntry | null} */
+  let headline = null;
+  let headlineTimer = 0;
+
+  /** @param {LogEntry | null} entry */
+  function announce(entry) {
+    headline = entry;
+    clearTimeout(headlineTimer);
+    if (entry) headlineTimer = setTimeout(announce, HEADLINE.ms, null);
+    render();
+  }
 
   function sparkSomewhere() {
     const { x, y, width, height } = camera.visible;
@@ -71,6 +100,11 @@ export function mountStatusLine(app) {
       // A fresh sample looks just like the jar that it was taken from.
       return { text: t(jar.you.role === "keeper" ? "state.yours" : "state.awaitingStart"), offer: sample };
     }
+    // A newcomer's invitation matters more.
+    if (headline && status.running && (jar.hasActed || watching)) {
+      const { find } = headline;
+      return { text: headlineText(jar, headline), offer: find ? [t("find.show"), () => goToFind(app, find)] : sample };
+    }
     if (watching) return { text: `${situation()} ${t("try.watching")}`, offer: sample };
     const isQuiet = !status.running || vitals?.mood === "dozing";
     if (isQuiet && !editor.launches) return { text: situation(), offer: [t("state.spark"), sparkSomewhere] };
@@ -102,6 +136,10 @@ export function mountStatusLine(app) {
   }
 
   jar.on(["status", "link", "you", "vitals", "acted", "log"], render);
+  jar.on("log", (news) => {
+    const entry = news.findLast(({ action }) => HEADLINE.actions.includes(action));
+    if (entry) announce(entry);
+  });
   scene.on("held", render);
   editor.on("change", render);
   coverage.on("change", render);

@@ -94,7 +94,7 @@ class Server {
   }
 
   status(jar = "main") {
-    return this.request(`/api/jars/${jar}`);
+    return this.request(`/api/jars/${jar}?protocol=2`);
   }
 
   /** The live cells as `[x, y]`, row by row. */
