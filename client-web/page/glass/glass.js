@@ -105,9 +105,12 @@ export class Glass {
       this.#stale = true;
     }
     const { shown, earlier } = this.#afterglow;
-    // Blocks of cells have no afterglow.
-    const fade = preferences.motion === "calm" || this.#camera.scale < 1 ? 1 : this.#afterglow.fade(now);
-    if (shown && (this.#stale || fade !== this.#paintedFade)) this.#painter.paint(shown, earlier, fade, this.#coverage);
+    // The afterglow of cells under a CSS pixel wide would only blur them.
+    const glows = preferences.motion !== "calm" && this.#camera.cellSize >= 1;
+    const fade = glows ? this.#afterglow.fade(now) : 1;
+    if (shown && (this.#stale || fade !== this.#paintedFade)) {
+      this.#painter.paint(shown, glows ? earlier : [shown.grid, shown.grid], fade, this.#coverage);
+    }
     this.#stale = false;
     this.#paintedFade = fade;
     return this.#waiting !== null || fade < 1;

@@ -1,5 +1,6 @@
 /** Cells to pixels, one for each cell or block of cells. Only live bits are visited, so ash costs little. */
 
+import { WILD } from "../base/colour.js";
 import { context2d } from "../base/dom.js";
 import { lowestBit } from "../wire/grid.js";
 import { densityPixels, pixel, shownColours } from "./palette.js";
@@ -24,23 +25,10 @@ export class Raster {
    * @param {Uint32Array} looks from `cellPixels`
    */
   paintCells(grid, [last, oldest], part, looks) {
-    const { words, stride, width } = grid;
-    const isWild = !grid.colours && !last.colours && !oldest.colours;
     this.#paint(part.width, part.height, (pixels) => {
       for (let y = 0; y < part.height; y++) {
-        let index = (part.y + y) * stride + (part.x >> 5);
-        let cell = (part.y + y) * width + part.x;
-        for (let at = y * part.width, end = at + part.width; at < end; at += 32, cell += 32, index++) {
-          const now = words[index] | 0;
-          const before = last.words[index] | 0;
-          const earliest = oldest.words[index] | 0;
-          for (let bits = now | before | earliest; bits !== 0; bits &= bits - 1) {
-            const bit = lowestBit(bits);
-            const past = ((now >>> bit) & 1) | (((before >>> bit) & 1) << 1) | (((earliest >>> bit) & 1) << 2);
-            const colours = isWild ? null : (past & 1 ? grid : past & 2 ? last : oldest).colours;
-            pixels[at + bit] = looks[colours ? colours[cell + bit] * 8 + past : past];
-          }
-        }
+        const row = pixels.subarray(y * part.width, (y + 1) * part.width);
+        paintRow(row, grid, last, oldest, part.x, part.y + y, looks);
       }
     });
   }
@@ -59,6 +47,8 @@ export class Raster {
     const opacities = densityPixels(4 ** shift);
     const hues = Uint32Array.from(inks, (ink) => pixel(ink, 0));
     const shown = shownColours(inks);
+    // A coloured cell replaces its block's colour, and a wild one keeps it. Looking that up is quicker than a branch.
+    const keptBits = Int32Array.from(shown, (_, colour) => (colour === WILD ? ~0 : COUNT_MASK));
     this.#paint(columns, rows, (pixels) => {
       for (let y = 0; y < part.height; y++) {
         const row = (y >> shift) * columns;
@@ -69,13 +59,13 @@ export class Raster {
             const x = left + lowestBit(bits);
             const at = row + (x >> shift);
             const colour = colours ? shown[colours[firstCell + x]] : 0;
-            pixels[at] = (colour ? (pixels[at] & COUNT_MASK) | (colour << COUNT_BITS) : pixels[at]) + 1;
+            pixels[at] = ((pixels[at] & keptBits[colour]) | (colour << COUNT_BITS)) + 1;
           }
         }
       }
       for (let at = 0; at < pixels.length; at++) {
         const block = pixels[at];
-        if (block !== 0) pixels[at] = hues[block >>> COUNT_BITS] | opacities[block & COUNT_MASK];
+        pixels[at] = hues[block >>> COUNT_BITS] | opacities[block & COUNT_MASK];
       }
     });
   }
@@ -117,5 +107,39 @@ export class Raster {
     }
     draw(new Uint32Array(this.#image.data.buffer).fill(0));
     context2d(this.canvas).putImageData(this.#image, 0, 0);
+  }
+}
+
+/**
+ * A soup's cells are as good as random, so the loop over them has no branch that depends on one.
+ * @param {Uint32Array} pixels
+ * @param {Grid} grid
+ * @param {Grid} last
+ * @param {Grid} oldest
+ * @param {number} x of the first cell, on a whole word
+ * @param {number} y
+ * @param {Uint32Array} looks
+ */
+function paintRow(pixels, grid, last, oldest, x, y, looks) {
+  const coloursNow = grid.colours;
+  const coloursBefore = last.colours;
+  const coloursEarliest = oldest.colours;
+  const firstCell = y * grid.width + x;
+  let index = y * grid.stride + (x >> 5);
+  for (let left = 0; left < pixels.length; left += 32, index++) {
+    const now = grid.words[index] | 0;
+    const before = last.words[index] | 0;
+    const earliest = oldest.words[index] | 0;
+    for (let bits = now | before | earliest; bits !== 0; bits &= bits - 1) {
+      const bit = lowestBit(bits);
+      const cell = firstCell + left + bit;
+      const is = (now >>> bit) & 1;
+      const was = (before >>> bit) & 1;
+      // The colour of its latest life. A dead cell's is 0, and `flag - 1` is a mask that is empty where the flag is set.
+      let colour = coloursNow === null ? 0 : coloursNow[cell];
+      if (coloursBefore !== null) colour |= coloursBefore[cell] & (is - 1);
+      if (coloursEarliest !== null) colour |= coloursEarliest[cell] & ((is | was) - 1);
+      pixels[left + bit] = looks[(colour << 3) | (((earliest >>> bit) & 1) << 2) | (was << 1) | is];
+    }
   }
 }
