@@ -99,12 +99,16 @@ test("a resting cursor gives up its name, and gives way to its own sign", async 
 });
 
 test("a rare object is named and credited in the log, leads to its place and moment, and stays in the Census", async (t) => {
-  const server = await startWith(t, [], "--width 128 --height 128 --rate 30");
+  const server = await startWith(t, [], "--width 128 --height 128 --rate 30 --on-still continue");
+  await server.paint(shape("oo/oo", 4, 4), 0);
+  await server.command({ type: "start" });
   const ada = await visit(t, server);
   const bo = await visit(t, server);
+  // What the jar holds when it is first looked over, in its first second, is no find.
+  await eventually(async () => (await server.status()).generation > 90);
   // A row of ten cells grows into a pentadecathlon.
+  await press(ada, "Pen");
   await dragCells(ada, [60, 60], [69, 60]);
-  await press(ada, "Start");
   await shows(bo, "#log", /Red made a rare find: pentadecathlon/);
   await shows(ada, "#notices", /Your colour made a rare find: pentadecathlon/);
   await server.command({ type: "clear" });
