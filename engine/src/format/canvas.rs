@@ -1,7 +1,7 @@
 //! Where readers put the cells that they find. Empty space costs nothing, and every addition is held to the limits.
 
 use super::pattern::Word;
-use super::{Limits, Pattern, ReadError};
+use super::{Limits, Pattern, ReadError, cause};
 use crate::Rect;
 
 /// A pattern in the making. Cells may come in any order, but row by row is cheapest.
@@ -77,7 +77,7 @@ impl Canvas {
             return Ok(());
         }
         let megabytes = self.limits.max_words * size_of::<Word>() / 1_000_000;
-        Err(ReadError::too_large(format_args!("its cells would take more than the limit of {megabytes} MB")))
+        Err(ReadError::new(cause::TOO_MANY_CELLS).with("limit", megabytes))
     }
 
     #[inline]

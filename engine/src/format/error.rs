@@ -2,55 +2,105 @@
 
 use std::fmt;
 
+use serde_json::{Map, Value};
+
+use super::cause::{self, Cause};
+use crate::RuleError;
+
 /// Why a file was refused. It displays as the line, where one is to blame, and the cause.
+///
+/// A program can word it in another language from its [`cause`](Self::cause) and [`values`](Self::values).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ReadError(Box<Details>);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 struct Details {
-    cause: String,
-    line: Option<usize>,
-    too_large: bool,
+    cause: Cause,
+    values: Map<String, Value>,
 }
 
 impl ReadError {
+    /// Every word that [`cause`](Self::cause) gives, beside those of [`RuleError::CAUSES`]. Later releases add more.
+    pub const CAUSES: &[&str] = cause::WORDS;
+
     #[cold]
-    pub(super) fn new(cause: impl Into<String>) -> ReadError {
-        ReadError(Box::new(Details { cause: cause.into(), line: None, too_large: false }))
+    pub(super) fn new(cause: Cause) -> ReadError {
+        ReadError(Box::new(Details { cause, values: Map::new() }))
     }
 
     #[cold]
-    pub(super) fn too_large(why: impl fmt::Display) -> ReadError {
-        let mut error = ReadError::new(format!("the pattern is too large: {why}"));
-        error.0.too_large = true;
-        error
+    pub(super) fn of_rule(text: &str, error: &RuleError) -> ReadError {
+        let cause = Cause { word: error.cause(), sentence: "rule `{text}`: {why}" };
+        ReadError(Box::new(Details { cause, values: error.values() })).quoting(text).with("why", error.to_string())
     }
 
-    pub(super) fn on_line(mut self, number: usize) -> ReadError {
-        self.0.line.get_or_insert(number);
+    /// Adds a value, unless it has one of that name.
+    #[cold]
+    pub(super) fn with(mut self, name: &str, value: impl Into<Value>) -> ReadError {
+        self.0.values.entry(name).or_insert(value.into());
         self
+    }
+
+    /// Names the piece of the file that is to blame.
+    pub(super) fn quoting(self, text: &str) -> ReadError {
+        self.with("text", excerpt(text))
+    }
+
+    pub(super) fn with_size(self, width: u64, height: u64) -> ReadError {
+        self.with("width", width).with("height", height)
+    }
+
+    pub(super) fn on_line(self, number: usize) -> ReadError {
+        self.with("line", number)
     }
 
     /// Whether the file is past a limit, as opposed to damaged or unsupported.
     pub fn is_too_large(&self) -> bool {
-        self.0.too_large
+        self.cause().starts_with("too_")
+    }
+
+    /// A word for the cause that never changes, such as `rle_character`.
+    pub fn cause(&self) -> &'static str {
+        self.0.cause.word
+    }
+
+    /// The numbers and texts that the message has in it, by name: `line`, `column`, `text`, `limit` and others.
+    pub fn values(&self) -> Map<String, Value> {
+        self.0.values.clone()
     }
 }
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Some(number) = self.0.line {
+        let Details { cause, values } = &*self.0;
+        if let Some(number) = values.get("line") {
             write!(f, "line {number}: ")?;
         }
-        f.write_str(&self.0.cause)
+        if self.is_too_large() {
+            f.write_str("the pattern is too large: ")?;
+        }
+        // Words and names take turns between the braces.
+        for (position, part) in cause.sentence.split(['{', '}']).enumerate() {
+            match values.get(part).filter(|_| position % 2 == 1) {
+                Some(Value::String(text)) => f.write_str(text)?,
+                Some(number) => write!(f, "{number}")?,
+                None => f.write_str(part)?,
+            }
+        }
+        Ok(())
     }
 }
 
 impl std::error::Error for ReadError {}
 
 /// A piece of a file, made short and harmless enough for a message.
-pub(super) fn quote(text: &str) -> String {
+fn excerpt(text: &str) -> String {
     let mut chars = text.chars().map(|c| if c.is_control() { '\u{FFFD}' } else { c });
     let start: String = chars.by_ref().take(40).collect();
-    format!("`{start}{}`", if chars.next().is_some() { "…" } else { "" })
+    if chars.next().is_some() { start + "…" } else { start }
+}
+
+/// An [`excerpt`] between backticks, for a warning.
+pub(super) fn quote(text: &str) -> String {
+    format!("`{}`", excerpt(text))
 }

@@ -1,6 +1,6 @@
 //! How much a file may ask for.
 
-use super::ReadError;
+use super::{ReadError, cause};
 
 /// No pattern has a longer side, so coordinates fit 32 bits with room to spare.
 pub(super) const LONGEST_SIDE: u64 = 1 << 30;
@@ -41,25 +41,25 @@ impl Limits {
     }
 
     pub(super) fn check_bytes(&self, bytes: usize) -> Result<(), ReadError> {
-        match self.max_unpacked_bytes {
-            limit if bytes as u64 <= limit => Ok(()),
-            limit if limit % (1 << 20) == 0 => {
-                Err(ReadError::too_large(format_args!("unpacked, it is past the limit of {} MiB", limit >> 20)))
-            }
-            limit => Err(ReadError::too_large(format_args!("unpacked, it is past the limit of {limit} bytes"))),
+        let limit = self.max_unpacked_bytes;
+        if bytes as u64 <= limit {
+            return Ok(());
         }
+        let amount =
+            if limit.is_multiple_of(1 << 20) { format!("{} MiB", limit >> 20) } else { format!("{limit} bytes") };
+        Err(ReadError::new(cause::TOO_MANY_BYTES).with("limit", limit).with("what", amount))
     }
 
     #[inline]
     pub(super) fn check_size(&self, width: u64, height: u64) -> Result<(), ReadError> {
-        let (limit, unit) = if width.max(height) > self.max_side {
-            (self.max_side, "cells a side")
+        let (limit, cause) = if width.max(height) > self.max_side {
+            (self.max_side, cause::TOO_LONG)
         } else if width * height > self.max_area {
-            (self.max_area, "cells")
+            (self.max_area, cause::TOO_MUCH_AREA)
         } else {
             return Ok(());
         };
-        Err(ReadError::too_large(format_args!("it is at least {width}×{height}, and the limit is {limit} {unit}")))
+        Err(ReadError::new(cause).with_size(width, height).with("limit", limit))
     }
 }
 

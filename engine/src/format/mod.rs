@@ -11,6 +11,7 @@
 //! ```
 
 mod canvas;
+mod cause;
 mod error;
 mod limits;
 mod pattern;

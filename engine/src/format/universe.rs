@@ -5,9 +5,8 @@ use std::str::FromStr;
 
 use serde::Serialize;
 
-use super::ReadError;
-use super::error::quote;
 use super::limits::parse_size;
+use super::{ReadError, cause};
 use crate::{Edge, MAX_SIDE, Rule};
 
 /// The bounded grid that a file names.
@@ -36,7 +35,7 @@ impl FromStr for Universe {
 
     fn from_str(text: &str) -> Result<Self, ReadError> {
         let (rule, suffix) = text.split_once(':').unwrap_or((text, ""));
-        let rule = rule.parse().map_err(|why| ReadError::new(format!("rule {}: {why}", quote(rule.trim()))))?;
+        let rule = rule.parse().map_err(|why| ReadError::of_rule(rule.trim(), &why))?;
         Ok(Universe { rule, grid: parse_grid(suffix.trim())? })
     }
 }
@@ -52,11 +51,8 @@ impl fmt::Display for Universe {
 }
 
 fn parse_grid(suffix: &str) -> Result<Option<Grid>, ReadError> {
-    let unsupported = |topology: &str| {
-        let only = "only a torus (:T30,20) and a plane with a dead edge (:P30,20) are";
-        ReadError::new(format!("grid {}: the topology of {topology} is not supported; {only}", quote(suffix)))
-    };
-    let malformed = || ReadError::new(format!("grid {}: expected a topology and size such as T30,20", quote(suffix)));
+    let unsupported = |topology: &str| ReadError::new(cause::TOPOLOGY).quoting(suffix).with("what", topology);
+    let malformed = || ReadError::new(cause::BAD_GRID).quoting(suffix);
     let edge = match suffix.bytes().next().map(|letter| letter.to_ascii_uppercase()) {
         None => return Ok(None),
         Some(b'T') if suffix.contains(['+', '-']) => return Err(unsupported("a shifted torus")),
@@ -75,9 +71,9 @@ fn parse_grid(suffix: &str) -> Result<Option<Grid>, ReadError> {
     match (side(width)?, side(height)?) {
         (0, 0) => Ok(None),
         (0, _) | (_, 0) => Err(unsupported("an infinite strip or tube (a side of 0)")),
-        (width, height) if width.max(height) > MAX_SIDE.into() => Err(ReadError::too_large(format_args!(
-            "its grid is {width}×{height}, and the limit is {MAX_SIDE} cells a side"
-        ))),
+        (width, height) if width.max(height) > MAX_SIDE.into() => {
+            Err(ReadError::new(cause::TOO_LARGE_GRID).with_size(width, height).with("limit", MAX_SIDE))
+        }
         (width, height) => Ok(Some(Grid { width: width as u32, height: height as u32, edge })),
     }
 }

@@ -6,6 +6,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 /// A Life-like rule such as `B3/S23`.
 ///
@@ -47,6 +48,35 @@ pub enum RuleError {
         "unknown rule: expected one such as B3/S23, 23/3 or HighLife; multistate and table rules are not supported"
     )]
     Malformed,
+}
+
+impl RuleError {
+    /// Every word that [`cause`](Self::cause) gives. Later releases add more.
+    pub const CAUSES: &[&str] =
+        &["rule_b0", "rule_count", "rule_family", "rule_multistate", "rule_grid", "rule_unknown"];
+
+    /// A word for the cause that never changes, such as `rule_b0`.
+    pub fn cause(&self) -> &'static str {
+        match self {
+            RuleError::BirthOnZero => "rule_b0",
+            RuleError::NeighbourCount => "rule_count",
+            RuleError::NonTotalistic | RuleError::Generations | RuleError::Neighbourhood(_) => "rule_family",
+            RuleError::Multistate => "rule_multistate",
+            RuleError::GridSuffix => "rule_grid",
+            RuleError::Malformed => "rule_unknown",
+        }
+    }
+
+    /// The numbers and texts that the message has in it, by name.
+    pub fn values(&self) -> Map<String, Value> {
+        let family = match self {
+            RuleError::NonTotalistic => "non-totalistic",
+            RuleError::Generations => "Generations",
+            RuleError::Neighbourhood(family) => family,
+            _ => return Map::new(),
+        };
+        Map::from_iter([("family".to_owned(), family.into())])
+    }
 }
 
 impl Rule {

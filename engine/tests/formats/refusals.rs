@@ -1,5 +1,9 @@
 //! What is damaged or not supported is refused with its line and cause.
 
+use lifejar_engine::RuleError;
+use lifejar_engine::format::ReadError;
+use serde_json::{Value, json};
+
 use super::{gzip, try_read};
 
 #[track_caller]
@@ -111,4 +115,26 @@ fn other_files_are_told_from_patterns() {
     assert_refused("#C Lost\n########", "only comments");
     assert_refused(" \r\n\t\n", "empty");
     assert_refused("```\n```", "no pattern");
+}
+
+#[test]
+fn a_refusal_has_a_word_and_values_for_programs() {
+    for (text, cause, values) in [
+        ("#C\nbo$\n2b?{line}!", "rle_character", json!({"line": 3, "text": "?{line}!"})),
+        ("0,1,0\n0,2,1", "sheet_value", json!({"line": 2, "column": 2, "text": "2"})),
+        ("9999999999o!", "too_long_run", json!({"line": 1, "limit": 1 << 30})),
+    ] {
+        let error = try_read(text).unwrap_err();
+        assert_eq!((error.cause(), Value::from(error.values())), (cause, values));
+    }
+    let error = try_read("x = 1, y = 1, rule = W110\no!").unwrap_err();
+    assert_eq!((error.cause(), &error.values()["text"]), ("rule_family", &json!("W110")));
+}
+
+#[test]
+fn the_manual_lists_every_cause() {
+    let manual = include_str!("../../../docs/patterns.md");
+    for cause in ReadError::CAUSES.iter().chain(RuleError::CAUSES) {
+        assert!(manual.contains(&format!("`{cause}`")), "{cause}");
+    }
 }

@@ -4,9 +4,8 @@ use super::lines::{Line, Lines, after_word, find_word, split_while};
 use super::metadata::Metadata;
 use crate::bitmap::set_bits;
 use crate::format::canvas::from_coordinates;
-use crate::format::error::quote;
 use crate::format::limits::parse_size;
-use crate::format::{Limits, Pattern, ReadError};
+use crate::format::{Limits, Pattern, ReadError, cause};
 
 const WITH_CELLS: [&str; 3] = ["xs", "xp", "xq"];
 
@@ -25,7 +24,7 @@ pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Res
     let mut lines = text.content();
     let Some(line) = lines.next() else { return Ok(Pattern::default()) };
     if let Some(extra) = lines.next() {
-        return Err(extra.error("more text follows the apgcode: give one code, on one line"));
+        return Err(extra.error(cause::APGCODE_MORE_TEXT));
     }
     let (code, rule) = split_link(line.text);
     if !rule.is_empty() {
@@ -44,19 +43,17 @@ fn split_link(line: &str) -> (&str, &str) {
 fn decode(code: &str, limits: &Limits) -> Result<Pattern, ReadError> {
     let (prefix, strips) = code.split_once('_').unwrap_or((code, ""));
     if !WITH_CELLS.iter().any(|kind| after_word(prefix, kind).is_some()) {
-        let only = "only xs, xp and xq codes do, not those of linear growth or oversized objects";
-        return Err(ReadError::new(format!("the apgcode {} holds no cells: {only}", quote(code))));
+        return Err(ReadError::new(cause::APGCODE_WITHOUT_CELLS).quoting(code));
     }
     if strips.is_empty() {
-        return Err(ReadError::new("the apgcode is cut short: nothing follows the `_`"));
+        return Err(ReadError::new(cause::APGCODE_TRUNCATED).quoting("_"));
     }
     let pattern = from_coordinates(limits, |add| visit_cells(strips, add))?;
     // A still life's code states its population, which shows up a code that was not copied whole.
     match after_word(prefix, "xs").and_then(parse_size) {
-        Some(stated) if stated != pattern.population() => Err(ReadError::new(format!(
-            "the apgcode is damaged: its prefix says {stated} cells, but it holds {}",
-            pattern.population()
-        ))),
+        Some(stated) if stated != pattern.population() => {
+            Err(ReadError::new(cause::APGCODE_POPULATION).with("stated", stated).with("count", pattern.population()))
+        }
         _ => Ok(Pattern { position: None, ..pattern }),
     }
 }
@@ -74,13 +71,11 @@ fn visit_cells(strips: &str, add: &mut dyn FnMut(i64, i64) -> Result<(), ReadErr
             ('x', _) => x += 3,
             ('y', _) => {
                 let more = chars.next().and_then(|c| c.to_digit(36));
-                x += 4 + i64::from(more.ok_or_else(|| ReadError::new("the apgcode is cut short after a `y`"))?);
+                x += 4 + i64::from(more.ok_or_else(|| ReadError::new(cause::APGCODE_TRUNCATED).quoting("y"))?);
             }
             ('z', _) => (x, y) = (0, y + 5),
-            ('_', _) => return Err(ReadError::new("the apgcode has layers: multistate patterns are not supported")),
-            _ => {
-                return Err(ReadError::new(format!("unexpected {c:?} in the apgcode: it has only digits and letters")));
-            }
+            ('_', _) => return Err(ReadError::new(cause::APGCODE_LAYERS)),
+            _ => return Err(ReadError::new(cause::APGCODE_CHARACTER).quoting(&c.to_string())),
         }
     }
     Ok(())

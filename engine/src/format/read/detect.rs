@@ -3,8 +3,8 @@
 use super::lines::{Line, Lines, after_word, is_comment, parse_pair};
 use super::metadata::{Announced, Metadata};
 use super::{apgcode, life105, macrocell, matrix, plaintext, rle_header, spreadsheet};
-use crate::format::ReadError;
 use crate::format::error::quote;
+use crate::format::{ReadError, cause};
 
 /// Only so many lines of text, comments aside, may come before a fence or a header.
 pub(super) const LONGEST_PREAMBLE: usize = 200;
@@ -37,7 +37,7 @@ pub(super) fn detect<'a>(text: Lines<'a>, metadata: &mut Metadata) -> Result<(Sy
         let trimmed = line.trim();
         if header.is_some_and(|number| line.number < number) {
             if rle_header::starts_body(trimmed.text) && trimmed.text.contains('$') {
-                return Err(line.error("there are cells before the header: are these parts of two patterns?"));
+                return Err(line.error(cause::RLE_CELLS_BEFORE_HEADER));
             }
         } else if let Some((syntax, start)) = syntax_of(here, line, metadata.announced) {
             return Ok(preamble.into_start(syntax, here.after(start), metadata));
@@ -104,8 +104,8 @@ impl<'a> Preamble<'a> {
             (Some(&line), _) => Err(unrecognised(line)),
             (None, Some(rows)) => Ok((Syntax::Plaintext, rows)),
             _ if metadata.announced.is_some() => Ok((Syntax::Empty, text)),
-            _ if text.rest.trim_ascii().is_empty() => Err(ReadError::new("the file is empty")),
-            _ => Err(ReadError::new("there is no pattern in the file, only comments")),
+            _ if text.rest.trim_ascii().is_empty() => Err(ReadError::new(cause::EMPTY)),
+            _ => Err(ReadError::new(cause::ONLY_COMMENTS)),
         }
     }
 }
@@ -131,7 +131,7 @@ fn find_collapsed_rle<'a>(text: Lines<'a>, metadata: &mut Metadata) -> Result<Op
     let has_coordinates =
         after_word(whole, "#Life 1.06").is_some_and(|rest| rest.contains(|c: char| c.is_ascii_digit()));
     if has_coordinates || whole.split(' ').any(is_cells) {
-        return Err(ReadError::new("the line breaks are lost, so the cells have run into the first line's comment"));
+        return Err(ReadError::new(cause::LINE_BREAKS_LOST));
     }
     Ok(None)
 }
@@ -213,9 +213,5 @@ fn is_prose(line: &str) -> bool {
 }
 
 fn unrecognised(line: Line) -> ReadError {
-    line.error(format!(
-        "no pattern found: {} is not in a recognised format (RLE, plaintext, Life 1.05 or 1.06, macrocell, apgcode, \
-         JSON matrix, grid of 0 and 1)",
-        quote(line.text.trim_ascii())
-    ))
+    line.error(cause::UNRECOGNISED).quoting(line.text.trim_ascii())
 }

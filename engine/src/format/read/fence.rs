@@ -6,7 +6,7 @@ use super::detect::{self, LONGEST_PREAMBLE};
 use super::lines::{Lines, after_word, find_word, is_comment};
 use super::metadata::Metadata;
 use super::rle_header;
-use crate::format::ReadError;
+use crate::format::{ReadError, cause};
 
 /// A line of more bytes is no prose. Looking no further keeps the search linear.
 const LONGEST_PARAGRAPH: usize = 4096;
@@ -126,9 +126,7 @@ fn refuse_markup(text: Lines) -> Result<(), ReadError> {
     let is = |tag: &&str| after_word(start, tag).is_some();
     let is_page = ["<!", "<?xml", "<html", "<head", "<body", "<meta", "<title", "<script", "<svg"].iter().any(is);
     if is_page || start.starts_with('<') && !["<pre", "<code"].iter().any(is) && rle_header::find(start).is_none() {
-        return Err(ReadError::new(
-            "this is a web page (HTML or XML), not a pattern: save the raw file that it links to",
-        ));
+        return Err(ReadError::new(cause::WEB_PAGE));
     }
     Ok(())
 }

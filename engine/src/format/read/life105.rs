@@ -4,7 +4,7 @@ use super::lines::{Line, Lines, after_word, is_comment, parse_pair};
 use super::metadata::Metadata;
 use super::plaintext;
 use crate::format::canvas::from_coordinates;
-use crate::format::{Limits, Pattern, ReadError};
+use crate::format::{Limits, Pattern, ReadError, cause};
 
 /// What follows `#P`, if the line starts a block.
 pub(super) fn block_position(line: &str) -> Option<&str> {
@@ -22,9 +22,9 @@ pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Res
         for line in text.map(Line::trim).filter(|line| !line.text.is_empty()) {
             if let Some(position) = block_position(line.text) {
                 let position = if position.is_empty() { Some((0, 0)) } else { parse_pair(position) };
-                (left, y) = position.ok_or_else(|| line.error("expected a position such as `#P -3 4`"))?;
+                (left, y) = position.ok_or_else(|| line.error(cause::BAD_POSITION).with("example", "#P -3 4"))?;
             } else if !is_comment(line.text) {
-                let too_far = || ReadError::too_large("a block lies past the range of 64-bit coordinates");
+                let too_far = || ReadError::new(cause::TOO_FAR);
                 for (at, c) in line.text.char_indices() {
                     match c {
                         '.' => {}

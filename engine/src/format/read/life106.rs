@@ -4,14 +4,13 @@ use super::life105;
 use super::lines::{Line, Lines, is_comment, parse_pair};
 use super::metadata::Metadata;
 use crate::format::canvas::from_coordinates;
-use crate::format::error::quote;
 use crate::format::limits::parse_size;
-use crate::format::{Limits, Pattern, ReadError};
+use crate::format::{Limits, Pattern, ReadError, cause};
 
 pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Result<Pattern, ReadError> {
     for line in text.map(Line::trim).filter(|line| is_comment(line.text)) {
         if life105::block_position(line.text).is_some() {
-            return Err(line.error("a `#P` block of Life 1.05 cannot follow the coordinates of Life 1.06"));
+            return Err(line.error(cause::BLOCK_AFTER_COORDINATES));
         }
         metadata.read(line)?;
     }
@@ -26,7 +25,7 @@ pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Res
 fn not_a_cell(line: Line) -> ReadError {
     let is_huge = |word: &str| parse_size(word.trim_start_matches('-')).is_some_and(|n| i64::try_from(n).is_err());
     if line.text.split_ascii_whitespace().any(is_huge) {
-        return ReadError::too_large("a coordinate is past the range of 64 bits").on_line(line.number);
+        return line.error(cause::TOO_FAR);
     }
-    line.error(format!("expected two integer coordinates such as `-3 4`, but found {}", quote(line.text)))
+    line.error(cause::COORDINATES).quoting(line.text)
 }

@@ -1,6 +1,7 @@
 //! Numbered lines of text, and the small parsers that every format shares.
 
 use crate::format::ReadError;
+use crate::format::cause::Cause;
 
 /// The lines of a part of a file, numbered as in the whole. A copy is a bookmark.
 #[derive(Clone, Copy)]
@@ -68,7 +69,7 @@ impl Line<'_> {
         Line { text: self.text.trim_ascii(), ..self }
     }
 
-    pub fn error(self, cause: impl Into<String>) -> ReadError {
+    pub fn error(self, cause: Cause) -> ReadError {
         ReadError::new(cause).on_line(self.number)
     }
 }

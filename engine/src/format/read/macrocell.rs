@@ -5,9 +5,8 @@
 
 use super::lines::{Line, Lines, after_word};
 use crate::format::canvas::Canvas;
-use crate::format::error::quote;
 use crate::format::limits::parse_size;
-use crate::format::{Limits, Pattern, ReadError};
+use crate::format::{Limits, Pattern, ReadError, cause};
 
 /// A leaf is 8×8 cells.
 const LEAF_LEVEL: u8 = 3;
@@ -34,17 +33,14 @@ pub(super) fn read(text: Lines, limits: &Limits) -> Result<Pattern, ReadError> {
     let mut tree = QuadTree { nodes: vec![QuadNode { used: true, ..QuadNode::default() }] };
     for line in text.content() {
         if tree.nodes.len() > MOST_NODES {
-            return Err(ReadError::too_large(format_args!(
-                "it has more than the limit of {MOST_NODES} macrocell nodes"
-            )));
+            return Err(ReadError::new(cause::TOO_MANY_NODES).with("limit", MOST_NODES));
         }
         let node = if line.text.starts_with(['.', '*', '$']) { parse_leaf(line)? } else { tree.parse_branch(line)? };
         tree.nodes.push(node);
     }
     let root = tree.nodes.len() - 1;
     if let Some(orphan) = tree.nodes[..root].iter().position(|node| !node.used) {
-        let cause = format!("the macrocell file is truncated or damaged: node {orphan} is no part of the last node");
-        return Err(ReadError::new(cause));
+        return Err(ReadError::new(cause::MACROCELL_UNUSED).with("node", orphan));
     }
     tree.unfold(root as u32, limits)
 }
@@ -84,11 +80,7 @@ fn parse_leaf(line: Line) -> Result<QuadNode, ReadError> {
                 cells |= u64::from(byte == b'*') << (y * 8 + x);
                 x += 1;
             }
-            _ => {
-                return Err(
-                    line.error("a macrocell leaf node must be at most 8 rows of 8 `.` and `*`, each ending in `$`")
-                );
-            }
+            _ => return Err(line.error(cause::MACROCELL_LEAF)),
         }
     }
     Ok(QuadNode::leaf(LEAF_LEVEL, cells))
@@ -102,28 +94,25 @@ impl QuadTree {
     fn parse_branch(&mut self, line: Line) -> Result<QuadNode, ReadError> {
         let numbers: Option<Vec<u64>> = line.text.split_ascii_whitespace().take(6).map(parse_size).collect();
         let Some(&[level @ 1..=u64::MAX, nw, ne, sw, se]) = numbers.as_deref() else {
-            return Err(
-                line.error(format!("expected a macrocell node of five numbers, but found {}", quote(line.text)))
-            );
+            return Err(line.error(cause::MACROCELL_NODE).quoting(line.text));
         };
         if level > DEEPEST_LEVEL {
-            let why = format_args!("its macrocell tree is deeper than the limit of {DEEPEST_LEVEL} levels");
-            return Err(ReadError::too_large(why).on_line(line.number));
+            return Err(line.error(cause::TOO_DEEP).with("limit", DEEPEST_LEVEL));
         }
         let level = level as u8;
         let children = [nw, ne, sw, se];
         // Golly's multistate algorithms write no leaves, but nodes of level 1 that hold four states.
         if level == 1 {
-            if children.iter().any(|&state| state > 1) {
-                return Err(line.error("a cell's state is above 1: multistate patterns are not supported"));
+            if let Some(state) = children.into_iter().find(|&state| state > 1) {
+                return Err(line.error(cause::STATE).quoting(&state.to_string()));
             }
             return Ok(QuadNode::leaf(1, nw | ne << 1 | sw << 8 | se << 9));
         }
         for index in children.into_iter().filter(|&index| index != 0) {
             match usize::try_from(index).ok().and_then(|index| self.nodes.get_mut(index)) {
-                None => return Err(line.error(format!("this node refers to node {index}, which is not defined"))),
+                None => return Err(line.error(cause::MACROCELL_UNDEFINED).with("node", index)),
                 Some(child) if child.level + 1 == level => child.used = true,
-                Some(_) => return Err(line.error(format!("node {index} has the wrong size to be part of this node"))),
+                Some(_) => return Err(line.error(cause::MACROCELL_SIZE).with("node", index)),
             }
         }
         Ok(self.join(level, children.map(|index| index as u32)))
@@ -156,7 +145,7 @@ impl QuadTree {
         }
         limits.check_size(right.abs_diff(left) + 1, bottom.abs_diff(top) + 1)?;
         if unfolded > MOST_UNFOLDED {
-            return Err(ReadError::too_large(format_args!("its tree unfolds past the limit of {MOST_UNFOLDED} nodes")));
+            return Err(ReadError::new(cause::TOO_MANY_UNFOLDED).with("limit", MOST_UNFOLDED));
         }
         let mut canvas = Canvas::new(limits);
         self.draw_band(&[(-left, root)], level, -top, &mut canvas)?;

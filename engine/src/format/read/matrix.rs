@@ -4,8 +4,8 @@
 
 use super::lines::{Lines, parse_entry, split_while};
 use crate::format::canvas::Canvas;
-use crate::format::error::quote;
-use crate::format::{Limits, Pattern, ReadError};
+use crate::format::cause::Cause;
+use crate::format::{Limits, Pattern, ReadError, cause};
 
 /// Where a matrix, or other JSON that deserves a clear refusal, starts in this line. It may follow `grid = `.
 pub(super) fn find(line: &str) -> Option<usize> {
@@ -45,11 +45,11 @@ struct MatrixParser<'a> {
 impl MatrixParser<'_> {
     fn read_matrix(&mut self) -> Result<(), ReadError> {
         if !self.take('[') {
-            return Err(ReadError::new("this is a JSON object, not a matrix: give only the array of rows of 0 and 1"));
+            return Err(ReadError::new(cause::MATRIX_OBJECT));
         }
         while !self.take(']') {
             if !self.take('[') {
-                return Err(self.expected("a matrix row such as `[0,1,0]`"));
+                return Err(self.unexpected(cause::MATRIX_ROW));
             }
             self.read_row()?;
             self.take(',');
@@ -57,7 +57,7 @@ impl MatrixParser<'_> {
         // What closes a statement or a call such as `array(…, dtype=uint8)` may follow, but no more cells.
         self.rest = self.rest.trim_start_matches([';', ')', ' ', '\t', '\n']);
         let is_type = self.rest.starts_with(", dtype=") && !self.rest.contains('[');
-        if self.rest.is_empty() || is_type { Ok(()) } else { Err(self.expected("nothing after the matrix")) }
+        if self.rest.is_empty() || is_type { Ok(()) } else { Err(self.unexpected(cause::MATRIX_MORE_TEXT)) }
     }
 
     fn read_row(&mut self) -> Result<(), ReadError> {
@@ -67,7 +67,7 @@ impl MatrixParser<'_> {
             match parse_entry(entry) {
                 Some(true) => self.canvas.add_cell(x, self.height)?,
                 Some(false) => {}
-                None => return Err(self.expected("a matrix entry of 0 or 1")),
+                None => return Err(self.unexpected(cause::MATRIX_ENTRY)),
             }
             self.rest = rest;
             x += 1;
@@ -86,14 +86,11 @@ impl MatrixParser<'_> {
         true
     }
 
-    fn expected(&self, what: &str) -> ReadError {
+    fn unexpected(&self, cause: Cause) -> ReadError {
         let (entry, _) = split_while(self.rest, is_entry_character);
         match self.rest.lines().next() {
-            None => ReadError::new("the JSON matrix is truncated: a closing `]` is missing"),
-            Some(line) => ReadError::new(format!(
-                "expected {what}, but found {}",
-                quote(if entry.is_empty() { line } else { entry })
-            )),
+            None => ReadError::new(cause::MATRIX_TRUNCATED),
+            Some(line) => ReadError::new(cause).quoting(if entry.is_empty() { line } else { entry }),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::lines::{Line, find_word, parse_pair, split_while};
 use crate::format::pattern::tidy_name;
-use crate::format::{ReadError, Universe};
+use crate::format::{ReadError, Universe, cause};
 use crate::{Rule, RuleError};
 
 /// A format that a file's first lines announce. The cells that follow have the last word.
@@ -49,9 +49,9 @@ impl Metadata {
         } else if mark == "#" && is("Life") && value.starts_with("1.0") {
             self.announced = Some(if value.starts_with("1.06") { Announced::Life106 } else { Announced::Life105 });
         } else if mark == "#" && is("MCell") {
-            return Err(line.error("the MCell format is not supported: save the pattern as RLE"));
+            return Err(line.error(cause::MCELL));
         } else if is("FRAMES") && self.announced == Some(Announced::Macrocell) {
-            return Err(line.error("macrocell files with a timeline are not supported: save a single generation"));
+            return Err(line.error(cause::MACROCELL_TIMELINE));
         }
         if mark == "!" && (text.is_empty() || is("Name")) {
             self.announced.get_or_insert(Announced::Plaintext);
@@ -77,7 +77,7 @@ impl Metadata {
         // Golly writes positions of any size. One past 64 bits is outside every grid.
         let huge = pair.len() > 20 && pair.contains(',');
         let position = parse_pair(pair).or(huge.then_some((i64::MAX, i64::MAX)));
-        self.position = Some(position.ok_or_else(|| line.error("expected a position such as Pos=-3,4"))?);
+        self.position = Some(position.ok_or_else(|| line.error(cause::BAD_POSITION).with("example", "Pos=-3,4"))?);
         Ok(())
     }
 }

@@ -3,8 +3,7 @@
 use super::lines::{Line, Lines, is_comment};
 use super::metadata::Metadata;
 use crate::format::canvas::Canvas;
-use crate::format::error::quote;
-use crate::format::{Limits, Pattern, ReadError};
+use crate::format::{Limits, Pattern, ReadError, cause};
 
 /// Whether a symbol stands for a live cell or a dead one, if for either.
 pub(super) fn symbol(c: char) -> Option<bool> {
@@ -70,7 +69,7 @@ impl Layout {
     fn of<'a>(rows: impl Iterator<Item = Line<'a>> + Clone) -> Result<Layout, ReadError> {
         let dead = dead_symbol(rows.clone())?;
         let indentation = |row: Line| row.text.len() - row.text.trim_ascii_start().len();
-        let uneven = |row: Line| row.error("it is unclear which spaces are dead cells: write every dead cell as `.`");
+        let uneven = |row: Line| row.error(cause::PICTURE_SPACES);
         if dead.is_none() {
             let indentation = rows.clone().map(indentation).min().unwrap_or(0);
             let tabbed = rows.clone().find(|row| row.text[indentation..].contains('\t'));
@@ -120,5 +119,5 @@ fn dead_symbol<'a>(rows: impl Iterator<Item = Line<'a>>) -> Result<Option<char>,
 }
 
 pub(super) fn stray(rest: Line) -> ReadError {
-    rest.error(format!("unexpected character at {}: a dead cell is `.` and a live one `O` or `*`", quote(rest.text)))
+    rest.error(cause::PICTURE_CHARACTER).quoting(rest.text)
 }

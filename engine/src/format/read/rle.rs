@@ -8,9 +8,8 @@ use super::metadata::Metadata;
 use super::rle_header::{self, StatedSize};
 use crate::MAX_SIDE;
 use crate::format::canvas::Canvas;
-use crate::format::error::quote;
 use crate::format::limits::LONGEST_SIDE;
-use crate::format::{Limits, Pattern, ReadError};
+use crate::format::{Limits, Pattern, ReadError, cause};
 
 /// The pattern, and the text after its closing `!`.
 pub(super) fn read<'a>(
@@ -155,13 +154,11 @@ impl BodyParser {
     /// Takes the first character of `rest`, whatever it is.
     fn read_symbol(&mut self, rest: Line) -> Result<(), ReadError> {
         match *rest.text.as_bytes() {
-            [b'0', ..] if self.count == 0 => {
-                Err(ReadError::new("a run count starts with 0: is it meant to be an `o`?"))
-            }
+            [b'0', ..] if self.count == 0 => Err(ReadError::new(cause::RLE_ZERO_COUNT)),
             [digit @ b'0'..=b'9', ..] => {
                 self.count = self.count * 10 + u64::from(digit - b'0');
                 if self.count > LONGEST_SIDE {
-                    return Err(ReadError::too_large(format_args!("a run count is past the limit of {LONGEST_SIDE}")));
+                    return Err(ReadError::new(cause::TOO_LONG_RUN).with("limit", LONGEST_SIDE));
                 }
                 Ok(())
             }
@@ -208,16 +205,12 @@ impl BodyParser {
     /// Refuses a body that was evidently cut short.
     fn check_end(&self, header: StatedSize, closed: bool) -> Result<(), ReadError> {
         if self.count != 0 {
-            return Err(ReadError::new(format!(
-                "the pattern is cut short: the run count {} has no letter",
-                self.count
-            )));
+            return Err(ReadError::new(cause::RLE_COUNT_ALONE).with("count", self.count));
         }
         match header.height {
-            Some(height) if !closed && self.y + 1 < height => Err(ReadError::new(format!(
-                "the pattern is truncated: it ends with no `!` in row {} of the header's {height}",
-                self.y + 1
-            ))),
+            Some(height) if !closed && self.y + 1 < height => {
+                Err(ReadError::new(cause::RLE_TRUNCATED).with("row", self.y + 1).with("height", height))
+            }
             _ => Ok(()),
         }
     }
@@ -233,9 +226,9 @@ impl BodyParser {
 }
 
 fn multistate(letters: &str) -> ReadError {
-    ReadError::new(format!("`{letters}` is a cell state above 1: multistate patterns are not supported"))
+    ReadError::new(cause::STATE).quoting(letters)
 }
 
 fn stray(rest: &str) -> ReadError {
-    ReadError::new(format!("unexpected character at {}: RLE has only counts, `b`, `o`, `$` and `!`", quote(rest)))
+    ReadError::new(cause::RLE_CHARACTER).quoting(rest)
 }

@@ -3,9 +3,9 @@
 use super::lines::{Line, Lines, after_word, split_while};
 use super::matrix;
 use super::metadata::Metadata;
-use crate::format::ReadError;
 use crate::format::error::quote;
 use crate::format::limits::parse_size;
+use crate::format::{ReadError, cause};
 
 const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
 
@@ -70,7 +70,7 @@ impl StatedSize {
             let is_cut = rule.contains(':') && rule.ends_with(',') && rest.starts_with(|c: char| c.is_ascii_digit());
             let rule = rule.trim_matches(|c| SEPARATORS.contains(&c) || matches!(c, '"' | '\'' | '.'));
             if is_cut || rule.contains(['$', '!']) {
-                return Err(line.error("the rule and the cells have run together: put a line break between them"));
+                return Err(line.error(cause::RLE_RULE_RUNS_ON));
             }
             if !rule.is_empty() {
                 metadata.set_rule(Line { text: rule, ..line });
@@ -79,7 +79,7 @@ impl StatedSize {
         }
         let (value, rest) = split_while(line.text, |c| !SEPARATORS.contains(&c));
         if value.contains(['$', '!', '=', 'b', 'o']) && is_known(key) {
-            return Err(line.error(format!("expected a number after `{key} =`, but found {}", quote(value))));
+            return Err(line.error(cause::RLE_HEADER_NUMBER).with("key", key).quoting(value));
         }
         match key {
             "x" | "X" => self.width = parse_size(value),

@@ -1,6 +1,6 @@
 //! Refuses cells that are cheap to hold as a pattern, but so thinly spread that a plane would need gigabytes for them.
 
-use crate::format::{Pattern, ReadError};
+use crate::format::{Pattern, ReadError, cause};
 
 /// A plane stores whole blocks of this size, however few of their cells are alive.
 const BLOCK_WIDTH: u32 = 64;
@@ -14,9 +14,7 @@ pub(super) fn check(pattern: &Pattern) -> Result<(), ReadError> {
     if blocks_in_box <= MOST_BLOCKS || live_blocks(pattern) <= MOST_BLOCKS {
         return Ok(());
     }
-    Err(ReadError::too_large(format_args!(
-        "its cells are spread over more than the limit of {MOST_BLOCKS} blocks of {BLOCK_WIDTH}×{BLOCK_HEIGHT}"
-    )))
+    Err(ReadError::new(cause::TOO_SPREAD).with("limit", MOST_BLOCKS).with_size(BLOCK_WIDTH.into(), BLOCK_HEIGHT.into()))
 }
 
 fn live_blocks(pattern: &Pattern) -> u64 {

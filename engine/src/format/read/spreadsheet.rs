@@ -3,13 +3,10 @@
 use super::lines::{Line, Lines, is_comment, parse_entry, parse_pair};
 use super::metadata::Metadata;
 use crate::format::canvas::Canvas;
-use crate::format::error::quote;
-use crate::format::{Limits, Pattern, ReadError};
+use crate::format::{Limits, Pattern, ReadError, cause};
 
 /// In order of precedence: where semicolons separate, a comma is a decimal point.
 const DELIMITERS: [char; 5] = [';', '\t', ',', '|', ' '];
-
-const COORDINATES: &str = "if these are coordinates, put `#Life 1.06` on the first line";
 
 /// Whether the first line is a row of a grid.
 pub(super) fn starts_at(mut text: Lines) -> bool {
@@ -97,15 +94,13 @@ fn refuse_possible_coordinates(text: Lines, delimiter: char) -> Result<(), ReadE
     let pairs: Option<Vec<_>> = text.content().take(5).map(|line| parse_pair(line.text)).collect();
     match pairs {
         Some(pairs) if delimiter == ' ' && (1..pairs.len()).all(|n| !pairs[..n].contains(&pairs[n])) => {
-            Err(ReadError::new(format!(
-                "this is ambiguous: {COORDINATES}; if it is a grid, separate its cells with commas"
-            )))
+            Err(ReadError::new(cause::SHEET_AMBIGUOUS))
         }
         _ => Ok(()),
     }
 }
 
 fn bad_value(row: Line, field: &str, x: u64) -> ReadError {
-    let advice = if parse_pair(row.text).is_some() { COORDINATES } else { "remove any headings and totals" };
-    row.error(format!("the value in column {} is {}, not 0 or 1: {advice}", x + 1, quote(field)))
+    let cause = if parse_pair(row.text).is_some() { cause::SHEET_COORDINATES } else { cause::SHEET_VALUE };
+    row.error(cause).with("column", x + 1).quoting(field)
 }

@@ -6,7 +6,7 @@ use std::char::REPLACEMENT_CHARACTER;
 use anstream::adapter::strip_str;
 
 use super::plaintext;
-use crate::format::ReadError;
+use crate::format::{ReadError, cause};
 
 const ESCAPE: char = '\x1b';
 
@@ -41,7 +41,7 @@ pub(super) fn blame_binary_data(text: &str, error: ReadError) -> ReadError {
     let is_binary = |byte: u8| byte.is_ascii_control() && !byte.is_ascii_whitespace();
     let control_characters = text.bytes().take(1024).filter(|&byte| is_binary(byte)).count();
     if control_characters > 2 && !error.is_too_large() {
-        return ReadError::new("this is binary data, not a pattern file");
+        return ReadError::new(cause::BINARY);
     }
     error
 }

@@ -6,7 +6,7 @@ use std::io::{ErrorKind, Read};
 use flate2::bufread::GzDecoder;
 use infer::MatcherType;
 
-use crate::format::{Limits, ReadError};
+use crate::format::{Limits, ReadError, cause};
 
 const GZIP: &[u8] = b"\x1f\x8b";
 
@@ -51,20 +51,17 @@ fn other_file_type(bytes: &[u8]) -> Option<infer::Type> {
 }
 
 fn refusal_of(file_type: infer::Type) -> ReadError {
-    const SAVE: &str = "save the pattern as plain text or CSV";
     let name = file_type.extension();
-    let (what, advice) = match (file_type.matcher_type(), name) {
-        (_, "gz") => ("gzip within gzip within gzip".to_owned(), "unpack it first"),
-        (_, "rtf") => ("a rich text (RTF) document".to_owned(), SAVE),
-        (_, "pdf" | "ps") => (format!("a {} document", name.to_uppercase()), SAVE),
-        (_, "zip" | "tar" | "rar" | "7z" | "bz2" | "xz" | "zst") => {
-            (format!("a {name} archive"), "unpack it first; only gzip is read directly")
-        }
-        (MatcherType::Image, _) => (format!("a {} image", name.to_uppercase()), SAVE),
-        (MatcherType::Doc, _) | (_, "msi") => ("an office document".to_owned(), SAVE),
-        _ => (format!("binary data ({name})"), SAVE),
+    let (cause, what) = match (file_type.matcher_type(), name) {
+        (_, "gz") => (cause::ARCHIVE, "gzip within gzip within gzip".to_owned()),
+        (_, "zip" | "tar" | "rar" | "7z" | "bz2" | "xz" | "zst") => (cause::ARCHIVE, format!("a {name} archive")),
+        (_, "rtf") => (cause::OTHER_FILE, "a rich text (RTF) document".to_owned()),
+        (_, "pdf" | "ps") => (cause::OTHER_FILE, format!("a {} document", name.to_uppercase())),
+        (MatcherType::Image, _) => (cause::OTHER_FILE, format!("a {} image", name.to_uppercase())),
+        (MatcherType::Doc, _) | (_, "msi") => (cause::OTHER_FILE, "an office document".to_owned()),
+        _ => (cause::OTHER_FILE, format!("binary data ({name})")),
     };
-    ReadError::new(format!("this is {what}, not a pattern file: {advice}"))
+    ReadError::new(cause).with("extension", name).with("what", what)
 }
 
 /// Files joined with `cat` are one stream of several members. flate2's `MultiGzDecoder` would neither bound their
@@ -75,19 +72,17 @@ fn gunzip(mut packed: &[u8], limits: &Limits) -> Result<Vec<u8>, ReadError> {
         if !packed.starts_with(GZIP) {
             break;
         } else if member == GZIP_MEMBERS {
-            return Err(ReadError::too_large(format_args!(
-                "it has more than the limit of {GZIP_MEMBERS} gzip members"
-            )));
+            return Err(ReadError::new(cause::TOO_MANY_MEMBERS).with("limit", GZIP_MEMBERS));
         }
         let room = (limits.max_unpacked_bytes - unpacked.len() as u64).saturating_add(1);
         GzDecoder::new(&mut packed).take(room).read_to_end(&mut unpacked).map_err(|error| match error.kind() {
-            ErrorKind::UnexpectedEof => ReadError::new("the gzip data is truncated: was the download cut short?"),
-            _ => ReadError::new(format!("the gzip data is damaged or truncated: {error}")),
+            ErrorKind::UnexpectedEof => ReadError::new(cause::GZIP_TRUNCATED),
+            _ => ReadError::new(cause::GZIP_DAMAGED).with("what", error.to_string()),
         })?;
         limits.check_bytes(unpacked.len())?;
     }
     if packed.iter().any(|byte| *byte != 0 && !byte.is_ascii_whitespace()) {
-        return Err(ReadError::new("the gzip data is damaged: other data follows its end"));
+        return Err(ReadError::new(cause::GZIP_DAMAGED).with("what", "other data follows its end"));
     }
     Ok(unpacked)
 }
