@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use futures_util::StreamExt;
+use lifejar_protocol::Refusal;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
@@ -31,14 +32,15 @@ impl App {
         slot.rights(self.keyring.rights(shown), shown)
     }
 
-    /// The most cells that someone may give a jar that now has `present`, with all other jars as they are.
-    pub fn most_cells(&self, rights: Rights, present: u64) -> u64 {
-        self.limits.most_cells(rights).min(self.room_for(present))
-    }
-
-    /// The same, as far as the server's own cap goes.
-    pub fn room_for(&self, present: u64) -> u64 {
-        self.limits.max_cells.saturating_sub(self.shelf.cells()) + present
+    /// The same, for something that is about to be done. A node may not have heard yet that the key has been replaced.
+    pub async fn current_rights(&self, slot: &Slot, shown: &[KeyHash]) -> Result<Rights, Refusal> {
+        let rights = self.rights(slot, shown);
+        let rests_on_jars_key = !rights.operator && (rights.keeper || !rights.member);
+        if !shown.is_empty() && rests_on_jars_key && self.shelf.host.is_shared() {
+            self.shelf.refresh(slot).await?;
+            return Ok(self.rights(slot, shown));
+        }
+        Ok(rights)
     }
 
     pub async fn reload(&self) -> StoreResult<()> {

@@ -2,15 +2,15 @@
 
 use bytes::Bytes;
 use lifejar_engine::format::{Limits, ReadError};
-use lifejar_engine::{Colour, library};
+use lifejar_engine::{Colour, MAX_SIDE, Shape, library};
 use lifejar_protocol::{Action, Command, ErrorCode, MAX_SEED, Moment, Patch, PatternSource, Refusal, Request};
 
 use crate::app::App;
-use crate::guard::{Address, Budget, Cost, Payer, Rights};
+use crate::guard::Rights;
 use crate::jar::{self, LoadOrder, Order, PatchOrder, PatternFile, Sender, SenderId};
-use crate::room::PendingAnswer;
+use crate::room::{PendingAnswer, memory_of};
+use crate::shares::{Cost, FILES, HEAVY_COMMANDS, Payer, SNIPPETS, in_place};
 use crate::shelf::Visit;
-use crate::workers::{FILES, SNIPPETS, in_place};
 
 /// The largest pattern file, once unpacked.
 pub const LARGEST_FILE: u64 = 64 << 20;
@@ -18,13 +18,14 @@ pub const LARGEST_FILE: u64 = 64 << 20;
 /// A longer `pattern` is not looked for in the library.
 const LONGEST_NAME: usize = 80;
 
+/// A larger patch that covers over half of its jar has the cooldown of a `clear`.
+const SMALL_PATCH: u64 = 1024;
+
 /// Someone who sends commands to one jar.
 pub struct Intake<'a> {
     pub app: &'a App,
     pub jar: &'a Visit,
-    pub address: Address,
-    /// A WebSocket's own budget.
-    pub budget: Option<&'a mut Budget>,
+    pub payer: &'a Payer,
     pub rights: Rights,
     pub id: SenderId,
     pub name: String,
@@ -33,7 +34,7 @@ pub struct Intake<'a> {
 
 impl Intake<'_> {
     /// Queues a command. The message that it came in has been charged for.
-    pub async fn command(mut self, command: Command) -> Result<PendingAnswer, Refusal> {
+    pub async fn command(self, command: Command) -> Result<PendingAnswer, Refusal> {
         let order = match command {
             Command::Toggle { x, y } => Order::Toggle { x, y },
             Command::Set { cells, alive } => Order::Set { cells, alive },
@@ -64,14 +65,15 @@ impl Intake<'_> {
     }
 
     /// Queues a `load` of a file's raw bytes.
-    pub async fn upload(mut self, file: Bytes, grow: bool) -> Result<PendingAnswer, Refusal> {
+    pub async fn upload(self, file: Bytes, grow: bool) -> Result<PendingAnswer, Refusal> {
         let pattern_file = self.read(Action::Load, file).await?;
         self.submit(Order::Load(Box::new(LoadOrder::new(pattern_file, None, grow, true)))).await
     }
 
     /// A keeper may bring back the export of any jar that they may have, which can take a little over a byte a cell.
     pub fn largest_file(&self) -> u64 {
-        let cells = if self.rights.keeper { self.area().max(self.app.limits.most_cells(self.rights)) } else { 0 };
+        let cells =
+            if self.rights.keeper { self.shape().area().max(self.app.limits.most_cells(self.rights)) } else { 0 };
         LARGEST_FILE.max(cells + cells / 16)
     }
 
@@ -80,22 +82,12 @@ impl Intake<'_> {
         jar::permit(self.jar.summary().status.policy, true, self.rights.keeper, action)
     }
 
-    pub fn charge(&mut self, cost: Cost) -> Result<(), Refusal> {
-        let payer = self.budget.as_deref_mut().map_or(Payer::HttpCommands, Payer::Connection);
-        self.app.limiter.charge(self.address, payer, self.rights, cost)
-    }
-
-    fn owe(&mut self, cost: Cost) {
-        let payer = self.budget.as_deref_mut().map_or(Payer::HttpCommands, Payer::Connection);
-        self.app.limiter.owe(self.address, payer, self.rights, cost);
-    }
-
-    fn area(&self) -> u64 {
-        self.jar.summary().status.shape().area()
+    fn shape(&self) -> Shape {
+        self.jar.summary().status.shape()
     }
 
     /// A command's `pattern`, which may be a name from the library.
-    async fn pattern(&mut self, action: Action, source: PatternSource) -> Result<PatternFile, Refusal> {
+    async fn pattern(&self, action: Action, source: PatternSource) -> Result<PatternFile, Refusal> {
         let name = as_name(&source);
         if let Some(entry) = name.and_then(library::find) {
             return self.read(action, Bytes::from_static(entry.rle.as_bytes())).await;
@@ -109,42 +101,63 @@ impl Intake<'_> {
         })
     }
 
-    async fn read(&mut self, action: Action, file: Bytes) -> Result<PatternFile, Refusal> {
+    async fn read(&self, action: Action, file: Bytes) -> Result<PatternFile, Refusal> {
         self.permit(action)?;
-        let estimate = Cost::reading(&file);
-        self.charge(estimate)?;
-        // Millions of tiny lines take ten times as long as a soup of the same size.
-        let charge = self.app.limiter.deferred_command_charge(self.address, self.rights, estimate);
         let limits = Limits::new(self.largest_file());
-        // Stamps have their own lane, so that a glider never waits behind an upload.
         let pool = if file.len() <= 4096 { &SNIPPETS } else { &FILES };
-        let pattern_file =
-            pool.run(move || charge.run(|| PatternFile::read(file, &limits))).await?.map_err(unreadable)?;
+        let mut pattern_file =
+            pool.run(self.payer, move || PatternFile::read(file, &limits)).await?.map_err(unreadable)?;
         // A short file can describe a vast pattern. Refuse that here, so that it never waits in a queue.
         let live = pattern_file.pattern.live_box().unwrap_or_default();
-        let shape = self.jar.summary().status.shape();
-        if live.area() > shape.area() {
-            jar::check_area(live.width.into(), live.height.into(), self.app.most_cells(self.rights, shape.area()))?;
+        if live.area() > self.shape().area() {
+            jar::check_area(live.width.into(), live.height.into(), self.app.limits.most_cells(self.rights))?;
         }
+        let held = self.payer.hold(pattern_file.file.len() as u64 + live.area() / 8)?;
+        pattern_file.file = held.attach(pattern_file.file);
         Ok(pattern_file)
     }
 
-    async fn submit(mut self, order: Order) -> Result<PendingAnswer, Refusal> {
+    async fn submit(self, order: Order) -> Result<PendingAnswer, Refusal> {
         self.permit(order.action())?;
-        let area = self.area();
-        self.charge(cost(&order, area))?;
-        // The work of reading has been charged already. Were the rest refused for that, so would every retry.
-        if let Order::Load(load) = &order {
-            self.owe(Cost::scanning(area.max(load.pattern_file.pattern.live_box().unwrap_or_default().area())));
-        }
-        let most_cells = match order {
-            // The jar has had that size before, and whoever could shrink it must be able to undo that.
-            Order::Restore { .. } => self.app.room_for(area),
-            Order::Load(_) | Order::Configure(_) => self.app.most_cells(self.rights, area),
-            _ => area,
+        let Intake { app, jar, payer, rights, .. } = self;
+        payer.charge(cost(&order, self.shape()))?;
+        let turn = match order {
+            _ if order.is_light(self.shape()) => None,
+            // These were let in when their files were read.
+            Order::Stamp { .. } | Order::Load(_) | Order::Patch(_) => Some(HEAVY_COMMANDS.assured_turn(payer).await),
+            _ => Some(HEAVY_COMMANDS.turn(payer).await?),
         };
-        let Intake { id, name, colour, rights, .. } = self;
-        self.jar.submit(order, Sender { id, name: Some(name), colour, keeper: rights.keeper, most_cells }).await
+        // Only now does the jar show the sender's earlier changes of size.
+        let shape = self.shape();
+        let mut memory = payer.hold_nothing();
+        let wanted_cells = match &order {
+            Order::Configure(new) if new.width.or(new.height).is_some() => {
+                let width = new.width.unwrap_or(shape.width);
+                let height = new.height.unwrap_or(shape.height);
+                if width < shape.width || height < shape.height {
+                    payer.charge(Cost { cooldown: 1.0, ..Cost::default() })?;
+                }
+                Some(app.limits.most_cells(rights))
+            }
+            Order::Load(_) => Some(app.limits.most_cells(rights)),
+            // The jar has had that size before, and whoever could shrink it must be able to undo that.
+            Order::Restore { .. } => Some(u64::from(MAX_SIDE).pow(2)),
+            _ => None,
+        };
+        let room = wanted_cells.map(|cells| app.shelf.reserve_growth(&jar.name, cells, &app.limits));
+        if room.is_some() && !jar.slot.meta().member {
+            // One whose share is full can enlarge no more jars. If this one grows, whoever woke it holds that.
+            memory.resize(memory_of(shape, false))?;
+        }
+        let most_cells = room.as_ref().map_or(shape.area(), |room| room.cells);
+        let sender =
+            Sender { id: self.id, name: Some(self.name), colour: self.colour, keeper: rights.keeper, most_cells };
+        let payer = payer.clone();
+        let bill = move |took| {
+            payer.bill(took);
+            drop((turn, room, memory));
+        };
+        jar.submit(order, sender, Some(Box::new(bill))).await
     }
 }
 
@@ -156,26 +169,22 @@ fn as_name(source: &PatternSource) -> Option<&str> {
     (name.len() <= LONGEST_NAME && name.contains(char::is_alphabetic) && name.chars().all(is_of_a_name)).then_some(name)
 }
 
-fn cost(order: &Order, area: u64) -> Cost {
+/// What is known beforehand. The time that an order takes is billed afterwards, and here only checked.
+fn cost(order: &Order, jar: Shape) -> Cost {
+    let cells = |cells: u64| Cost { cells: cells as f64, ..Cost::default() };
     match order {
-        Order::Toggle { .. } | Order::Start | Order::Stop | Order::Sow { .. } | Order::Keep(_) => Cost::default(),
-        Order::Set { cells, .. } => Cost { cells: cells.len() as f64, ..Cost::default() },
-        Order::Stamp { pattern_file, .. } => {
-            let spread = pattern_file.pattern.live_box().unwrap_or_default().area();
-            Cost { cells: pattern_file.pattern.population().max(spread / 256) as f64, ..Cost::default() }
-        }
-        Order::Step { count } => Cost::work(f64::from(*count) * area.max(1 << 14) as f64 / f64::from(1 << 28)),
-        Order::Configure(new) if (new.width, new.height, new.edge, new.rule) == (None, None, None, None) => {
-            Cost::default()
-        }
-        Order::Configure(_) => Cost::work(1.0 + Cost::scanning(area).work),
-        Order::Clear | Order::Reseed { .. } => Cost { cooldown: 1.0, ..Cost::scanning(area) },
-        Order::Load(_) => Cost { cooldown: 1.0, ..Cost::default() },
-        Order::Restore { .. } => Cost { cooldown: 1.0, ..Cost::recalling(2 * area) },
+        Order::Set { cells: listed, .. } => cells(listed.len() as u64),
+        Order::Stamp { pattern_file, .. } => cells(pattern_file.pattern.population()),
         Order::Patch(patch) => {
             let population = patch.pattern_file.as_ref().map_or(0, |file| file.pattern.population());
-            Cost { cells: population.max(patch.area() / 256) as f64, ..Cost::default() }
+            let replaces_most = patch.area() > (jar.area() / 2).max(SMALL_PATCH);
+            Cost { cooldown: replaces_most.into(), ..cells(population.max(patch.area() / 16)) }
         }
+        Order::Step { .. } => Cost::ANY_TIME,
+        Order::Clear | Order::Reseed { .. } | Order::Restore { .. } => Cost { cooldown: 1.0, ..Cost::ANY_TIME },
+        Order::Load(_) => Cost { cooldown: 1.0, ..Cost::default() },
+        Order::Toggle { .. } | Order::Start | Order::Stop | Order::Configure(_) => Cost::default(),
+        Order::Sow { .. } | Order::Keep(_) => Cost::default(),
     }
 }
 

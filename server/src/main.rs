@@ -14,6 +14,7 @@ mod jar;
 mod journal;
 mod metrics;
 mod room;
+mod shares;
 mod shelf;
 #[cfg(test)]
 mod simulation;
@@ -21,7 +22,6 @@ mod socket;
 mod store;
 mod task;
 mod text;
-mod workers;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -7,24 +7,23 @@ use std::time::{Duration, Instant};
 
 use bytes::Bytes;
 use lifejar_engine::Rect;
-use lifejar_protocol::{ColouredPicture, Encoding, ErrorCode, Refusal, ServerMessage, Stamp, Status, Version};
+use lifejar_protocol::{ColouredPicture, Encoding, Refusal, ServerMessage, Stamp, Status, Version};
 use tokio::sync::{Mutex, mpsc, watch};
 use tokio_tungstenite::tungstenite::protocol::frame::coding::Data;
 
 use super::message_log::{LogReader, MessageLog};
+use super::subscribers::Subscribers;
 use super::{Signals, framing};
 use crate::downgrade;
 use crate::metrics::METRICS;
-use crate::workers::FRAMES;
+use crate::shares::{FRAMES, Payer};
 
-/// The weight of all channels in the process, which is roughly the bytes that they can come to hold.
-static TOTAL_WEIGHT: AtomicU64 = AtomicU64::new(0);
-const MOST_WEIGHT: u64 = 1 << 31;
-
-/// A channel up to this weight is light: it may encode without changing threads, queue more copies, and open when
-/// heavier ones have used up [`MOST_WEIGHT`], up to as much again.
+/// A channel up to this weight is light: it may encode without changing threads, and queue more copies.
 const LIGHT: u64 = 1 << 21;
 const MOST_INLINE: Duration = Duration::from_micros(500);
+
+/// Beside those in its queue, a channel has the last copy of its view, and while it encodes about as much again twice.
+const KEPT_COPIES: u64 = 3;
 
 /// How a viewer wants its frames written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -53,9 +52,12 @@ pub struct FrameSource {
 pub struct Channel {
     pub view: Rect,
     pub format: FrameFormat,
+    pub(super) subscribers: parking_lot::Mutex<Subscribers>,
+    log: Arc<MessageLog>,
     latest: watch::Receiver<Option<Latest>>,
     /// Shared by all who join at the same frame.
     opening: Mutex<Option<Opening>>,
+    opening_bytes: AtomicUsize,
     queued: AtomicUsize,
     /// It was passed over for lack of room.
     was_skipped: AtomicBool,
@@ -79,42 +81,55 @@ pub struct Opening {
 /// The jar's end of a channel. Dropping it ends the channel's task.
 pub struct ChannelSender {
     pub channel: Arc<Channel>,
-    sources: mpsc::Sender<FrameSource>,
+    sources: mpsc::Sender<(FrameSource, Payer)>,
 }
 
 impl ChannelSender {
-    pub(super) fn open(view: Rect, format: FrameFormat, signals: Arc<Signals>) -> Result<ChannelSender, Refusal> {
+    pub(super) fn open(
+        view: Rect,
+        format: FrameFormat,
+        payer: &Payer,
+        signals: Arc<Signals>,
+    ) -> Result<ChannelSender, Refusal> {
         let (announce, latest) = watch::channel(None);
         let channel = Arc::new(Channel {
             view,
             format,
+            subscribers: Subscribers::new(payer, KEPT_COPIES * view.area() / 8)?.into(),
+            log: Arc::default(),
             latest,
             opening: Mutex::new(None),
+            opening_bytes: AtomicUsize::new(0),
             queued: AtomicUsize::new(0),
             was_skipped: AtomicBool::new(false),
             last_cost_ns: AtomicU64::new(0),
         });
-        let weight = channel.weight();
         METRICS.channels.inc();
-        if TOTAL_WEIGHT.fetch_add(weight, SeqCst) > if weight <= LIGHT { 2 * MOST_WEIGHT } else { MOST_WEIGHT } {
-            return Err(Refusal::new(ErrorCode::Unavailable, "the server is showing as many views as it can"));
-        }
         let (sources, queue) = mpsc::channel(channel.capacity());
         tokio::spawn(channel.clone().run(queue, announce, signals));
         Ok(ChannelSender { channel, sources })
     }
 
     /// The caller has seen [`Channel::has_room`].
-    pub fn send(&self, source: FrameSource) {
+    pub fn send(&self, source: FrameSource, payer: Payer) {
         self.channel.queued.fetch_add(1, SeqCst);
-        let _ = self.sources.try_send(source);
+        self.channel.hold_memory(&source);
+        let _ = self.sources.try_send((source, payer));
     }
 }
 
 impl Channel {
-    /// Its cost in time and memory, relative to others.
+    /// Its cost, relative to others.
     pub fn weight(&self) -> u64 {
         (self.view.area() * if self.format.encoding.is_binary() { 1 } else { 16 }).max(1 << 16)
+    }
+
+    /// For copies like this one, the frames in its log, and its opening.
+    fn hold_memory(&self, source: &FrameSource) {
+        let copy = self.view.area() / 8 * if source.view.colours.is_wild() { 1 } else { 5 };
+        let copies = KEPT_COPIES + self.queued.load(SeqCst) as u64;
+        let encoded = self.log.bytes() + self.opening_bytes.load(SeqCst);
+        self.subscribers.lock().hold(copies * copy + encoded as u64);
     }
 
     fn capacity(&self) -> usize {
@@ -145,17 +160,24 @@ impl Channel {
     }
 
     /// An opening that shows at least `revision`. `None` if the channel has been closed.
-    pub async fn opening(&self, revision: u64) -> Option<Opening> {
+    pub async fn opening(&self, revision: u64, payer: &Payer) -> Option<Opening> {
         self.reach(revision).await?;
+        let serves = |opening: &Opening| opening.revision >= revision && !opening.rest.is_stale();
+        if let Some(opening) = self.opening.lock().await.clone().filter(serves) {
+            return Some(opening);
+        }
+        // The turn comes before the lock, or all would wait for one who has a long queue of their own.
+        let turn = if self.weight() > 1 << 18 { Some(FRAMES.assured_turn(payer).await) } else { None };
         let mut cached = self.opening.lock().await;
-        if cached.as_ref().is_none_or(|opening| opening.revision < revision || opening.rest.is_stale()) {
+        if !cached.as_ref().is_some_and(serves) {
             let Latest { source, rest } = self.reach(revision).await?;
             let format = self.format;
-            let revision = source.meta.revision;
-            let small = self.weight() <= 1 << 18;
-            let encode = move || encode(format, None, &source);
-            let framed = if small { encode() } else { FRAMES.run(encode).await.ok()? };
-            *cached = Some(Opening { framed, rest, revision });
+            let shown = source.clone();
+            let encode = move || encode(format, None, &shown);
+            let framed = if let Some(turn) = turn { turn.run(encode).await.ok()? } else { payer.timed(encode) };
+            self.opening_bytes.store(framed.len(), SeqCst);
+            self.hold_memory(&source);
+            *cached = Some(Opening { framed, rest, revision: source.meta.revision });
         }
         cached.clone()
     }
@@ -167,38 +189,43 @@ impl Channel {
 
     async fn run(
         self: Arc<Self>,
-        mut queue: mpsc::Receiver<FrameSource>,
+        mut queue: mpsc::Receiver<(FrameSource, Payer)>,
         announce: watch::Sender<Option<Latest>>,
         signals: Arc<Signals>,
     ) {
-        let log = Arc::new(MessageLog::default());
         let mut before: Option<Arc<FrameSource>> = None;
-        while let Some(mut source) = queue.recv().await {
+        while let Some((mut source, payer)) = queue.recv().await.filter(|_| !queue.is_closed()) {
             source.view.picture.stamp.frame = before.as_ref().map_or(0, |before| before.view.picture.stamp.frame) + 1;
             let source = Arc::new(source);
             if let Some(before) = before.replace(source.clone()) {
-                let Some(framed) = self.next_frame(before, source.clone()).await else { return };
-                log.push(framed, Instant::now());
+                let Some(framed) = self.next_frame(before, source.clone(), &payer).await else { return };
+                self.log.push(framed, Instant::now());
                 signals.unswept.notify_one();
             }
-            announce.send_replace(Some(Latest { source, rest: log.end() }));
+            announce.send_replace(Some(Latest { source: source.clone(), rest: self.log.end() }));
             if let Ok(mut outdated) = self.opening.try_lock() {
                 *outdated = None;
+                self.opening_bytes.store(0, SeqCst);
             }
             self.queued.fetch_sub(1, SeqCst);
+            self.hold_memory(&source);
             if self.was_skipped.swap(false, SeqCst) {
                 signals.frame_wanted.notify_one();
             }
         }
     }
 
-    async fn next_frame(&self, before: Arc<FrameSource>, source: Arc<FrameSource>) -> Option<Bytes> {
+    async fn next_frame(&self, before: Arc<FrameSource>, source: Arc<FrameSource>, payer: &Payer) -> Option<Bytes> {
         let format = self.format;
-        let timed = move || {
+        let work = move || {
             let began = Instant::now();
             (encode(format, Some(&before), &source), began.elapsed())
         };
-        let (framed, cost) = if self.inline().is_some() { timed() } else { FRAMES.run(timed).await.ok()? };
+        let (framed, cost) = if self.inline().is_some() {
+            payer.timed(work)
+        } else {
+            FRAMES.assured_turn(payer).await.run(work).await.ok()?
+        };
         // One slow frame may only mean that the thread was not scheduled. It must not put a cheap channel in the queue
         // behind the costly ones.
         let believable = 2 * self.last_cost_ns.load(SeqCst) + MOST_INLINE.as_nanos() as u64 / 5;
@@ -210,7 +237,6 @@ impl Channel {
 
 impl Drop for Channel {
     fn drop(&mut self) {
-        TOTAL_WEIGHT.fetch_sub(self.weight(), SeqCst);
         METRICS.channels.dec();
     }
 }

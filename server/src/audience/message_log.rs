@@ -53,6 +53,10 @@ impl MessageLog {
         entries.kept.push_back((now, framed));
     }
 
+    pub fn bytes(&self) -> usize {
+        self.0.read().bytes
+    }
+
     /// A reader that will read whatever is pushed from now on.
     pub fn end(self: &Arc<Self>) -> LogReader {
         let entries = self.0.read();

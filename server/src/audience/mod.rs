@@ -8,6 +8,7 @@ mod channel;
 pub mod framing;
 mod message_log;
 mod outlet;
+mod subscribers;
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -26,6 +27,7 @@ pub use self::outlet::Outlet;
 #[cfg(test)]
 pub use self::{channel::encode, message_log::LogReader};
 use crate::downgrade;
+use crate::shares::Payer;
 
 /// A sweep leaves this long for each write that it made before the next one starts. A write costs about half of it,
 /// so a jar's crowd takes about half a core, and a larger crowd gets more frames in each write.
@@ -65,7 +67,6 @@ struct ChannelTable {
 
 struct ChannelEntry {
     sender: ChannelSender,
-    viewers: u32,
     /// The revision of the last copy that it was given.
     shown: u64,
 }
@@ -74,6 +75,7 @@ struct ChannelEntry {
 pub struct Subscription {
     audience: Arc<Audience>,
     pub channel: Arc<Channel>,
+    number: u64,
 }
 
 impl Audience {
@@ -94,20 +96,26 @@ impl Audience {
         self.viewers.lock().values().for_each(|viewer| viewer.outlet.dismiss(code));
     }
 
-    /// Finds or opens the channel for a view.
-    pub fn subscribe(self: &Arc<Self>, asked: Option<Rect>, format: FrameFormat) -> Result<Subscription, Refusal> {
+    /// Finds or opens the channel for a view. `payer` is for its frames.
+    pub fn subscribe(
+        self: &Arc<Self>,
+        asked: Option<Rect>,
+        format: FrameFormat,
+        payer: Payer,
+    ) -> Result<Subscription, Refusal> {
         let channels = &mut *self.channels.lock();
         let view = view::resolve(asked, channels.jar_size.0, channels.jar_size.1, format.encoding)?;
         let entry = match channels.entries.entry((view, format)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(place) => {
-                let sender = ChannelSender::open(view, format, self.signals.clone())?;
+                let sender = ChannelSender::open(view, format, &payer, self.signals.clone())?;
                 self.signals.frame_wanted.notify_one();
-                place.insert(ChannelEntry { sender, viewers: 0, shown: 0 })
+                place.insert(ChannelEntry { sender, shown: 0 })
             }
         };
-        entry.viewers += 1;
-        Ok(Subscription { audience: self.clone(), channel: entry.sender.channel.clone() })
+        let channel = entry.sender.channel.clone();
+        let number = channel.subscribers.lock().add(payer);
+        Ok(Subscription { audience: self.clone(), channel, number })
     }
 
     /// Views depend on the jar's size, so when that changes every viewer must subscribe again.
@@ -135,28 +143,31 @@ impl Audience {
     pub fn show(&self, world: &World, meta: &FrameMeta, since_last: Duration) -> bool {
         let mut waiting = Vec::new();
         for entry in self.channels.lock().entries.values().filter(|entry| entry.shown < meta.revision) {
-            let claim = f64::from(entry.viewers) * (meta.revision - entry.shown) as f64;
+            let claim = entry.sender.channel.subscribers.lock().count() as f64 * (meta.revision - entry.shown) as f64;
             waiting.push((claim / entry.sender.channel.weight() as f64, entry.sender.channel.clone()));
         }
         waiting.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut deadline = Instant::now() + (since_last / 2).min(MOST_SHOWING);
         let mut served = 0;
+        let mut is_paid_for = true;
         for (_, channel) in waiting {
             // However late it is, a few are served: the clock also runs while this thread is not scheduled.
             if served >= 4 && Instant::now() >= deadline {
                 return false;
             }
-            if channel.has_room() {
-                let view = downgrade::picture(channel.format.version, world, channel.view, meta.stamp);
+            let payer = channel.subscribers.lock().payer();
+            is_paid_for &= payer.is_some();
+            if let Some(payer) = payer.filter(|_| channel.has_room()) {
+                let view = payer.timed(|| downgrade::picture(channel.format.version, world, channel.view, meta.stamp));
                 if let Some(entry) = self.channels.lock().entry_of(&channel) {
-                    entry.sender.send(FrameSource { view, meta: meta.clone() });
+                    entry.sender.send(FrameSource { view, meta: meta.clone() }, payer);
                     entry.shown = meta.revision;
                 }
                 deadline -= channel.inline_cost();
                 served += 1;
             }
         }
-        true
+        is_paid_for
     }
 
     /// Whether showing a frame may take long enough to hold up other tasks.
@@ -206,20 +217,19 @@ impl Subscription {
         self.audience.channels.lock().entry_of(&self.channel).is_none()
     }
 
-    /// Whether its frames are made for this viewer alone.
-    pub fn is_private(&self) -> bool {
-        self.audience.channels.lock().entry_of(&self.channel).is_none_or(|entry| entry.viewers == 1)
+    /// Says whom to send away should there be no room for its frames.
+    pub fn attach(&self, outlet: &Arc<Outlet>) {
+        self.channel.subscribers.lock().attach(self.number, outlet);
     }
 }
 
 impl Drop for Subscription {
     fn drop(&mut self) {
         let mut channels = self.audience.channels.lock();
-        if let Some(entry) = channels.entry_of(&self.channel) {
-            entry.viewers -= 1;
-            if entry.viewers == 0 {
-                channels.entries.remove(&(self.channel.view, self.channel.format));
-            }
+        let mut subscribers = self.channel.subscribers.lock();
+        subscribers.remove(self.number);
+        if subscribers.count() == 0 && channels.entry_of(&self.channel).is_some() {
+            channels.entries.remove(&(self.channel.view, self.channel.format));
         }
     }
 }

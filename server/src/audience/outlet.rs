@@ -14,6 +14,7 @@ use tokio::sync::Notify;
 use super::Opening;
 use super::message_log::{Lagged, LogReader};
 use crate::metrics::METRICS;
+use crate::shares::Held;
 
 /// One write gathers at most this much from the logs; the rest stays there, shared.
 const GATHER_ENTRIES: usize = 32;
@@ -29,9 +30,12 @@ pub struct Outlet {
     attention: Notify,
 }
 
-#[derive(Default)]
 struct OutletState {
     queue: VecDeque<Bytes>,
+    /// How much of the first message has been written. Its memory is not free until the rest is.
+    written: usize,
+    /// For the queue, while the socket takes no more. The logs soon forget what is in it.
+    held: Held,
     frames: Option<LogReader>,
     feeds: Vec<LogReader>,
     condition: OutletCondition,
@@ -51,8 +55,16 @@ pub struct OutletCondition {
 }
 
 impl Outlet {
-    pub fn new(socket: TcpStream) -> Outlet {
-        Outlet { socket, state: Mutex::default(), attention: Notify::new() }
+    pub fn new(socket: TcpStream, held: Held) -> Outlet {
+        let state = OutletState {
+            queue: VecDeque::new(),
+            written: 0,
+            held,
+            frames: None,
+            feeds: Vec::new(),
+            condition: OutletCondition::default(),
+        };
+        Outlet { socket, state: Mutex::new(state), attention: Notify::new() }
     }
 
     pub fn socket(&self) -> &TcpStream {
@@ -128,11 +140,18 @@ impl Outlet {
         let before = state.condition;
         let mut writes = 0;
         while !state.condition.blocked && !state.condition.broken && state.gather() {
-            match self.write(&mut state.queue) {
+            match self.write(state) {
                 Ok(()) => writes += 1,
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => state.condition.blocked = true,
                 Err(_) => state.condition.broken = true,
             }
+        }
+        let unsent = state.written + state.queue.iter().map(Bytes::len).sum::<usize>();
+        if state.held.stretch(unsent as u64).is_err() {
+            METRICS.overloaded_viewers.inc();
+            state.condition.broken = true;
+            state.queue.clear();
+            state.written = 0;
         }
         state.queue.shrink_to(GATHER_ENTRIES / 2);
         if state.condition != before {
@@ -141,7 +160,7 @@ impl Outlet {
         writes
     }
 
-    fn write(&self, queue: &mut VecDeque<Bytes>) -> io::Result<()> {
+    fn write(&self, OutletState { queue, written: begun, .. }: &mut OutletState) -> io::Result<()> {
         let mut slices = [IoSlice::new(&[]); GATHER_ENTRIES];
         let count = slices.iter_mut().zip(&*queue).map(|(slice, framed)| *slice = IoSlice::new(framed)).count();
         let mut written = self.socket.try_write_vectored(&slices[..count])?;
@@ -150,10 +169,12 @@ impl Outlet {
         while let Some(front) = queue.front_mut() {
             if written < front.len() {
                 front.advance(written);
+                *begun += written;
                 break;
             }
             written -= front.len();
             queue.pop_front();
+            *begun = 0;
         }
         Ok(())
     }

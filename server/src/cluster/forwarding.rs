@@ -9,23 +9,26 @@ use std::time::{Duration, Instant};
 use async_nats::{RequestErrorKind, Subscriber};
 use bytes::Bytes;
 use futures_util::StreamExt;
+use tokio::sync::oneshot;
 
 use super::wire::{self, Orders, Piece};
 use crate::broker::{Broker, PIECE};
 use crate::room::Room;
-use crate::task::{Answer, Submission, not_taking_orders};
-use crate::workers::in_place;
+use crate::shares::in_place;
+use crate::task::{Answer, Bill, Submission, not_taking_orders};
 
 /// Long enough for the largest load. The death of an owner is noticed sooner, by its pings.
 const ANSWER_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// An order whose reply is dropped is told that its outcome is unknown.
 pub async fn send(broker: Broker, subject: String, submissions: Vec<Submission>) {
-    let (orders, replies): (Orders, Vec<_>) =
-        submissions.into_iter().map(|Submission { order, sender, reply }| ((order, sender), reply)).unzip();
+    let (orders, replies): (Orders, Vec<_>) = submissions
+        .into_iter()
+        .map(|Submission { order, sender, reply, bill }| ((order, sender), (reply, bill)))
+        .unzip();
     let parcel = wire::encode(&orders);
     let transfer = rand::random();
-    let mut answers = vec![Err(not_taking_orders()); replies.len()];
+    let mut answers = vec![(Err(not_taking_orders()), Duration::ZERO); replies.len()];
     for (index, bytes) in parcel.chunks(PIECE).enumerate().take_while(|_| broker.is_connected()) {
         let offset = index * PIECE;
         let bytes = parcel.slice_ref(bytes);
@@ -39,7 +42,8 @@ pub async fn send(broker: Broker, subject: String, submissions: Vec<Submission>)
             Err(_) => break,
         }
     }
-    for (reply, answer) in replies.into_iter().zip(answers) {
+    for ((reply, bill), (answer, took)) in replies.into_iter().zip(answers) {
+        bill.into_iter().for_each(|bill| bill(took));
         let _ = reply.send(answer);
     }
 }
@@ -62,13 +66,15 @@ pub async fn receive(broker: Broker, mut pieces: Subscriber, room: Arc<Room>) {
         let orders = is_whole.then(|| in_place(parcel.len() > 4096, || wire::decode::<Orders>(&parcel))).flatten();
         let mut pending = Vec::new();
         for (order, sender) in orders.unwrap_or_default() {
-            pending.push(room.submit(order, sender).await);
+            let (tell, took) = oneshot::channel();
+            let bill: Bill = Box::new(move |time| _ = tell.send(time));
+            pending.push((room.submit(order, sender, Some(bill)).await, took));
         }
         let client = broker.client.clone();
         tokio::spawn(async move {
-            let mut answers: Vec<Answer> = Vec::new();
-            for queued in pending {
-                answers.push(async { queued?.get().await }.await);
+            let mut answers: Vec<(Answer, Duration)> = Vec::new();
+            for (queued, took) in pending {
+                answers.push((async { queued?.get().await }.await, took.await.unwrap_or_default()));
             }
             let _ = client.publish(reply, serde_json::to_vec(&answers).unwrap_or_default().into()).await;
         });

@@ -18,6 +18,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use lifejar_protocol::Visitor;
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
 
@@ -26,7 +27,7 @@ use self::lease::{Holder, Lease};
 use self::watchdog::CatchUp;
 use crate::broker::Broker;
 use crate::journal::Recovered;
-use crate::room::feeds::Sanction;
+use crate::room::feeds::{Offender, Sanction, VisitorQuery};
 use crate::room::{Driver, Host, Room};
 use crate::store::{JarId, SharedStore, StoreResult};
 use crate::task::Event;
@@ -101,8 +102,16 @@ impl Host for Cluster {
         }
     }
 
-    async fn sanction(&self, room: &Room, visitor: u64, sanction: Sanction) -> bool {
+    async fn sanction(&self, room: &Room, visitor: u64, sanction: Option<Sanction>) -> Option<Offender> {
         visitors::sanction(&self.broker, room, visitor, sanction).await
+    }
+
+    async fn visitors(&self, room: &Room, query: VisitorQuery) -> Vec<Visitor> {
+        visitors::list(&self.broker, room, query).await
+    }
+
+    fn is_shared(&self) -> bool {
+        true
     }
 
     async fn forget(&self, jar: JarId) -> StoreResult<()> {

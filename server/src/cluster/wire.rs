@@ -21,7 +21,8 @@ impl Holder {
         self.subject("ping")
     }
 
-    /// Takes the [`Piece`]s of [`Orders`], and answers the last with a JSON array of their answers.
+    /// Takes the [`Piece`]s of [`Orders`], and answers the last with a JSON array of their answers and the
+    /// time that each took.
     pub fn orders(&self) -> String {
         self.subject("orders")
     }

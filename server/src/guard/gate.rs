@@ -20,6 +20,7 @@ pub struct Connection {
 
 pub struct Gate {
     places: Arc<Semaphore>,
+    most: usize,
 }
 
 impl Gate {
@@ -29,12 +30,17 @@ impl Gate {
         let wanted = if limits.no_rate_limits { usize::MAX } else { limits.max_connections };
         let most = wanted.min(descriptors.clamp(1, 1 << 24) as usize);
         tracing::debug!(most, "accepting connections");
-        Gate { places: Arc::new(Semaphore::new(most)) }
+        Gate { places: Arc::new(Semaphore::new(most)), most }
     }
 
     /// A proxy's connections are not counted against its own address.
     pub fn admit(&self, peer: IpAddr, limiter: &Arc<Limiter>, proxies: &Proxies) -> Result<Connection, Refusal> {
-        let full = |_| Refusal::new(ErrorCode::Unavailable, "the server has as many connections as it can take");
+        let full = |_| {
+            Refusal::new(
+                ErrorCode::Unavailable,
+                format!("the server has {} connections, which is as many as it can take", self.most),
+            )
+        };
         let place = self.places.clone().try_acquire_owned().map_err(full)?;
         let permit = (!proxies.contains(peer)).then(|| limiter.admit(peer.into())).transpose()?;
         Ok(Connection { peer, _place: place, _permit: permit })

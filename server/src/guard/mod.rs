@@ -1,10 +1,8 @@
-//! What makes the server safe to leave on the internet: keys, budgets, origins and caps.
+//! What makes the server safe to leave on the internet: keys, accounts, origins and caps.
 //!
 //! What a jar's policy allows is judged by the jar itself, in `jar::policy`.
 
 mod address;
-mod bucket;
-mod budget;
 mod gate;
 mod keyring;
 mod keys;
@@ -15,12 +13,10 @@ mod rights;
 use lifejar_engine::MAX_SIDE;
 
 pub use self::address::{Address, Proxies};
-pub use self::bucket::{Bucket, Quota};
-pub use self::budget::{Budget, Cost};
 pub use self::gate::{Connection, Gate};
 pub use self::keyring::{ApiKey, Keyring};
 pub use self::keys::{KeyHash, generate as generate_key};
-pub use self::limiter::{ConnectionPermit, DeferredCharge, Limiter, Payer};
+pub use self::limiter::{ConnectionPermit, Limiter, Purpose};
 pub use self::origin::{Origin, Origins};
 pub use self::rights::{Rights, wrong_key};
 

@@ -73,13 +73,13 @@ impl<T: DeserializeOwned, S: Sync> FromRequestParts<S> for Params<T> {
     }
 }
 
-/// The one variable part of the path.
-pub struct Named(pub String);
+/// The variable parts of the path.
+pub struct Named<T = String>(pub T);
 
-impl<S: Send + Sync> FromRequestParts<S> for Named {
+impl<T: DeserializeOwned + Send, S: Send + Sync> FromRequestParts<S> for Named<T> {
     type Rejection = ApiError;
 
-    async fn from_request_parts(parts: &mut Parts, state: &S) -> ApiResult<Named> {
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> ApiResult<Named<T>> {
         let path = Path::from_request_parts(parts, state).await;
         Ok(Named(path.map_err(|rejection| bad_request(rejection.body_text()))?.0))
     }

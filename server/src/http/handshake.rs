@@ -17,6 +17,7 @@ use super::error::bad_request;
 use super::{ApiResult, Caller, Params};
 use crate::app::App;
 use crate::audience::FrameFormat;
+use crate::guard::Purpose;
 use crate::shelf::MAIN;
 use crate::socket::{self, Handshake};
 use crate::text;
@@ -62,8 +63,9 @@ pub async fn upgrade(
     // Behind a proxy every connection comes from one peer, so only now is it known whose this is.
     let permit = app.proxies.contains(caller.connection.peer).then(|| app.limiter.admit(caller.address)).transpose()?;
     let jar = caller.visit(&app, params.jar.as_deref().unwrap_or(MAIN)).await?;
-    let subscription = jar.audience.subscribe(asked, format)?;
-    caller.charge(&app, socket::snapshot_cost(&subscription))?;
+    caller.payer.check_time()?;
+    let frames_payer = app.limiter.payer(caller.address, app.rights(&jar.slot, &caller.keys), Purpose::Frames)?;
+    let subscription = jar.audience.subscribe(asked, format, frames_payer)?;
 
     // A feed that this server does not have is passed over, so that newer clients can still join.
     let mut feeds: Vec<Feed> = Vec::new();
@@ -73,10 +75,11 @@ pub async fn upgrade(
     let name = params.name.and_then(|name| text::tidy(&name, MAX_NAME_CHARS));
     let device = params.device.and_then(|device| text::tidy(&device, 64));
     let colour = params.colour;
-    let Caller { address, keys, connection } = caller;
+    let Caller { address, keys, payer, connection, .. } = caller;
     let handshake = Box::new(Handshake {
         address,
         keys,
+        payer,
         connection,
         permit,
         jar,

@@ -21,6 +21,8 @@ use crate::metrics::METRICS;
 
 /// For a connection's first byte, a request's headers, and the wait between two requests.
 const HEADER_TIMEOUT: Duration = Duration::from_secs(10);
+/// The same for a proxy. Balancers reuse a connection that has been idle for up to 60 s, and answer 502 if it closes then.
+const PROXY_HEADER_TIMEOUT: Duration = Duration::from_secs(75);
 const LONGEST_HEADERS: usize = 64 << 10;
 
 /// How long the rest of a refused upload is read and thrown away. Closing on unread input resets the connection, and a
@@ -76,7 +78,7 @@ fn turn_away(socket: &TcpStream, refusal: &Refusal) {
 async fn receive(socket: TcpStream, connection: Connection, router: Router, app: Arc<App>) {
     // Not `readable()`, which may be true of a socket that has nothing.
     let mut first = [0];
-    let spoken = tokio::time::timeout(HEADER_TIMEOUT, socket.peek(&mut first));
+    let spoken = tokio::time::timeout(header_timeout(&connection, &app), socket.peek(&mut first));
     let Some(Ok(Ok(1))) = app.shutdown.run_until_cancelled(spoken).await else { return };
     let turn = NEWCOMERS.acquire().await;
     tokio::task::yield_now().await;
@@ -85,11 +87,16 @@ async fn receive(socket: TcpStream, connection: Connection, router: Router, app:
     Box::pin(converse(socket, connection, router, app)).await;
 }
 
+fn header_timeout(connection: &Connection, app: &App) -> Duration {
+    if app.proxies.contains(connection.peer) { PROXY_HEADER_TIMEOUT } else { HEADER_TIMEOUT }
+}
+
 async fn converse(socket: TcpStream, connection: Connection, router: Router, app: Arc<App>) {
     let _ = socket.set_nodelay(true);
     // Ends a connection whose peer takes none of what it is sent.
     #[cfg(target_os = "linux")]
     let _ = socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(90)));
+    let patience = header_timeout(&connection, &app);
     let connection = Arc::new(connection);
     let router = TowerToHyperService::new(router);
     let service = service_fn(move |mut request: hyper::Request<_>| {
@@ -97,7 +104,7 @@ async fn converse(socket: TcpStream, connection: Connection, router: Router, app
         router.call(request)
     });
     let mut http = http1::Builder::new();
-    http.timer(TokioTimer::new()).header_read_timeout(HEADER_TIMEOUT).max_buf_size(LONGEST_HEADERS);
+    http.timer(TokioTimer::new()).header_read_timeout(patience).max_buf_size(LONGEST_HEADERS);
     let mut conversation = http.serve_connection(TokioIo::new(socket), service).with_upgrades();
     match app.shutdown.run_until_cancelled(&mut conversation).await {
         None => {

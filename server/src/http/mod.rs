@@ -27,6 +27,7 @@ use self::caller::Caller;
 use self::error::{ApiError, ApiResult, Params};
 pub use self::listener::{bind, serve};
 use crate::app::App;
+use crate::shares::pace;
 
 const SAFETY_HEADERS: [(HeaderName, &str); 3] = [
     (
@@ -49,6 +50,7 @@ fn router(app: Arc<App>) -> Router {
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE]);
     let refuse = |status, code, message| async move { ApiError::with_status(status, Refusal::new(code, message)) };
     let router = routes::api()
+        .layer(middleware::from_fn(body::hold_answer))
         .route("/", get(page::main))
         .route("/j/{jar}", get(page::jar))
         .route("/assets/{*path}", get(page::asset))
@@ -63,9 +65,14 @@ fn router(app: Arc<App>) -> Router {
         .with_state(app)
 }
 
-async fn screen(State(app): State<Arc<App>>, request: Request, next: Next) -> Response {
-    let mut response = match app.origins.check(request.headers()) {
-        Ok(()) => next.run(request).await,
+async fn screen(State(app): State<Arc<App>>, mut request: Request, next: Next) -> Response {
+    let mut response = match app.origins.check(request.headers()).and_then(|()| Caller::of(&request, &app)) {
+        Ok(caller) => {
+            let payer = caller.payer.clone();
+            request.extensions_mut().insert(caller);
+            pace(&payer).await;
+            payer.metered(Box::pin(next.run(request))).await
+        }
         Err(refusal) => ApiError::from(refusal).into_response(),
     };
     if response.status() != StatusCode::SWITCHING_PROTOCOLS {

@@ -24,7 +24,7 @@ use lifejar_protocol::{ErrorCode, Find, Moment, OnStill, Refusal, Status, StopRe
 pub use self::cells::Cells;
 pub use self::decide::{check_area, inside, no_such_moment};
 pub use self::image::Image;
-pub use self::order::{LoadOrder, Order, Past, PatchOrder, PatternFile, Sender, SenderId};
+pub use self::order::{LoadOrder, Order, Past, PatchOrder, PatternFile, Sender, SenderId, short_hash};
 pub use self::overview::Overview;
 pub use self::policy::permit;
 pub use self::record::{Change, CommandRecord, Record, Tuning};
@@ -66,6 +66,11 @@ impl ReplayError {
     pub fn new(cause: impl ToString) -> ReplayError {
         ReplayError(cause.to_string())
     }
+}
+
+/// The cells that are stepped in a full jar of this shape. The engine steps whole tiles of 64×32, however thin the jar.
+pub fn stepped_cells(shape: Shape) -> u64 {
+    u64::from(shape.width.next_multiple_of(64)) * u64::from(shape.height.next_multiple_of(32))
 }
 
 impl Jar {
@@ -139,7 +144,7 @@ impl Jar {
 
     /// Whether going over its cells may take long enough to hold up other tasks.
     pub fn is_large(&self) -> bool {
-        self.shape().area() > 1 << 20
+        stepped_cells(self.shape()) > 1 << 20
     }
 
     pub fn status(&mut self) -> Status {

@@ -9,7 +9,7 @@ use lifejar_protocol::{Action, Find, Moment, Reseed, Settings};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Cells, Jar};
+use super::{Cells, Jar, stepped_cells};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Order {
@@ -87,7 +87,7 @@ impl PatchOrder {
 #[serde(into = "Bytes", try_from = "Bytes")]
 pub struct PatternFile {
     pub pattern: Arc<Pattern>,
-    file: Bytes,
+    pub file: Bytes,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -159,16 +159,13 @@ pub enum SenderId {
 }
 
 impl SenderId {
-    pub fn device(token: &str) -> SenderId {
-        SenderId::Device(short_hash(token))
-    }
-
     pub fn address(address: impl ToString) -> SenderId {
         SenderId::Address(short_hash(&address.to_string()))
     }
 }
 
-fn short_hash(text: &str) -> u64 {
+/// The same on every node and in every release, since sanctions are stored under it.
+pub fn short_hash(text: &str) -> u64 {
     Sha256::digest(text).iter().take(8).fold(0, |hash, &byte| hash << 8 | u64::from(byte))
 }
 
@@ -214,15 +211,22 @@ impl Order {
         }
     }
 
-    /// Whether obeying it takes no time to speak of, in a jar of this many cells.
-    pub fn is_light(&self, area: u64) -> bool {
+    /// Whether obeying it takes well under a millisecond, in a jar of this shape.
+    pub fn is_light(&self, shape: Shape) -> bool {
         match self {
             Order::Toggle { .. } | Order::Start | Order::Stop | Order::Keep(_) => true,
-            Order::Set { cells, .. } => cells.len() < 10_000,
-            Order::Stamp { pattern_file, .. } => pattern_file.pattern.width().max(pattern_file.pattern.height()) < 512,
-            Order::Patch(patch) => patch.area() < 1 << 18,
-            Order::Step { count } => area * u64::from(*count) < 1 << 22,
-            _ => false,
+            Order::Set { cells, .. } => cells.len() <= 2000,
+            Order::Stamp { pattern_file, .. } => pattern_file.pattern.width().max(pattern_file.pattern.height()) <= 128,
+            Order::Patch(patch) => {
+                patch.width.max(patch.height) <= 128
+                    && patch.pattern_file.as_ref().is_none_or(|file| file.file.len() <= 4096)
+            }
+            Order::Step { count } => stepped_cells(shape) * u64::from(*count) <= 1 << 20,
+            Order::Clear | Order::Reseed { .. } => stepped_cells(shape) <= 1 << 16,
+            Order::Configure(new) => {
+                (new.width, new.height, new.edge, new.rule, new.coloured) == (None, None, None, None, None)
+            }
+            Order::Load(_) | Order::Restore { .. } | Order::Sow { .. } => false,
         }
     }
 }

@@ -15,8 +15,8 @@ pub use self::recorder::{Commit, Recorder};
 pub use self::retention::Retention;
 pub use self::timeline::{Timeline, TimelineQuery};
 use crate::jar::Jar;
+use crate::shares::{CHECKPOINTS, Turn, in_place};
 use crate::store::{JarId, Mark, Position, SharedStore, StoreError, StoreResult};
-use crate::workers::{CHECKPOINTS, Pool, in_place};
 
 /// One jar's part of a store.
 #[derive(Clone)]
@@ -57,7 +57,7 @@ impl Journal {
         let PendingCheckpoint { mut jar, reserved, time, log_bytes } = checkpoint;
         let moment = jar.moment();
         let population = jar.population();
-        let image = on_pool(&CHECKPOINTS, move || {
+        let image = in_turn(&CHECKPOINTS.servers_turn().await, move || {
             format::encode_checkpoint(&format::Checkpoint { reserved, jar: jar.image() })
         })
         .await?;
@@ -75,9 +75,9 @@ impl Journal {
     }
 }
 
-async fn on_pool<T: Send + 'static>(
-    pool: &Pool,
+async fn in_turn<T: Send + 'static>(
+    turn: &Turn,
     work: impl FnOnce() -> StoreResult<T> + Send + 'static,
 ) -> StoreResult<T> {
-    pool.run(work).await.map_err(|refusal| StoreError::Unavailable(refusal.message))?
+    turn.run(work).await.map_err(|refusal| StoreError::Unavailable(refusal.message))?
 }

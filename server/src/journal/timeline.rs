@@ -5,9 +5,9 @@ use lifejar_protocol::{Action, Event, Moment};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Batch, Journal, format, on_pool};
+use super::{Batch, Journal, format, in_turn};
+use crate::shares::Turn;
 use crate::store::{Mark, Position, StoreResult};
-use crate::workers::REPLAYS;
 
 /// Half of the samples cover the last few minutes closely, and half all that came before.
 const MOST_SAMPLES: usize = 500;
@@ -54,14 +54,14 @@ impl Sample {
 }
 
 impl Journal {
-    pub async fn timeline(&self, page: TimelineQuery, now: Moment) -> StoreResult<Timeline> {
+    pub async fn timeline(&self, page: TimelineQuery, now: Moment, turn: &Turn) -> StoreResult<Timeline> {
         let marks = self.store.marks(self.jar).await?;
-        let (events, next_before) = self.events(&marks, page).await?;
+        let (events, next_before) = self.events(&marks, page, turn).await?;
         let early = &marks[..marks.len() - usize::from(marks.len() > 1)];
         let recent = self.store.batches(self.jar, early.last().map_or(0, |mark| mark.position), Position::MAX).await?;
         let mut samples: Vec<_> =
             thin(early).map(|mark| Sample::new(mark.moment, mark.time, mark.population)).collect();
-        for batch in decode(thin(&recent).cloned().collect()).await? {
+        for batch in decode(thin(&recent).cloned().collect(), turn).await? {
             samples.push(Sample::new(batch.head, batch.time, batch.population));
         }
         samples.dedup_by_key(|sample| (sample.seq, sample.generation));
@@ -70,7 +70,7 @@ impl Journal {
     }
 
     /// Goes back through the spans between checkpoints, skipping those in which the jar only ran.
-    async fn events(&self, marks: &[Mark], page: TimelineQuery) -> StoreResult<(Vec<Event>, Option<u64>)> {
+    async fn events(&self, marks: &[Mark], page: TimelineQuery, turn: &Turn) -> StoreResult<(Vec<Event>, Option<u64>)> {
         let mut events = Vec::new();
         let mut spans = 0;
         let mut bytes = 0;
@@ -91,7 +91,7 @@ impl Journal {
                 self.store.batches(self.jar, start.position, end.map_or(Position::MAX, |end| end.position)).await?;
             spans += 1;
             bytes += stored.iter().map(|(_, batch)| batch.len()).sum::<usize>();
-            let batches = decode(stored).await?;
+            let batches = decode(stored, turn).await?;
             let found = batches.iter().flat_map(|batch| &batch.records).filter_map(|record| record.event());
             events.splice(..0, found.filter(wanted));
             if events.len() > page.limit {
@@ -119,8 +119,8 @@ fn after(seq: u64, mut events: Vec<Event>) -> (Vec<Event>, Option<u64>) {
     (events, Some(seq + 1))
 }
 
-async fn decode(stored: Vec<(Position, Bytes)>) -> StoreResult<Vec<Batch>> {
-    on_pool(&REPLAYS, move || stored.iter().map(|(_, bytes)| format::decode_batch(bytes)).collect()).await
+async fn decode(stored: Vec<(Position, Bytes)>, turn: &Turn) -> StoreResult<Vec<Batch>> {
+    in_turn(turn, move || stored.iter().map(|(_, bytes)| format::decode_batch(bytes)).collect()).await
 }
 
 /// At most half of [`MOST_SAMPLES`], evenly spread, with the first and the last.

@@ -8,13 +8,13 @@ use tokio::task::JoinSet;
 
 use super::mailbox::{self, Mailbox, Query};
 use super::throttle::THROTTLE;
-use super::{Room, jobs};
+use super::{Room, jobs, memory_of};
 use crate::audience::FrameMeta;
 use crate::clock;
 use crate::jar::Jar;
 use crate::metrics::METRICS;
+use crate::shares::in_place;
 use crate::task::{Effect, Event, JarTask, Notice, Now, Report};
-use crate::workers::in_place;
 
 pub struct Driver {
     pub room: Arc<Room>,
@@ -102,12 +102,17 @@ impl Driver {
         match effect {
             Effect::Notice(notice) => return Some(notice),
             Effect::Answer(reply, answer) => drop(reply.send(answer)),
+            Effect::Bill(bill, took) => bill(took),
             Effect::Recorded(record) => {
                 room.feeds.recent_events.note(&record);
                 room.placed.note(&record, self.mailbox.summary.borrow().status.running);
             }
             Effect::Announce(summary) => {
                 room.audience.fit(summary.status.width, summary.status.height);
+                if let Some(memory) = &mut self.mailbox.memory {
+                    // If that is refused, the share is full, and its payer can wake and enlarge no more jars.
+                    _ = memory.stretch(memory_of(summary.status.shape(), summary.tally[0] < summary.population));
+                }
                 self.mailbox.summary.send_replace(summary);
             }
             Effect::Show { meta, since_last } => self.show(&meta, since_last),
@@ -170,7 +175,7 @@ impl Driver {
 fn answer(task: &mut JarTask, query: Query) {
     match query {
         Query::Copy(reply) => drop(reply.send(task.jar().clone())),
-        Query::Overview { size, charge, reply } => drop(reply.send(charge.run(|| task.overview(size)))),
+        Query::Overview { size, payer, reply } => drop(reply.send(payer.timed(|| task.overview(size)))),
         Query::Finds(reply) => drop(reply.send(task.jar().finds().to_vec())),
         Query::AllowanceLeft(sender, reply) => {
             let _ = reply.send(task.allowance_left(sender, now()));

@@ -1,8 +1,9 @@
 //! Who runs a room's jar: this server by itself, or whichever node of a cluster holds its lease.
 
 use async_trait::async_trait;
+use lifejar_protocol::Visitor;
 
-use super::feeds::Sanction;
+use super::feeds::{Offender, Sanction, VisitorQuery};
 use super::{Driver, Room};
 use crate::journal::Recovered;
 use crate::store::{JarId, StoreResult};
@@ -16,9 +17,19 @@ pub trait Host: Send + Sync {
     /// Waits until the room shows every command that was acknowledged before the call, if it can.
     async fn catch_up(&self, _room: &Room) {}
 
-    /// Mutes, pardons or removes a visitor, wherever they are. False if nobody knows them.
-    async fn sanction(&self, room: &Room, visitor: u64, sanction: Sanction) -> bool {
-        room.feeds.visitors.sanction(visitor, sanction).is_some()
+    /// Mutes or removes a connection, wherever it is, or with `None` pardons it. Returns `None` if nobody knows it.
+    async fn sanction(&self, room: &Room, visitor: u64, sanction: Option<Sanction>) -> Option<Offender> {
+        room.feeds.visitors.sanction(visitor, sanction)
+    }
+
+    /// The visitors on all nodes, by id.
+    async fn visitors(&self, room: &Room, query: VisitorQuery) -> Vec<Visitor> {
+        room.feeds.visitors.list(&query)
+    }
+
+    /// Whether other nodes change what is stored, so that what this one has read may be out of date.
+    fn is_shared(&self) -> bool {
+        false
     }
 
     /// Drops whatever it keeps about a jar that has been deleted.

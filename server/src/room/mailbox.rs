@@ -3,8 +3,8 @@
 use lifejar_protocol::Find;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use crate::guard::DeferredCharge;
 use crate::jar::{Jar, Overview, SenderId};
+use crate::shares::{Held, Payer};
 use crate::task::{Submission, Summary, not_taking_orders};
 
 pub struct Mailbox {
@@ -12,12 +12,14 @@ pub struct Mailbox {
     pub(super) queries: mpsc::Receiver<Query>,
     pub(super) title: watch::Receiver<Option<String>>,
     pub(super) summary: watch::Sender<Summary>,
+    /// For a guest's jar: its memory, which is held for whoever woke it.
+    pub memory: Option<Held>,
 }
 
 /// A question that is answered between two turns, and changes nothing.
 pub enum Query {
     Copy(oneshot::Sender<Jar>),
-    Overview { size: u32, charge: DeferredCharge, reply: oneshot::Sender<Overview> },
+    Overview { size: u32, payer: Payer, reply: oneshot::Sender<Overview> },
     Finds(oneshot::Sender<Vec<Find>>),
     AllowanceLeft(SenderId, oneshot::Sender<Option<u32>>),
 }

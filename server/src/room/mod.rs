@@ -18,6 +18,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
+use lifejar_engine::Shape;
 use lifejar_protocol::Refusal;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
@@ -32,10 +33,10 @@ use self::readings::Readings;
 pub use self::supervisor::supervise;
 use crate::audience::Audience;
 use crate::clock;
-use crate::jar::{Jar, Order, Sender};
+use crate::jar::{Jar, Order, Sender, stepped_cells};
 use crate::journal::{Journal, Recovered};
 use crate::store::JarId;
-use crate::task::{Answer, Submission, Summary, not_taking_orders, outcome_unknown};
+use crate::task::{Answer, Bill, Submission, Summary, not_taking_orders, outcome_unknown};
 
 /// The most orders that wait for a jar. Further senders wait up to [`PATIENCE`], and are then refused.
 const INBOX: usize = 1024;
@@ -93,7 +94,7 @@ impl Room {
         room.spawn(feeds::take_vitals);
         room.spawn(finder::run);
         let title = room.title.subscribe();
-        (room, Mailbox { orders, queries, title, summary })
+        (room, Mailbox { orders, queries, title, summary, memory: None })
     }
 
     /// Runs a task for as long as the room is open.
@@ -115,9 +116,9 @@ impl Room {
     }
 
     /// Queues an order. The jar takes orders in the order in which this returned for them.
-    pub async fn submit(&self, order: Order, sender: Sender) -> Result<PendingAnswer, Refusal> {
+    pub async fn submit(&self, order: Order, sender: Sender, bill: Option<Bill>) -> Result<PendingAnswer, Refusal> {
         let (reply, answer) = oneshot::channel();
-        let sent = self.inbox.send_timeout(Submission { order, sender, reply }, PATIENCE).await;
+        let sent = self.inbox.send_timeout(Submission { order, sender, reply, bill }, PATIENCE).await;
         sent.map(|()| PendingAnswer(answer)).map_err(|_| not_taking_orders())
     }
 
@@ -162,6 +163,11 @@ impl Room {
     pub fn last_used(&self) -> u64 {
         self.last_used.load(Ordering::Relaxed)
     }
+}
+
+/// About the most that a room takes: three bits a cell, or five times that where cells have colours, and its tasks.
+pub fn memory_of(shape: Shape, has_colours: bool) -> u64 {
+    stepped_cells(shape) * if has_colours { 15 } else { 3 } / 8 + (80 << 10)
 }
 
 /// The answer to an order that has been queued. Waiting for it may be cancelled and taken up again.

@@ -8,9 +8,8 @@ use lifejar_protocol::{ErrorCode, Find, Moment, Refusal};
 
 use super::memo::Memo;
 use super::{Query, Room};
-use crate::guard::DeferredCharge;
 use crate::jar::{Jar, Overview, SenderId, no_such_moment};
-use crate::workers::{ANALYSIS, FILES};
+use crate::shares::{ANALYSIS, Payer, Turn};
 
 #[derive(Default)]
 pub(super) struct Readings {
@@ -25,37 +24,37 @@ impl Room {
     }
 
     /// A copy of the jar, now or at a moment of its past.
-    pub async fn jar_at(&self, moment: Option<Moment>) -> Result<Jar, Refusal> {
-        let _turn = FILES.turn().await?;
+    pub async fn jar_at(&self, moment: Option<Moment>, turn: &Turn) -> Result<Jar, Refusal> {
         let Some(moment) = moment else { return self.copy().await };
         let now = self.summary();
-        let mut found = self.journal.jar_at(moment, now.moment).await?;
+        let mut found = self.journal.jar_at(moment, now.moment, turn).await?;
         if found.is_none() && moment <= now.moment && moment.seq >= now.saved_seq && now.saved_seq < now.moment.seq {
             // It was in a frame, but the commands about it were still on their way to the store.
             if !self.until(Duration::from_secs(2), |later| later.saved_seq >= now.moment.seq).await {
                 return Err(Refusal::new(ErrorCode::Unavailable, "that moment has not been saved yet"));
             }
-            found = self.journal.jar_at(moment, now.moment).await?;
+            found = self.journal.jar_at(moment, now.moment, turn).await?;
         }
         found.ok_or_else(|| no_such_moment(moment))
     }
 
     /// Of those who share a census, the one who sets it off pays for it.
-    pub async fn census(&self, charge: DeferredCharge) -> Result<Arc<(Moment, Census)>, Refusal> {
+    pub async fn census(&self, payer: &Payer) -> Result<Arc<(Moment, Census)>, Refusal> {
+        // The turn comes first, or all would wait for the census of one who has a long queue of their own.
+        let turn = ANALYSIS.turn(payer).await?;
         let take = async {
-            let turn = ANALYSIS.turn().await?;
             let jar = self.copy().await?;
             let effort = CancelOnDrop(Effort::default());
             let moment = jar.moment();
             let shared = effort.0.clone();
-            Ok((moment, (moment, turn.run(move || charge.run(|| analysis::census(jar.world(), &shared))).await?)))
+            Ok((moment, (moment, turn.run(move || analysis::census(jar.world(), &shared)).await?)))
         };
         self.readings.census.get((), self.summary().moment, take).await
     }
 
-    pub async fn overview(&self, size: u32, charge: DeferredCharge) -> Result<Arc<Overview>, Refusal> {
+    pub async fn overview(&self, size: u32, payer: &Payer) -> Result<Arc<Overview>, Refusal> {
         let take = async {
-            let overview = self.ask(|reply| Query::Overview { size, charge, reply }).await?;
+            let overview = self.ask(|reply| Query::Overview { size, payer: payer.clone(), reply }).await?;
             Ok((overview.moment, overview))
         };
         self.readings.overview.get(size, self.summary().moment, take).await

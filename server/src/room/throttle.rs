@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
 
-use crate::workers::cores;
+use crate::shares::cores;
 
 pub static THROTTLE: LazyLock<Mutex<Throttle>> =
     LazyLock::new(|| Mutex::new(Throttle::new(cores() as f64 / 2.0, Instant::now())));

@@ -1,12 +1,13 @@
 //! What is stored about a jar beside its journal. The names in the JSON are part of the stored format.
 
-use lifejar_engine::Rule;
+use lifejar_engine::{Edge, Rule, Shape};
 use lifejar_protocol::{ErrorCode, Policy, Refusal, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use crate::guard::KeyHash;
+use crate::room::feeds::Sanctions;
 use crate::store::{JarId, Stored};
 
 pub const MAIN: &str = "main";
@@ -23,6 +24,8 @@ pub struct JarMeta {
     pub member: bool,
     /// For `main`: the start-up flags as they were last given.
     pub flags: Map<String, Value>,
+    #[serde(default, skip_serializing_if = "Sanctions::is_empty")]
+    pub sanctions: Sanctions,
 }
 
 impl Stored for JarMeta {
@@ -32,7 +35,7 @@ impl Stored for JarMeta {
 impl JarMeta {
     pub fn new(member: bool) -> JarMeta {
         let id = rand::random_range(1..1 << 63);
-        JarMeta { id, title: None, listed: true, key: None, member, flags: Map::new() }
+        JarMeta { id, title: None, listed: true, key: None, member, flags: Map::new(), sanctions: Sanctions::default() }
     }
 }
 
@@ -68,6 +71,11 @@ impl ListingStats {
     pub fn new(status: &Status, generation: u64, population: u64, viewers: u64) -> ListingStats {
         let Status { running, width, height, rule, policy, .. } = *status;
         ListingStats { running, width, height, rule, policy, generation, population, viewers }
+    }
+
+    /// As far as its size goes.
+    pub fn shape(&self) -> Shape {
+        Shape { width: self.width, height: self.height, edge: Edge::Torus, rule: self.rule }
     }
 
     pub fn area(&self) -> u64 {

@@ -19,6 +19,7 @@ use crate::clock;
 use crate::jar::{Jar, Order};
 use crate::journal::Journal;
 use crate::room::{Host, PendingAnswer};
+use crate::shares::Payer;
 use crate::store::{Expect, Revised, SharedStore, StoreError, StoreResult, Stored};
 use crate::task::outcome_unknown;
 
@@ -80,6 +81,7 @@ impl Shelf {
                 Some(slot) => {
                     if meta.revision > slot.meta.read().revision {
                         *slot.meta.write() = meta;
+                        slot.brief_room();
                     }
                     slot.clone()
                 }
@@ -99,9 +101,6 @@ impl Shelf {
         let slot = slot?;
         if let Some(listing) = listing {
             *slot.listing.lock() = listing;
-        }
-        if let Some(room) = slot.room() {
-            room.set_title(slot.meta().title);
         }
         Some(slot)
     }
@@ -131,16 +130,18 @@ impl Shelf {
         }
     }
 
-    pub async fn visit(&self, name: &str) -> Result<Visit, Refusal> {
-        match self.slot(name).await?.visit_if_awake() {
+    /// `payer` pays for waking it.
+    pub async fn visit(&self, name: &str, payer: &Payer) -> Result<Visit, Refusal> {
+        let slot = self.slot(name).await?;
+        match slot.clone().visit_if_awake() {
             Some(visit) => Ok(visit),
-            None => Ok(self.visit_with(name, Vec::new()).await?.0),
+            None => Ok(to_the_end(slot.visit(self.host.clone(), Vec::new(), payer.clone())).await?.0),
         }
     }
 
     /// Visits a jar with orders from the server itself, which it obeys before it runs on.
     pub async fn visit_with(&self, name: &str, orders: Vec<Order>) -> Result<(Visit, Vec<PendingAnswer>), Refusal> {
-        to_the_end(self.slot(name).await?.visit(self.host.clone(), orders)).await
+        to_the_end(self.slot(name).await?.visit(self.host.clone(), orders, Payer::server())).await
     }
 
     pub fn check_vacant(&self, name: &str) -> Result<(), Refusal> {
@@ -169,11 +170,16 @@ impl Shelf {
     }
 
     /// Changes a jar's metadata, without losing a change that another node makes at the same time.
-    pub async fn change_meta(&self, slot: &Slot, change: impl Fn(&mut JarMeta)) -> Result<(), Refusal> {
+    ///
+    /// `change` is given what is stored, and may refuse.
+    pub async fn change_meta(
+        &self,
+        slot: &Slot,
+        change: impl Fn(&mut JarMeta) -> Result<(), Refusal>,
+    ) -> Result<(), Refusal> {
         loop {
-            let stored = self.store.get::<JarMeta>(&slot.name).await?.filter(|meta| meta.value.id == slot.id);
-            let Revised { revision, mut value } = stored.ok_or_else(|| no_such_jar(&slot.name))?;
-            change(&mut value);
+            let Revised { revision, mut value } = self.stored_meta(slot).await?;
+            change(&mut value)?;
             match self.store.put(&slot.name, Expect::Revision(revision), &value).await {
                 Err(StoreError::Conflict) => continue,
                 stored => self.adopt(&slot.name, Some(Revised { revision: stored?, value }), None).await,
@@ -182,11 +188,26 @@ impl Shelf {
         }
     }
 
-    pub async fn delete(&self, name: &str) -> Result<(), Refusal> {
+    /// Catches up with a jar's stored metadata now, without waiting to be told of a change.
+    pub async fn refresh(&self, slot: &Slot) -> Result<(), Refusal> {
+        self.adopt(&slot.name, Some(self.stored_meta(slot).await?), None).await;
+        Ok(())
+    }
+
+    /// A later jar of the same name is another jar.
+    async fn stored_meta(&self, slot: &Slot) -> Result<Revised<JarMeta>, Refusal> {
+        let stored = self.store.get::<JarMeta>(&slot.name).await?;
+        stored.filter(|meta| meta.value.id == slot.id).ok_or_else(|| no_such_jar(&slot.name))
+    }
+
+    /// `permit` is given what is stored, and may refuse.
+    pub async fn delete(&self, slot: &Slot, permit: impl Fn(&JarMeta) -> Result<(), Refusal>) -> Result<(), Refusal> {
+        let name = &slot.name;
         if name == MAIN {
             return Err(Refusal::new(ErrorCode::Forbidden, "the jar main cannot be deleted; clear it instead"));
         }
-        self.mark_pending(self.slot(name).await?.id, name).await?;
+        permit(&self.stored_meta(slot).await?.value)?;
+        self.mark_pending(slot.id, name).await?;
         self.store.delete::<JarMeta>(name).await?;
         // The jar is gone whatever becomes of its listing, which goes before the name is free for another jar.
         let _ = self.store.delete::<Listing>(name).await;

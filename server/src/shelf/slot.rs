@@ -15,7 +15,8 @@ use crate::clock;
 use crate::guard::{KeyHash, Rights};
 use crate::jar::{Order, Sender};
 use crate::journal::Journal;
-use crate::room::{Host, PendingAnswer, Room, supervise};
+use crate::room::{Host, PendingAnswer, Room, memory_of, supervise};
+use crate::shares::{Payer, REPLAYS};
 use crate::store::{JarId, Revised};
 use crate::task::not_taking_orders;
 
@@ -70,6 +71,16 @@ impl Slot {
         self.room.lock().clone()
     }
 
+    /// Tells the jar's room, if it is awake, what its metadata now says.
+    pub(super) fn brief_room(&self) {
+        // Holding it keeps an older briefing from overtaking this one.
+        let meta = &self.meta.read().value;
+        if let Some(room) = self.room() {
+            room.set_title(meta.title.clone());
+            room.feeds.visitors.follow(meta.key, meta.sanctions.clone());
+        }
+    }
+
     /// Adds what the jar's own key is good for.
     pub fn rights(&self, general: Rights, shown: &[KeyHash]) -> Rights {
         let meta = &self.meta.read().value;
@@ -97,27 +108,35 @@ impl Slot {
         self: Arc<Self>,
         host: Arc<dyn Host>,
         orders: Vec<Order>,
+        payer: Payer,
     ) -> Result<(Visit, Vec<PendingAnswer>), Refusal> {
+        // The turn comes before the lock, or all would wait for one who has a long queue of their own.
+        let turn = REPLAYS.turn(&payer).await?;
         let mut state = self.state.write().await;
         let (room, asleep) = match &*state {
             SlotState::Closed(close::JAR_DELETED) => return Err(no_such_jar(&self.name)),
             SlotState::Closed(_) => return Err(not_taking_orders()),
             SlotState::Awake(room, _) => (room.clone(), None),
             SlotState::Asleep => {
-                let mut recovered = self.journal.recover().await?;
-                let title = self.meta().title;
+                let JarMeta { title, member, .. } = self.meta();
+                // What members may make is the operator's affair, and anyone must be able to watch it.
+                let memory = (!member).then(|| payer.hold(memory_of(self.stats().shape(), false))).transpose()?;
+                let mut recovered = self.journal.recover_in(&turn).await?;
                 let journal = self.journal.clone();
-                let (room, mailbox) = Room::open(&self.name, self.id, title, journal, &mut recovered.jar);
+                let (room, mut mailbox) = Room::open(&self.name, self.id, title, journal, &mut recovered.jar);
+                mailbox.memory = memory;
                 (room, Some((mailbox, recovered)))
             }
         };
+        drop(turn);
         let mut answers = Vec::new();
         for order in orders {
-            answers.extend(room.submit(order, Sender::SERVER).await);
+            answers.extend(room.submit(order, Sender::SERVER, None).await);
         }
         if let Some((mailbox, recovered)) = asleep {
             *state = SlotState::Awake(room.clone(), tokio::spawn(supervise(host, room.clone(), mailbox, recovered)));
             *self.room.lock() = Some(room.clone());
+            self.brief_room();
         }
         let visit = Visit::new(self.clone(), room);
         drop(state);

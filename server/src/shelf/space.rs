@@ -1,7 +1,7 @@
-//! The caps on jars and cells, which count those that are still being made.
+//! The caps on jars and cells, which count those that are still being made or enlarged.
 
-use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
 
 use lifejar_protocol::{ErrorCode, Refusal};
 use parking_lot::Mutex;
@@ -9,41 +9,55 @@ use parking_lot::Mutex;
 use super::{Shelf, taken};
 use crate::guard::ServerLimits;
 
-/// The cells of each jar that is being made, by name.
-pub(super) type Reservations = Arc<Mutex<BTreeMap<String, u64>>>;
+pub(super) type Reservations = Mutex<Vec<Weak<Reservation>>>;
 
-/// Keeps a name and some space for as long as it is held.
-pub struct Reservation(Reservations, String);
+/// For as long as it is held, the jar of this name exists and has at least so many cells, as far as the caps go.
+pub struct Reservation {
+    name: String,
+    pub cells: u64,
+}
 
 impl Shelf {
-    /// The cells of all jars together.
-    pub fn cells(&self) -> u64 {
-        self.occupancy(&self.reservations.lock()).1
-    }
-
-    pub fn reserve(&self, name: &str, cells: u64, limits: &ServerLimits) -> Result<Reservation, Refusal> {
-        let mut reserved = self.reservations.lock();
-        let (jars, all_cells) = self.occupancy(&reserved);
-        if reserved.contains_key(name) || self.check_vacant(name).is_err() {
+    pub fn reserve_jar(&self, name: &str, cells: u64, limits: &ServerLimits) -> Result<Arc<Reservation>, Refusal> {
+        let mut reservations = self.reservations.lock();
+        let jars = self.cells_by_jar(&mut reservations);
+        let limit = if jars.contains_key(name) {
             return Err(taken(name));
-        }
-        if jars >= limits.max_jars || all_cells + cells > limits.max_cells {
-            return Err(Refusal::new(ErrorCode::TooLarge, "the server has no room for another jar of that size"));
-        }
-        reserved.insert(name.to_owned(), cells);
-        Ok(Reservation(self.reservations.clone(), name.to_owned()))
+        } else if jars.len() >= limits.max_jars {
+            format!("it may have {} jars", limits.max_jars)
+        } else if jars.values().sum::<u64>() + cells > limits.max_cells {
+            format!("all its jars may have {} cells", limits.max_cells)
+        } else {
+            return Ok(add(&mut reservations, name, cells));
+        };
+        Err(Refusal::new(ErrorCode::TooLarge, format!("the server has no room for another jar of that size: {limit}")))
     }
 
-    /// How many jars there are, and how many cells they have.
-    fn occupancy(&self, reserved: &BTreeMap<String, u64>) -> (usize, u64) {
-        let slots = self.slots.read();
-        let made = slots.values().filter(|slot| !reserved.contains_key(&slot.name)).map(|slot| slot.stats().area());
-        made.chain(reserved.values().copied()).fold((0, 0), |(jars, cells), area| (jars + 1, cells + area))
+    /// Room for a jar to grow to the cells that are `wanted`, or as near to that as the other jars leave.
+    pub fn reserve_growth(&self, name: &str, wanted: u64, limits: &ServerLimits) -> Arc<Reservation> {
+        let mut reservations = self.reservations.lock();
+        let mut others = self.cells_by_jar(&mut reservations);
+        others.remove(name);
+        add(&mut reservations, name, wanted.min(limits.max_cells.saturating_sub(others.values().sum())))
+    }
+
+    /// Reservations are read first: one ends only when its jar has the cells.
+    fn cells_by_jar(&self, reservations: &mut Vec<Weak<Reservation>>) -> HashMap<String, u64> {
+        reservations.retain(|reservation| reservation.strong_count() > 0);
+        let reserved: Vec<_> = reservations.iter().filter_map(Weak::upgrade).collect();
+        let reserved = reserved.iter().map(|held| (held.name.clone(), held.cells));
+        let made = self.slots().into_iter().map(|slot| (slot.name.clone(), slot.stats().area()));
+        let mut jars = HashMap::new();
+        for (name, cells) in reserved.chain(made) {
+            let most = jars.entry(name).or_default();
+            *most = cells.max(*most);
+        }
+        jars
     }
 }
 
-impl Drop for Reservation {
-    fn drop(&mut self) {
-        self.0.lock().remove(&self.1);
-    }
+fn add(reservations: &mut Vec<Weak<Reservation>>, name: &str, cells: u64) -> Arc<Reservation> {
+    let reservation = Arc::new(Reservation { name: name.to_owned(), cells });
+    reservations.push(Arc::downgrade(&reservation));
+    reservation
 }

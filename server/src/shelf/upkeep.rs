@@ -87,7 +87,7 @@ impl Shelf {
 
     async fn tend(&self, slot: &Slot, listings_due: bool) {
         if self.has_expired(slot) {
-            match self.delete(&slot.name).await {
+            match self.delete(slot, |_| Ok(())).await {
                 Ok(()) => tracing::info!(jar = slot.name, "deleted an abandoned jar"),
                 Err(refusal) => tracing::warn!(jar = slot.name, %refusal, "could not delete an abandoned jar"),
             }

@@ -133,7 +133,12 @@ impl Node {
         if self.task.has_room_for_order() {
             let (reply, answer) = oneshot::channel();
             self.give(
-                Event::Order(Submission { order: order.order.clone(), sender: order.sender.clone(), reply }),
+                Event::Order(Submission {
+                    order: order.order.clone(),
+                    sender: order.sender.clone(),
+                    bill: None,
+                    reply,
+                }),
                 env,
             );
             self.senders.waiting.push_back(Waiting { order, answer });
@@ -210,7 +215,7 @@ impl Node {
                     assert!(!is_mismatch, "a mirror computes other cells than its owner: {error}");
                     count("mirrors out of step", true);
                 }
-                Effect::Report(_) => {}
+                Effect::Report(_) | Effect::Bill(..) => {}
             }
         }
     }

@@ -9,6 +9,7 @@ use super::environment::Environment;
 use super::ledger::state_at;
 use super::node::Node;
 use crate::journal::TimelineQuery;
+use crate::shares::FILES;
 
 /// One that is kept, forgotten, lost, or was never reached.
 pub fn some_moment(Environment { ledger, rng, .. }: &mut Environment) -> Moment {
@@ -29,7 +30,9 @@ pub async fn read(node: &Node, env: &mut Environment) {
     }
     let now = node.task.jar().moment();
     let wanted = some_moment(env);
-    let Some(found) = unless_unavailable(env.journal.jar_at(wanted, now).await) else { return };
+    let Some(found) = unless_unavailable(env.journal.jar_at(wanted, now, &FILES.servers_turn().await).await) else {
+        return;
+    };
     match (found, state_at(&node.path, wanted)) {
         (Some(jar), Some(expected)) => {
             expected.check_cells(&jar);
@@ -53,7 +56,9 @@ pub async fn page_through(node: &Node, env: &mut Environment) {
     let mut told = Vec::new();
     let mut is_whole = false;
     for _ in 0..4 {
-        let Some(timeline) = unless_unavailable(env.journal.timeline(page, node.task.jar().moment()).await) else {
+        let Some(timeline) =
+            unless_unavailable(env.journal.timeline(page, node.task.jar().moment(), &FILES.servers_turn().await).await)
+        else {
             return;
         };
         assert_eq!(timeline.oldest, oldest);

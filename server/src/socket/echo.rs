@@ -11,6 +11,7 @@ use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
 use super::link::{Disconnect, Link};
 use crate::audience::framing;
+use crate::shares::Payer;
 
 /// Autobahn's longest.
 const LARGEST_MESSAGE: usize = 16 << 20;
@@ -26,7 +27,7 @@ async fn serve(listener: TcpListener) {
 }
 
 async fn echo(socket: TcpStream) {
-    let mut link = Link::new(socket, Vec::new(), LARGEST_MESSAGE).await;
+    let mut link = Link::new(socket, Vec::new(), LARGEST_MESSAGE, &Payer::server()).await;
     let outlet = link.outlet.clone();
     let disconnect = loop {
         outlet.flush();

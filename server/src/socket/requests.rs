@@ -4,25 +4,25 @@ use lifejar_engine::Rect;
 use lifejar_protocol::{Ack, Ask, Command, ErrorCode, MAX_NAME_CHARS, Refusal, Sign, Sketch, Visitor};
 
 use super::session::{PendingReply, Session};
-use crate::audience::Subscription;
-use crate::guard::{Cost, KeyHash, Payer, Rights, wrong_key};
+use crate::guard::{KeyHash, Purpose, Rights, wrong_key};
 use crate::intake::{Intake, read_request};
 use crate::metrics::METRICS;
 use crate::room::feeds::Sanction;
+use crate::shares::{Cost, Payer};
+use crate::shelf::JarMeta;
 use crate::task::Answer;
-use crate::{jar, text};
+use crate::{clock, jar, text};
 
 /// A jar's key and an API key, and one of each to spare.
 const MOST_KEYS: usize = 4;
 
 impl Session {
     /// Takes a message, and owes it an answer. False if it is refused out of hand.
-    pub(super) async fn ask(&mut self, text: &str) -> bool {
+    pub(super) async fn ask(&mut self, text: &str, payer: &Payer) -> bool {
         let parsed = read_request(text);
         let id = parsed.as_ref().map_or_else(|refusal| refusal.id.clone(), |request| request.id.clone());
-        let cost = Cost { work: (text.len() >> 16) as f64 / 16.0, ..Cost::MESSAGE };
-        let reply = match self.charge(cost).and(parsed) {
-            Ok(request) => self.grant(request.ask).await,
+        let reply = match payer.charge(Cost::MESSAGE).and(parsed) {
+            Ok(request) => self.grant(request.ask, payer).await,
             Err(refusal) => Err(refusal),
         };
         let taken = reply.is_ok();
@@ -30,25 +30,23 @@ impl Session {
         taken
     }
 
-    async fn grant(&mut self, ask: Ask) -> Result<PendingReply, Refusal> {
+    async fn grant(&mut self, ask: Ask, payer: &Payer) -> Result<PendingReply, Refusal> {
         let mut ack = Ack::new(self.jar.summary().moment);
         match ask {
-            Ask::Command(command) => return self.command(command).await,
+            Ask::Command(command) => return self.command(command, payer).await,
             Ask::View(view) => return Ok(PendingReply::Snapshot(Some(view))),
             Ask::Resync { mismatch } => {
                 METRICS.resync(if mismatch { "mismatch" } else { "asked" });
                 return Ok(PendingReply::Snapshot(None));
             }
-            Ask::Auth { key } => ack.role = Some(self.authenticate(KeyHash::of(&key))?.role()),
+            Ask::Auth { key } => ack.role = Some(self.authenticate(KeyHash::of(&key), payer).await?.role()),
             Ask::Cursor { x, y } => self.jar.feeds.visitors.point(self.id, x.zip(y)),
             Ask::Colour { colour } => self.jar.feeds.visitors.set_colour(self.id, colour),
-            Ask::Sign { sign, x, y } => self.sign(sign, x, y)?,
-            Ask::Sketch(sketch) => self.sketch(sketch)?,
+            Ask::Sign { sign, x, y } => self.sign(sign, (x, y), payer)?,
+            Ask::Sketch(sketch) => self.sketch(sketch, payer)?,
             Ask::Rename { name } => self.rename(&name)?,
-            Ask::Mute { visitor, muted } => {
-                self.sanction(visitor, if muted { Sanction::Mute } else { Sanction::Pardon }).await?;
-            }
-            Ask::Remove { visitor } => self.sanction(visitor, Sanction::Remove).await?,
+            Ask::Mute { visitor, muted } => self.sanction(visitor, muted.then_some(Sanction::Mute)).await?,
+            Ask::Remove { visitor } => self.sanction(visitor, Some(Sanction::Remove)).await?,
             _ => return Err(Refusal::new(ErrorCode::BadMessage, "this server does not know that message")),
         }
         Ok(PendingReply::Ready(Box::new(Ok(ack))))
@@ -59,9 +57,8 @@ impl Session {
         self.app.rights(&self.jar.slot, &self.keys)
     }
 
-    pub(super) fn charge(&mut self, cost: Cost) -> Result<(), Refusal> {
-        let rights = self.rights();
-        self.app.limiter.charge(self.address, Payer::Connection(&mut self.budget), rights, cost)
+    pub(super) fn payer(&self) -> Result<Payer, Refusal> {
+        self.app.limiter.payer(self.address, self.rights(), Purpose::Messages(&self.budget))
     }
 
     /// The visitor, unless a keeper has muted them.
@@ -70,18 +67,18 @@ impl Session {
         me.ok_or_else(|| Refusal::new(ErrorCode::Forbidden, "a keeper has muted you in this jar"))
     }
 
-    fn sign(&mut self, sign: Sign, x: u32, y: u32) -> Result<(), Refusal> {
+    fn sign(&mut self, sign: Sign, (x, y): (u32, u32), payer: &Payer) -> Result<(), Refusal> {
         self.unmuted()?;
         let cell = jar::inside(self.jar.summary().status.shape(), (x.into(), y.into()))?;
-        self.charge(Cost { signs: 1.0, ..Cost::default() })?;
+        payer.charge(Cost { signs: 1.0, ..Cost::default() })?;
         self.jar.feeds.visitors.sign(self.id, sign, cell);
         Ok(())
     }
 
     /// What lies outside the jar is left out, since a ghost may hang over the edge. Taking a sketch away is free.
-    fn sketch(&mut self, mut sketch: Sketch) -> Result<(), Refusal> {
+    fn sketch(&mut self, mut sketch: Sketch, payer: &Payer) -> Result<(), Refusal> {
         if !sketch.is_empty() {
-            self.charge(Cost { sketches: 1.0, ..Cost::default() })?;
+            payer.charge(Cost { sketches: 1.0, ..Cost::default() })?;
         }
         let whole = self.jar.summary().status.shape().rect();
         sketch.cells.retain(|&(x, y)| whole.contains(x, y));
@@ -90,7 +87,7 @@ impl Session {
         Ok(())
     }
 
-    async fn command(&mut self, command: Command) -> Result<PendingReply, Refusal> {
+    async fn command(&mut self, command: Command, payer: &Payer) -> Result<PendingReply, Refusal> {
         let poke = match &command {
             Command::Toggle { x, y } | Command::Stamp { x, y, .. } => Some((*x, *y)),
             Command::Patch(patch) => Some((patch.x, patch.y)),
@@ -99,40 +96,37 @@ impl Session {
         };
         let poke = poke.and_then(|(x, y)| x.try_into().ok().zip(y.try_into().ok()));
         let Visitor { name, colour, .. } = self.unmuted()?;
-        let rights = self.rights();
-        let budget = Some(&mut self.budget);
-        let intake = Intake {
-            app: &self.app,
-            jar: &self.jar,
-            address: self.address,
-            budget,
-            rights,
-            id: self.sender,
-            name,
-            colour,
-        };
+        let rights = self.app.current_rights(&self.jar.slot, &self.keys).await?;
+        let intake = Intake { app: &self.app, jar: &self.jar, payer, rights, id: self.sender, name, colour };
         let answer = intake.command(command).await?;
         self.viewing.expect_own_frame();
         Ok(PendingReply::Command(answer, poke))
     }
 
     pub(super) fn change_view(&mut self, view: Option<Rect>) -> Answer {
-        let subscription = self.viewing.find(view)?;
-        self.charge(snapshot_cost(&subscription))?;
-        self.viewing.take(view, subscription);
+        self.payer()?.check_time()?;
+        self.show(view)?;
         Ok(Ack::new(self.jar.summary().moment))
     }
 
-    fn authenticate(&mut self, key: KeyHash) -> Result<Rights, Refusal> {
-        self.charge(Cost::work(1.0))?;
-        if self.app.rights(&self.jar.slot, &[key]) == Rights::default() {
+    /// Starts afresh with a snapshot: of another view, or of the present one.
+    pub(super) fn show(&mut self, view: Option<Rect>) -> Result<(), Refusal> {
+        let frames_payer = self.app.limiter.payer(self.address, self.rights(), Purpose::Frames)?;
+        let subscription = self.viewing.find(view, frames_payer)?;
+        self.viewing.take(view, subscription, self.payer()?);
+        Ok(())
+    }
+
+    async fn authenticate(&mut self, key: KeyHash, payer: &Payer) -> Result<Rights, Refusal> {
+        payer.charge(Cost::KEY)?;
+        if self.app.current_rights(&self.jar.slot, &[key]).await? == Rights::default() {
             return Err(wrong_key());
         }
         self.keys.retain(|shown| *shown != key);
         self.keys.insert(0, key);
         self.keys.truncate(MOST_KEYS);
         let rights = self.rights();
-        self.jar.feeds.visitors.with(self.id, |me| me.role = rights.role());
+        self.jar.feeds.visitors.set_role(self.id, rights.role(), revocable(rights, &self.keys));
         Ok(rights)
     }
 
@@ -144,16 +138,22 @@ impl Session {
         Ok(())
     }
 
-    async fn sanction(&mut self, visitor: u64, sanction: Sanction) -> Result<(), Refusal> {
-        self.rights().keepers_only()?;
-        let found = self.app.shelf.host.sanction(&self.jar, visitor, sanction).await;
-        if found { Ok(()) } else { Err(Refusal::new(ErrorCode::NotFound, "that visitor is not here")) }
+    /// `None` pardons.
+    async fn sanction(&mut self, visitor: u64, sanction: Option<Sanction>) -> Result<(), Refusal> {
+        let shelf = &self.app.shelf;
+        self.app.current_rights(&self.jar.slot, &self.keys).await?.keepers_only()?;
+        let offender = shelf.host.sanction(&self.jar, visitor, sanction).await;
+        let offender = offender.ok_or_else(|| Refusal::new(ErrorCode::NotFound, "that visitor is not here"))?;
+        let Some(device) = offender.device else { return Ok(()) };
+        let record = |meta: &mut JarMeta| {
+            meta.sanctions.set(device, &offender.name, sanction, clock::unix_ms());
+            Ok(())
+        };
+        shelf.change_meta(&self.jar.slot, record).await
     }
 }
 
-/// A view that others share costs little more than the bytes of its snapshot.
-pub fn snapshot_cost(subscription: &Subscription) -> Cost {
-    Cost::work(
-        subscription.channel.weight() as f64 / f64::from(if subscription.is_private() { 1 << 22 } else { 1 << 24 }),
-    )
+/// The keys by which someone is a keeper only until the jar's key is replaced.
+pub(super) fn revocable(rights: Rights, keys: &[KeyHash]) -> Vec<KeyHash> {
+    if rights.keeper && !rights.operator { keys.to_vec() } else { Vec::new() }
 }

@@ -14,19 +14,24 @@ use tokio_tungstenite::tungstenite::Message;
 
 use super::heartbeat::{self, Heartbeat, Verdict};
 use super::link::{Disconnect, Link};
+use super::requests::revocable;
 use super::viewing::Viewing;
 use crate::app::App;
 use crate::audience::{Subscription, framing};
-use crate::guard::{Address, Budget, Connection, ConnectionPermit, Cost, KeyHash};
-use crate::jar::SenderId;
+use crate::guard::{Address, Connection, ConnectionPermit, KeyHash};
+use crate::jar::{SenderId, short_hash};
 use crate::metrics::METRICS;
 use crate::room::PendingAnswer;
 use crate::room::feeds::VisitorEntry;
+use crate::shares::{Budget, Cost, PER_CONNECTION, Payer, pace};
 use crate::shelf::Visit;
 use crate::task::Answer;
 
 /// With this many requests unanswered, no more are read.
 const MOST_IN_FLIGHT: usize = 64;
+
+/// A longer message takes long enough to read that it waits its address's turn.
+const SHORT_MESSAGE: usize = 4 << 10;
 
 /// Starts at random so that the nodes of a cluster give out different ids, and stays exact in JavaScript.
 static NEXT_ID: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(rand::random_range(1..1 << 50)));
@@ -35,6 +40,7 @@ static NEXT_ID: LazyLock<AtomicU64> = LazyLock::new(|| AtomicU64::new(rand::rand
 pub struct Handshake {
     pub address: Address,
     pub keys: Vec<KeyHash>,
+    pub payer: Payer,
     pub connection: Arc<Connection>,
     /// Behind a proxy: the claim on the true address's connections.
     pub permit: Option<ConnectionPermit>,
@@ -55,7 +61,7 @@ pub struct Session {
     pub(super) address: Address,
     /// Those that it has shown, newest first.
     pub(super) keys: Vec<KeyHash>,
-    pub(super) budget: Budget,
+    pub(super) budget: Arc<Budget>,
     pub(super) viewing: Viewing,
     /// Answers go out in the order of their requests.
     pub(super) replies: VecDeque<(Option<Id>, PendingReply)>,
@@ -77,16 +83,29 @@ pub(super) enum PendingReply {
 
 impl Session {
     pub async fn open(app: Arc<App>, link: Link, handshake: Handshake) -> Session {
-        let Handshake { address, keys, connection, permit, jar, subscription, asked, feeds, name, device, colour } =
-            handshake;
+        let Handshake {
+            address,
+            keys,
+            payer,
+            connection,
+            permit,
+            jar,
+            subscription,
+            asked,
+            feeds,
+            name,
+            device,
+            colour,
+        } = handshake;
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         let outlet = link.outlet.clone();
         let rights = app.rights(&jar.slot, &keys);
-        let sender = device.as_deref().map_or(SenderId::Connection(id), SenderId::device);
+        let device = device.as_deref().map(short_hash);
+        let sender = device.map_or(SenderId::Connection(id), SenderId::Device);
         let allowance_left = if rights.keeper { None } else { jar.allowance_left(sender).await };
         let visitor = Visitor::new(id, name.unwrap_or_else(|| format!("Visitor {}", id % 1000)), rights.role());
-        let you =
-            jar.feeds.visitors.join(VisitorEntry { visitor, device, outlet: outlet.clone() }, colour, rights.keeper);
+        let entry = VisitorEntry { visitor, device, keys: revocable(rights, &keys), outlet: outlet.clone() };
+        let you = jar.feeds.visitors.join(entry, colour);
         let version = subscription.channel.format.version;
         let mut welcome = Welcome::new(&jar.name, jar.epoch(), you);
         welcome.protocol = version.into();
@@ -94,7 +113,7 @@ impl Session {
         outlet.queue(framing::message(&ServerMessage::Welcome(welcome)));
         jar.audience.enter(id, outlet.clone(), version);
         METRICS.viewers.inc();
-        let viewing = Viewing::new(jar.room.clone(), outlet, asked, subscription);
+        let viewing = Viewing::new(jar.room.clone(), outlet, asked, subscription, payer);
         Session {
             app,
             jar,
@@ -102,7 +121,7 @@ impl Session {
             sender,
             address,
             keys,
-            budget: Budget::default(),
+            budget: Arc::new(Budget::new(&PER_CONNECTION)),
             viewing,
             replies: VecDeque::new(),
             link,
@@ -168,7 +187,13 @@ impl Session {
     async fn receive(&mut self, message: Message) -> Result<(), Disconnect> {
         self.heartbeat.heard_from();
         let refused = match message {
-            Message::Text(text) => !self.ask(&text).await,
+            Message::Text(text) => {
+                let payer = self.payer().map_err(|_| Disconnect::Close(close::OVERLOADED))?;
+                if text.len() > SHORT_MESSAGE {
+                    pace(&payer).await;
+                }
+                !payer.metered(Box::pin(self.ask(&text, &payer))).await
+            }
             Message::Binary(_) => return Err(Disconnect::Close(close::BINARY_MESSAGE)),
             control => {
                 if control.is_pong() {
@@ -177,7 +202,7 @@ impl Session {
                         self.resynchronise()?;
                     }
                 }
-                self.charge(Cost::MESSAGE).is_err()
+                self.payer().and_then(|payer| payer.charge(Cost::MESSAGE)).is_err()
             }
         };
         // Refusing costs little, but a flood of it adds up: read a flood slowly.
@@ -204,7 +229,7 @@ impl Session {
     }
 
     fn resynchronise(&mut self) -> Result<(), Disconnect> {
-        self.viewing.resynchronise().map_err(|_| Disconnect::Close(close::OVERLOADED))
+        self.show(None).map_err(|_| Disconnect::Close(close::OVERLOADED))
     }
 
     fn answer(&mut self, (id, due): (Option<Id>, Due)) {

@@ -11,6 +11,7 @@ use lifejar_protocol::{ErrorCode, Refusal, Version};
 
 use crate::audience::{FrameFormat, Opening, Outlet, Subscription};
 use crate::room::Room;
+use crate::shares::Payer;
 
 /// After a command, its sender's frames skip the sweep for this long.
 const EAGERNESS: Duration = Duration::from_millis(500);
@@ -28,38 +29,41 @@ pub struct Viewing {
 }
 
 impl Viewing {
-    pub fn new(room: Arc<Room>, outlet: Arc<Outlet>, asked: Option<Rect>, subscription: Subscription) -> Viewing {
+    pub fn new(
+        room: Arc<Room>,
+        outlet: Arc<Outlet>,
+        asked: Option<Rect>,
+        subscription: Subscription,
+        payer: Payer,
+    ) -> Viewing {
         let format = subscription.channel.format;
         let mut viewing = Viewing { room, outlet, asked, format, subscription: None, opening: None, eager: None };
-        viewing.take(asked, subscription);
+        viewing.take(asked, subscription, payer);
         viewing
     }
 
     /// Subscribes to another view, or to the present one: the default, if the jar has shrunk away from that.
-    pub fn find(&self, other: Option<Rect>) -> Result<Subscription, Refusal> {
-        match self.room.audience.subscribe(other.or(self.asked), self.format) {
+    pub fn find(&self, other: Option<Rect>, frames_payer: Payer) -> Result<Subscription, Refusal> {
+        match self.room.audience.subscribe(other.or(self.asked), self.format, frames_payer.clone()) {
             Err(refusal) if other.is_none() && refusal.code == ErrorCode::OutOfBounds => {
-                self.room.audience.subscribe(None, self.format)
+                self.room.audience.subscribe(None, self.format, frames_payer)
             }
             found => found,
         }
     }
 
-    /// Moves to a subscription from [`Viewing::find`]. A snapshot follows.
-    pub fn take(&mut self, other: Option<Rect>, subscription: Subscription) {
+    /// Moves to a subscription from [`Viewing::find`]. A snapshot follows, which `payer` pays for.
+    pub fn take(&mut self, other: Option<Rect>, subscription: Subscription, payer: Payer) {
         self.outlet.stop_frames();
+        subscription.attach(&self.outlet);
         if subscription.is_outdated() {
             self.outlet.unsubscribe();
         }
         let channel = subscription.channel.clone();
         let revision = self.room.summary().revision;
-        self.opening = Some(async move { channel.opening(revision).await }.boxed());
+        self.opening = Some(async move { channel.opening(revision, &payer).await }.boxed());
         self.asked = other.or(self.asked);
         self.subscription = Some(subscription);
-    }
-
-    pub fn resynchronise(&mut self) -> Result<(), Refusal> {
-        self.find(None).map(|subscription| self.take(None, subscription))
     }
 
     pub fn version(&self) -> Version {

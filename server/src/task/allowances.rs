@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use lifejar_protocol::{ErrorCode, Refusal};
 
-use crate::guard::{Bucket, Quota};
 use crate::jar::SenderId;
+use crate::shares::{Bucket, Quota};
 
 /// The most visitors whose allowance is not full. Others wait until some are.
 const MOST_VISITORS: usize = 50_000;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use lifejar_protocol::{Ack, Moment};
 
-use super::{Answer, Progress, Reply, Submission, Summary};
+use super::{Answer, Bill, Progress, Reply, Submission, Summary};
 use crate::audience::FrameMeta;
 use crate::jar::{Record, ReplayError};
 use crate::journal::{Commit, PendingCheckpoint};
@@ -12,6 +12,7 @@ use crate::store::{Position, StoreError};
 
 pub enum Effect {
     Answer(Reply, Answer),
+    Bill(Bill, Duration),
     /// The jar has had this record, and the feeds may tell of it.
     Recorded(Record),
     Announce(Summary),

@@ -1,6 +1,6 @@
 //! What a jar's task is told.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use lifejar_protocol::{Ack, ErrorCode, Refusal};
 use tokio::sync::oneshot;
@@ -66,10 +66,15 @@ pub type Answer = Result<Ack, Refusal>;
 /// Where an answer goes. Dropping it says that the outcome is unknown.
 pub type Reply = oneshot::Sender<Answer>;
 
+/// Takes the time that an order took, once its result has been announced. Until then it keeps whatever its sender had to
+/// take for it, such as a place in the queue. It is dropped if the order is never looked at.
+pub type Bill = Box<dyn FnOnce(Duration) + Send>;
+
 pub struct Submission {
     pub order: Order,
     pub sender: Sender,
     pub reply: Reply,
+    pub bill: Option<Bill>,
 }
 
 pub fn not_taking_orders() -> Refusal {

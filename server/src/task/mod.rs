@@ -19,7 +19,7 @@ mod state;
 use std::time::Instant;
 
 pub use self::effect::{Effect, Ended, Job, Notice, Report};
-pub use self::event::{Answer, Event, Now, Outcome, Reply, Submission, not_taking_orders, outcome_unknown};
+pub use self::event::{Answer, Bill, Event, Now, Outcome, Reply, Submission, not_taking_orders, outcome_unknown};
 use self::mirror::Mirror;
 use self::owner::Owner;
 pub use self::progress::Progress;
@@ -131,11 +131,11 @@ impl JarTask {
     /// Whether the next turn may take long enough to hold up other tasks.
     pub fn is_heavy(&self) -> bool {
         let state = &self.state;
-        let area = state.jar.shape().area();
+        let shape = state.jar.shape();
         state.jar.is_large()
             || match &self.role {
                 Role::Idle => false,
-                Role::Owner(_) => state.orders.iter().any(|submission| !submission.order.is_light(area)),
+                Role::Owner(_) => state.orders.iter().any(|submission| !submission.order.is_light(shape)),
                 Role::Mirror(mirror) => mirror.is_heavy(&state.jar),
             }
     }

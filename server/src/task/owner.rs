@@ -8,7 +8,7 @@ use lifejar_protocol::{Ack, Moment, Refusal};
 use super::pace::Pace;
 use super::progress::Unsent;
 use super::state::TaskState;
-use super::{Effect, Ended, Job, Notice, Now, Outcome, Reply, Report, Submission, outcome_unknown};
+use super::{Bill, Effect, Ended, Job, Notice, Now, Outcome, Reply, Report, Submission, outcome_unknown};
 use crate::jar::{Jar, Order, Past, Record, Sender, SenderId};
 use crate::journal::{Commit, Recorder, Recovered};
 use crate::store::{Position, StoreError, StoreResult};
@@ -30,6 +30,11 @@ pub struct Owner {
     /// When the last turn ended, if it left orders that it had no time for.
     cut_short: Option<Instant>,
     restoring: Restoring,
+    /// When the reading of a `restore`'s moment began, which its sender pays for too.
+    recall_began: Option<Instant>,
+    /// The order that the last piece of work obeyed or refused, and since when it has taken time.
+    unbilled: Option<(Bill, Instant)>,
+    bills: Vec<Effect>,
     /// These wait for the next save.
     acks: Vec<(Reply, Ack)>,
     is_saving: bool,
@@ -77,6 +82,9 @@ impl Owner {
             turn: None,
             cut_short: None,
             restoring: Restoring::No,
+            recall_began: None,
+            unbilled: None,
+            bills: Vec::new(),
             acks: Vec::new(),
             is_saving: true,
             last_save: now.instant,
@@ -146,8 +154,10 @@ impl Owner {
 
     /// Obeys the next order if there is one and there is time, and else moves on to the generations.
     fn take_order(&mut self, state: &mut TaskState, began: Instant, now: Now) -> Turn {
+        self.bills.extend(self.unbilled.take().map(|(bill, since)| Effect::Bill(bill, now.instant - since)));
         let is_late = now.instant - began > HALF_TURN;
-        if !is_late && let Some(Submission { order, sender, reply }) = self.next_order(state) {
+        if !is_late && let Some(Submission { order, sender, reply, bill }) = self.next_order(state, now) {
+            self.unbilled = bill.zip(self.recall_began.take().or(Some(now.instant)));
             match self.obey(state, order, sender, now) {
                 Ok(ack) => self.acks.push((reply, ack)),
                 Err(refusal) => state.emit(Effect::Answer(reply, Err(refusal))),
@@ -163,12 +173,13 @@ impl Owner {
     }
 
     /// The first order in the queue, unless it has to wait.
-    fn next_order(&mut self, state: &mut TaskState) -> Option<Submission> {
+    fn next_order(&mut self, state: &mut TaskState, now: Now) -> Option<Submission> {
         if self.restoring == Restoring::Reading {
             return None;
         }
         if !state.publisher.is_available() {
             self.restoring = Restoring::No;
+            self.recall_began = None;
             state.refuse_waiting();
         }
         let next = state.orders.front().filter(|_| self.recorder.has_room(&state.jar))?;
@@ -177,6 +188,7 @@ impl Owner {
             && from <= state.jar.moment()
             && state.jar.permit(&next.sender, next.order.action()).is_ok()
         {
+            self.recall_began = Some(now.instant);
             self.recall(state, from);
             return None;
         }
@@ -236,6 +248,7 @@ impl Owner {
             state.emit(Effect::Report(Report::Ran { generations, took }));
         }
         self.publish(state, run.is_some(), now);
+        state.effects.extend(self.bills.drain(..));
         if self.save_due(state).is_some_and(|due| due <= now.instant) {
             let commit = self.recorder.seal(&mut state.jar, now.unix_ms, self.checkpoints_under_way == 0);
             self.save(state, commit, now);
@@ -351,7 +364,10 @@ impl Owner {
                 state.orders.push_front(restore);
             }
             (Ok(_), _) => unreachable!("an order has overtaken a restore"),
-            (Err(error), _) => state.emit(Effect::Answer(restore.reply, Err(error.into()))),
+            (Err(error), _) => {
+                self.recall_began = None;
+                state.emit(Effect::Answer(restore.reply, Err(error.into())));
+            }
         }
     }
 }

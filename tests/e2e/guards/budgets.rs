@@ -40,16 +40,16 @@ async fn exhaust(server: &Server, request: &str, headers: &[(&str, &str)], body:
 
 #[tokio::test]
 async fn messages_cells_and_work_each_have_a_budget() {
-    let server = Launch::limited().start("--width 1024 --height 1024 --paused --pattern block").await;
+    let server = Launch::limited().start("--width 1024 --height 1024 --paused --seed 1").await;
     let patch: Vec<_> = (0..20_000).map(|n| (n % 1000, n / 1000)).collect();
     for (command, times, cause) in [
         (json!({"type": "toggle", "x": 0, "y": 0}), 1000, "messages"),
-        (json!({"type": "step", "count": 2000}), 12, "work"),
+        (json!({"type": "step", "count": 500}), 200, "work"),
         (json!({"type": "set", "cells": patch, "alive": false}), 15, "cells"),
     ] {
         let mut viewer = server.join("view=0,0,1,1").await;
         let answers = burst(&mut viewer, times, command.clone()).await;
-        assert!((4..times).contains(&accepted(&answers)), "{cause}");
+        assert!((1..times).contains(&accepted(&answers)), "{cause}");
         let refusal = answers.iter().rfind(|answer| answer["type"] == "error").unwrap();
         assert!(refusal["message"].as_str().unwrap().contains(cause), "{refusal}");
     }
@@ -115,9 +115,9 @@ async fn a_load_that_costs_a_whole_budget_gets_through_after_the_wait_that_it_is
 }
 
 #[tokio::test]
-async fn reading_a_vast_jar_costs_by_its_size() {
-    let server = Launch::limited().start("--paused --width 16384 --height 16384 --pattern block").await;
-    exhaust(&server, "GET /api/jars/main/moment?view=0,0,1,1", &[], "").await;
+async fn reading_a_large_jar_is_billed_by_the_time_that_it_takes() {
+    let server = Launch::limited().start("--paused --width 2048 --height 2048 --seed 1 --budget 0.01").await;
+    exhaust(&server, "GET /api/jars/main/pattern", &[], "").await;
 }
 
 #[tokio::test]

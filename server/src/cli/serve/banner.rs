@@ -1,19 +1,35 @@
 //! What the server says when it is ready. Programs read the one line on standard output; the rest is for people.
 
 use std::io::{self, IsTerminal, Write};
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{IpAddr, Ipv4Addr, SocketAddr, UdpSocket};
 
 use qrcode::QrCode;
 use qrcode::render::unicode::Dense1x2;
 
-/// The address that other devices most likely reach: a home network's, before a container bridge's or a VPN's.
+/// Never reached: it is set aside for documentation, so only the default route leads there.
+const FAR_AWAY: (Ipv4Addr, u16) = (Ipv4Addr::new(203, 0, 113, 1), 9);
+
+/// The address that other devices most likely reach.
 pub fn lan_url(port: u16) -> Option<String> {
     let addresses = if_addrs::get_if_addrs().ok()?.into_iter().filter_map(|interface| match interface.ip() {
         IpAddr::V4(ip) if !ip.is_loopback() => Some(ip),
         _ => None,
     });
-    let ip = addresses.min_by_key(|ip| (ip.octets()[..2] != [192, 168], ip.octets()[0] != 10, ip.is_link_local()))?;
-    Some(format!("http://{ip}:{port}"))
+    Some(format!("http://{}:{port}", likeliest(addresses, default_routes_address())?))
+}
+
+/// Connecting a UDP socket sends nothing, but makes the system choose the address that it would send from.
+fn default_routes_address() -> Option<IpAddr> {
+    let socket = UdpSocket::bind((Ipv4Addr::UNSPECIFIED, 0)).ok()?;
+    socket.connect(FAR_AWAY).ok()?;
+    Some(socket.local_addr().ok()?.ip())
+}
+
+/// That of the default route. On a network that leads nowhere, a home network's comes before a container bridge's.
+fn likeliest(addresses: impl Iterator<Item = Ipv4Addr>, routed: Option<IpAddr>) -> Option<Ipv4Addr> {
+    addresses.min_by_key(|&ip| {
+        (Some(ip.into()) != routed, ip.octets()[..2] != [192, 168], ip.octets()[0] != 10, ip.is_link_local())
+    })
 }
 
 /// Who else can open the page.
@@ -54,4 +70,19 @@ pub fn print(address: SocketAddr, reach: Reach, key: &str, json_logs: bool) {
 fn qr_code(url: &str) -> String {
     let draw = |code: QrCode| code.render::<Dense1x2>().dark_color(Dense1x2::Light).light_color(Dense1x2::Dark).build();
     QrCode::new(url).map(draw).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_default_route_wins_over_a_virtual_machines_network() {
+        let [bridge, virtual_machines, school] =
+            ["172.17.0.1", "192.168.122.1", "10.4.0.7"].map(|ip| ip.parse().unwrap());
+        let choose = |routed: Option<Ipv4Addr>| {
+            likeliest([bridge, virtual_machines, school].into_iter(), routed.map(IpAddr::V4))
+        };
+        assert_eq!([choose(Some(school)), choose(None)], [Some(school), Some(virtual_machines)]);
+    }
 }

@@ -16,6 +16,7 @@ use sha2::{Digest, Sha256};
 use crate::cli::flags::one_of;
 use crate::cli::pattern_file;
 use crate::jar::{Jar, LoadOrder, Order, PatternFile, Sender};
+use crate::shares::Payer;
 use crate::shelf::{JarMeta, MAIN, Shelf, Slot};
 
 #[derive(clap::Args)]
@@ -123,7 +124,7 @@ impl Plan {
             match shelf.create(MAIN, JarMeta { flags: self.given.clone(), ..JarMeta::new(true) }, jar.reborn()).await {
                 // Another node was quicker.
                 Err(refusal) if refusal.code == ErrorCode::Exists => {}
-                created => return created.and(shelf.visit(MAIN).await).map(drop).map_err(failure),
+                created => return created.and(shelf.visit(MAIN, &Payer::server()).await).map(drop).map_err(failure),
             }
         }
         let slot = shelf.slot(MAIN).await.map_err(failure)?;
@@ -139,7 +140,11 @@ impl Plan {
         }
         flags.extend(self.given);
         if flags != slot.meta().flags {
-            shelf.change_meta(&slot, |meta| meta.flags = flags.clone()).await.map_err(failure)?;
+            let remember = |meta: &mut JarMeta| {
+                meta.flags = flags.clone();
+                Ok(())
+            };
+            shelf.change_meta(&slot, remember).await.map_err(failure)?;
         }
         Ok(())
     }

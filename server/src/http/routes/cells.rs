@@ -12,12 +12,11 @@ use utoipa::IntoParams;
 use super::{AppState, File, JarPath, VersionParams};
 use crate::app::App;
 use crate::downgrade;
-use crate::guard::Cost;
 use crate::http::error::{Named, bad_request};
-use crate::http::{ApiResult, Caller, Params, body};
+use crate::http::{ApiResult, Caller, Params};
 use crate::jar::{Jar, Overview};
 use crate::journal::{Timeline, TimelineQuery};
-use crate::workers::FILES;
+use crate::shares::{FILES, Turn};
 
 /// RLE has no such limits.
 const MOST_SPELLED_OUT: u64 = 1 << 24;
@@ -63,12 +62,12 @@ pub fn check_writable(format: Format, area: u64, population: u64) -> Result<(), 
     Err(Refusal::new(ErrorCode::TooLarge, format!("the format {format} is limited to {limit}; ask for rle")))
 }
 
-async fn copy(app: &App, caller: &Caller, name: &str, when: MomentParams) -> Result<Jar, Refusal> {
+/// The jar, and the turn in which it was read. Going on in that turn keeps a caller to one copy at a time.
+async fn copy(app: &App, caller: &Caller, name: &str, when: MomentParams) -> Result<(Jar, Turn), Refusal> {
     let moment = moment_of(when.seq, when.generation)?;
     let jar = caller.visit(app, name).await?;
-    let cost = if moment.is_some() { Cost::recalling } else { Cost::scanning };
-    caller.charge(app, cost(jar.summary().status.shape().area()))?;
-    jar.jar_at(moment).await
+    let turn = FILES.turn(&caller.payer).await?;
+    Ok((jar.jar_at(moment, &turn).await?, turn))
 }
 
 /// The whole jar as a pattern file. The RLE loads back, here and in Golly, as the same world.
@@ -82,7 +81,7 @@ pub async fn export(
     Params(when): Params<MomentParams>,
 ) -> ApiResult<impl IntoResponse> {
     let format = writing.format();
-    let mut jar = copy(&app, &caller, &name, when).await?;
+    let (mut jar, turn) = copy(&app, &caller, &name, when).await?;
     let shape = jar.shape();
     let generation = jar.moment().generation;
     let title = app.shelf.slot(&name).await?.meta().title;
@@ -94,12 +93,12 @@ pub async fn export(
         check_writable(format, shape.area(), jar.population())?;
         let mut file = Vec::new();
         format::write(&mut file, format, &jar.cells(), &about).map_err(bad_request)?;
-        body::lend(file)
+        Ok::<_, Refusal>(file)
     };
     let disposition = format!("inline; filename=\"{name}-{generation}.{}\"", format.extension());
     Ok((
         [(header::CONTENT_TYPE, format.content_type().to_owned()), (header::CONTENT_DISPOSITION, disposition)],
-        FILES.run(write).await??,
+        turn.run(write).await??,
     ))
 }
 
@@ -123,15 +122,15 @@ pub async fn moment(
     Params(VersionParams { protocol }): Params<VersionParams>,
 ) -> ApiResult<impl IntoResponse> {
     let asked = part.view.as_deref().map(view::parse).transpose()?;
-    let mut jar = copy(&app, &caller, &name, when).await?;
+    let (mut jar, turn) = copy(&app, &caller, &name, when).await?;
     let encode = move || {
         let shape = jar.shape();
         let Moment { seq, generation } = jar.moment();
         let view = view::resolve(asked, shape.width, shape.height, Encoding::Packed)?;
         let stamp = Stamp { frame: 0, seq, generation, population: jar.population() };
-        body::lend(downgrade::picture(protocol, jar.world(), view, stamp).encode_snapshot(Encoding::Packed))
+        Ok::<_, Refusal>(downgrade::picture(protocol, jar.world(), view, stamp).encode_snapshot(Encoding::Packed))
     };
-    Ok(([(header::CONTENT_TYPE, "application/octet-stream")], FILES.run(encode).await??))
+    Ok(([(header::CONTENT_TYPE, "application/octet-stream")], turn.run(encode).await??))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -154,13 +153,12 @@ pub async fn overview(
     let size = Some(size.unwrap_or(256)).filter(|size| (16..=512).contains(size));
     let size = size.ok_or_else(|| bad_request("`size` must be from 16 to 512"))?;
     let slot = app.shelf.slot(&name).await?;
+    caller.admit()?;
+    let turn = FILES.turn(&caller.payer).await?;
     if let Some(room) = slot.room() {
-        caller.charge(&app, Cost::work(0.02))?;
-        return Ok(Json(room.overview(size, caller.deferred_charge(&app)).await?));
+        return Ok(Json(room.overview(size, &caller.payer).await?));
     }
-    caller.charge(&app, Cost::scanning(slot.stats().area()))?;
-    let turn = FILES.turn().await?;
-    let mut jar = slot.journal.recover().await?.jar;
+    let mut jar = slot.journal.recover_in(&turn).await?.jar;
     Ok(Json(turn.run(move || Overview::of(&mut jar, size)).await?.into()))
 }
 
@@ -189,9 +187,8 @@ pub async fn timeline(
     let limit = Some(limit.unwrap_or(200)).filter(|limit| (1..=1000).contains(limit));
     let limit = limit.ok_or_else(|| bad_request("`limit` must be from 1 to 1000"))?;
     let jar = caller.visit(&app, &name).await?;
-    caller.charge(&app, Cost::work(0.2))?;
-    let _turn = FILES.turn().await?;
+    let turn = FILES.turn(&caller.payer).await?;
     let page = TimelineQuery { before: before.unwrap_or(u64::MAX), limit, pokes: pokes.unwrap_or(true) };
-    let timeline = jar.journal.timeline(page, jar.summary().moment).await?;
+    let timeline = jar.journal.timeline(page, jar.summary().moment, &turn).await?;
     Ok(Json(Timeline { events: downgrade::events(protocol, &timeline.events), ..timeline }))
 }

@@ -10,11 +10,12 @@ use utoipa::IntoParams;
 
 use super::{AppState, File, JarPath};
 use crate::app::App;
-use crate::guard::Cost;
+use crate::guard::{Purpose, Rights};
 use crate::http::error::{Named, bad_request};
 use crate::http::{ApiResult, Caller, Params, body};
 use crate::intake::{Intake, read_request};
 use crate::jar::SenderId;
+use crate::shares::{Cost, Payer};
 use crate::shelf::Visit;
 use crate::text;
 
@@ -35,14 +36,25 @@ pub struct GrowParams {
     grow: Option<bool>,
 }
 
-fn intake<'a>(app: &'a App, caller: &Caller, jar: &'a Visit, sender: SenderParams) -> Result<Intake<'a>, Refusal> {
+/// Lets a command in. It has its own payer, so that a flood of other requests stops nobody from drawing.
+async fn admit(app: &App, caller: &Caller, name: &str) -> Result<(Visit, Rights, Payer), Refusal> {
+    let jar = caller.visit(app, name).await?;
+    let rights = caller.rights_in(app, &jar.slot).await?;
+    let payer = app.limiter.payer(caller.address, rights, Purpose::HttpCommands)?;
+    payer.charge(Cost::MESSAGE)?;
+    Ok((jar, rights, payer))
+}
+
+fn intake<'a>(
+    app: &'a App,
+    caller: &Caller,
+    (jar, rights, payer): &'a (Visit, Rights, Payer),
+    sender: SenderParams,
+) -> Intake<'a> {
     let name = sender.name.and_then(|name| text::tidy(&name, MAX_NAME_CHARS));
     let name = name.unwrap_or_else(|| "A program".into());
-    let rights = caller.rights_in(app, &jar.slot)?;
     let id = SenderId::address(caller.address);
-    let colour = sender.colour.unwrap_or(Colour::WILD);
-    let mut intake = Intake { app, jar, address: caller.address, budget: None, rights, id, name, colour };
-    intake.charge(Cost::MESSAGE).map(|()| intake)
+    Intake { app, jar, payer, rights: *rights, id, name, colour: sender.colour.unwrap_or(Colour::WILD) }
 }
 
 /// Gives a jar one command, and answers once that is durable.
@@ -55,9 +67,9 @@ pub async fn command(
     Params(sender): Params<SenderParams>,
     body: Body,
 ) -> ApiResult<Json<ServerMessage>> {
-    let jar = caller.visit(&app, &name).await?;
-    let intake = intake(&app, &caller, &jar, sender)?;
-    let bytes = body::read(body, MAX_MESSAGE_BYTES as u64, app.limiter.share(caller.address, intake.rights)).await?;
+    let admitted = admit(&app, &caller, &name).await?;
+    let intake = intake(&app, &caller, &admitted, sender);
+    let bytes = body::read(body, MAX_MESSAGE_BYTES as u64, intake.payer).await?;
     let Request { id, ask } = read_request(body::text(&bytes)?)?;
     let answer = async {
         let Ask::Command(command) = ask else { return Err(bad_request("that message is for a WebSocket")) };
@@ -81,9 +93,9 @@ pub async fn upload(
     Params(sender): Params<SenderParams>,
     body: Body,
 ) -> ApiResult<Json<ServerMessage>> {
-    let jar = caller.visit(&app, &name).await?;
-    let intake = intake(&app, &caller, &jar, sender)?;
+    let admitted = admit(&app, &caller, &name).await?;
+    let intake = intake(&app, &caller, &admitted, sender);
     intake.permit(Action::Load)?;
-    let file = body::read(body, intake.largest_file(), app.limiter.share(caller.address, intake.rights)).await?;
+    let file = body::read(body, intake.largest_file(), intake.payer).await?;
     Ok(Json(ServerMessage::Ack(intake.upload(file, grow.unwrap_or(false)).await?.get().await?)))
 }

@@ -15,12 +15,12 @@ use utoipa::ToSchema;
 use super::cells::moment_of;
 use super::{AppState, JarPath, VersionParams};
 use crate::app::App;
-use crate::guard::{Cost, KeyHash, generate_key};
+use crate::guard::{KeyHash, generate_key};
 use crate::http::error::Named;
 use crate::http::{ApiResult, Caller, Params, body};
 use crate::jar::{Jar, Order, Sender, Tuning, check_area};
+use crate::shares::{Cost, FILES, Turn};
 use crate::shelf::{JarMeta, LONGEST_TITLE, ListingStats, check_name, to_the_end};
-use crate::workers::FILES;
 use crate::{downgrade, text};
 
 #[derive(Serialize, ToSchema)]
@@ -51,8 +51,8 @@ pub async fn list(
     Params(VersionParams { protocol }): Params<VersionParams>,
 ) -> ApiResult<Json<Jars>> {
     let slots = app.shelf.slots();
-    let sees_all = caller.rights(&app).operator;
-    caller.charge(&app, Cost::work(0.05 + slots.len() as f64 / 5000.0))?;
+    let sees_all = caller.rights.operator;
+    caller.admit()?;
     let jars = slots.iter().map(|slot| {
         let JarMeta { title, listed, .. } = slot.meta();
         let mut stats = slot.stats();
@@ -114,8 +114,8 @@ pub struct JarKey {
 #[utoipa::path(post, path = "/api/jars", tag = "jars", request_body = NewJar,
     responses((status = 201, description = "The jar.", body = JarKey)))]
 pub async fn create(State(app): AppState, caller: Caller, body: Body) -> ApiResult<(StatusCode, Json<JarKey>)> {
-    caller.charge(&app, Cost::MESSAGE)?;
-    let new: NewJar = body::json(body).await?;
+    caller.admit()?;
+    let new: NewJar = body::json(body, &caller.payer).await?;
     check_name(&new.name)?;
     let mut settings = Settings::default();
     settings.width = new.width;
@@ -129,7 +129,7 @@ pub async fn create(State(app): AppState, caller: Caller, body: Body) -> ApiResu
     settings.coloured = new.coloured;
     settings.allowance = new.allowance;
     settings.check()?;
-    let rights = caller.rights(&app);
+    let rights = caller.rights;
     let key = generate_key();
     let title = new.title.as_deref().map(tidy_title).transpose()?.flatten();
     let meta = JarMeta {
@@ -140,27 +140,33 @@ pub async fn create(State(app): AppState, caller: Caller, body: Body) -> ApiResu
     };
     app.shelf.check_vacant(&new.name)?;
 
+    let turn = FILES.turn(&caller.payer).await?;
     let mut jar = match new.from {
-        Some(source) => fork(&app, &caller, source).await?,
+        Some(source) => fork(&app, &caller, source, &turn).await?,
         None => Jar::empty()?,
     };
     let (width, height) =
         (new.width.unwrap_or(jar.shape().width).into(), new.height.unwrap_or(jar.shape().height).into());
-    check_area(width, height, app.most_cells(rights, 0))?;
-    let reservation = app.shelf.reserve(&new.name, width * height, &app.limits)?;
-    caller.charge(&app, Cost { jars: 1.0, ..Cost::scanning(width * height) })?;
+    check_area(width, height, app.limits.most_cells(rights))?;
+    let reservation = app.shelf.reserve_jar(&new.name, width * height, &app.limits)?;
+    caller.payer.charge(Cost { jars: 1.0, ..Cost::default() })?;
     let set_up = move || jar.obey(Order::Configure(settings), Sender::SERVER, 0).map(|_| jar.reborn());
-    let jar = FILES.run(set_up).await??;
+    let jar = turn.run(set_up).await??;
+    drop(turn);
     let name = new.name.clone();
     to_the_end(async move { app.shelf.create(&name, meta, jar).await.map(|()| drop(reservation)) }).await?;
     tracing::info!(jar = new.name, "made a jar");
     Ok((StatusCode::CREATED, Json(JarKey { name: new.name, key })))
 }
 
-async fn fork(app: &App, caller: &Caller, Source { jar, seq, generation }: Source) -> Result<Jar, Refusal> {
+async fn fork(
+    app: &App,
+    caller: &Caller,
+    Source { jar, seq, generation }: Source,
+    turn: &Turn,
+) -> Result<Jar, Refusal> {
     let source = caller.visit(app, &jar).await?;
-    caller.charge(app, Cost::recalling(source.summary().status.shape().area()))?;
-    let past = source.jar_at(moment_of(seq, generation)?).await?;
+    let past = source.jar_at(moment_of(seq, generation)?, turn).await?;
     let generation = past.moment().generation;
     let tuning = Tuning { rate: past.tuning().rate, coloured: past.tuning().coloured, ..Tuning::default() };
     Ok(Jar::new(past.into_world(), generation, tuning))
@@ -244,11 +250,13 @@ pub async fn change_meta(
     body: Body,
 ) -> ApiResult<StatusCode> {
     let slot = caller.kept(&app, &name).await?;
-    let MetaChange { title, listed } = body::json(body).await?;
+    let MetaChange { title, listed } = body::json(body, &caller.payer).await?;
     let title = title.as_deref().map(tidy_title).transpose()?;
     let change = move |meta: &mut JarMeta| {
+        caller.still_keeps(meta)?;
         meta.title = title.clone().unwrap_or(meta.title.take());
         meta.listed = listed.unwrap_or(meta.listed);
+        Ok(())
     };
     to_the_end(async move { app.shelf.change_meta(&slot, change).await }).await?;
     Ok(StatusCode::NO_CONTENT)
@@ -261,7 +269,8 @@ pub async fn replace_key(State(app): AppState, caller: Caller, Named(name): Name
     let slot = caller.kept(&app, &name).await?;
     let key = generate_key();
     let hash = KeyHash::of(&key);
-    to_the_end(async move { app.shelf.change_meta(&slot, |meta| meta.key = Some(hash)).await }).await?;
+    let change = move |meta: &mut JarMeta| caller.still_keeps(meta).map(|()| meta.key = Some(hash));
+    to_the_end(async move { app.shelf.change_meta(&slot, change).await }).await?;
     Ok(Json(JarKey { name, key }))
 }
 
@@ -269,8 +278,8 @@ pub async fn replace_key(State(app): AppState, caller: Caller, Named(name): Name
 #[utoipa::path(delete, path = "/api/jars/{jar}", tag = "jars", operation_id = "delete_jar", security(("key" = [])),
     params(JarPath), responses((status = 204, description = "Deleted.")))]
 pub async fn delete(State(app): AppState, caller: Caller, Named(name): Named) -> ApiResult<StatusCode> {
-    caller.kept(&app, &name).await?;
-    let delete = async move { app.shelf.delete(&name).await.inspect(|()| tracing::info!(jar = name, "deleted a jar")) };
-    to_the_end(delete).await?;
+    let slot = caller.kept(&app, &name).await?;
+    to_the_end(async move { app.shelf.delete(&slot, |meta| caller.still_keeps(meta)).await }).await?;
+    tracing::info!(jar = name, "deleted a jar");
     Ok(StatusCode::NO_CONTENT)
 }

@@ -9,10 +9,9 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::AppState;
-use crate::app::App;
-use crate::guard::Cost;
 use crate::http::error::Named;
 use crate::http::{ApiResult, Caller, body};
+use crate::shares::Cost;
 use crate::text;
 
 #[derive(Serialize, ToSchema)]
@@ -42,9 +41,9 @@ pub struct IssuedKey {
     key: String,
 }
 
-fn operator_only(app: &App, caller: &Caller) -> Result<(), Refusal> {
-    caller.charge(app, Cost::work(1.0))?;
-    match caller.rights(app).operator {
+fn operator_only(caller: &Caller) -> Result<(), Refusal> {
+    caller.payer.charge(Cost::KEY)?;
+    match caller.rights.operator {
         true => Ok(()),
         false => Err(Refusal::new(ErrorCode::Forbidden, "this takes the operator's key")),
     }
@@ -54,7 +53,7 @@ fn operator_only(app: &App, caller: &Caller) -> Result<(), Refusal> {
 #[utoipa::path(get, path = "/api/keys", tag = "keys", operation_id = "list_keys", security(("key" = [])),
     responses((status = 200, description = "The keys, without their secrets.", body = Keys)))]
 pub async fn list(State(app): AppState, caller: Caller) -> ApiResult<Json<Keys>> {
-    operator_only(&app, &caller)?;
+    operator_only(&caller)?;
     let keys = app.keyring.list().into_iter().map(|(id, key)| ListedKey { id, label: key.label, created: key.created });
     Ok(Json(Keys { keys: keys.collect() }))
 }
@@ -63,8 +62,8 @@ pub async fn list(State(app): AppState, caller: Caller) -> ApiResult<Json<Keys>>
 #[utoipa::path(post, path = "/api/keys", tag = "keys", security(("key" = [])), request_body = NewKey,
     responses((status = 201, description = "The key.", body = IssuedKey)))]
 pub async fn issue(State(app): AppState, caller: Caller, body: Body) -> ApiResult<(StatusCode, Json<IssuedKey>)> {
-    operator_only(&app, &caller)?;
-    let NewKey { label } = body::json(body).await?;
+    operator_only(&caller)?;
+    let NewKey { label } = body::json(body, &caller.payer).await?;
     let (id, key) = app.keyring.issue(text::tidy(&label, 80).unwrap_or_default()).await?;
     Ok((StatusCode::CREATED, Json(IssuedKey { id, key })))
 }
@@ -73,7 +72,7 @@ pub async fn issue(State(app): AppState, caller: Caller, body: Body) -> ApiResul
 #[utoipa::path(delete, path = "/api/keys/{id}", tag = "keys", security(("key" = [])), params(("id" = String, Path)),
     responses((status = 204, description = "Revoked.")))]
 pub async fn revoke(State(app): AppState, caller: Caller, Named(id): Named) -> ApiResult<StatusCode> {
-    operator_only(&app, &caller)?;
+    operator_only(&caller)?;
     match app.keyring.revoke(&id).await? {
         true => Ok(StatusCode::NO_CONTENT),
         false => Err(Refusal::new(ErrorCode::NotFound, "there is no key with that id").into()),

@@ -1,5 +1,7 @@
 //! What patterns are: the census, finds, identification, conversion and the library.
 
+use std::io::{self, Write};
+
 use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
@@ -9,19 +11,17 @@ use bytes::Bytes;
 use lifejar_engine::analysis::{self, Census, Effort, Identity};
 use lifejar_engine::format::{self, About, Grid, Limits};
 use lifejar_engine::{MAX_SIDE, Rule, library};
-use lifejar_protocol::{Find, Moment, Refusal};
+use lifejar_protocol::{ErrorCode, Find, Moment, Refusal};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::cells::{FormatParams, check_writable};
 use super::{AppState, File, JarPath};
-use crate::app::App;
-use crate::guard::{Cost, DeferredCharge};
 use crate::http::error::{Named, bad_request};
 use crate::http::{ApiResult, Caller, Params, body};
 use crate::intake::{LARGEST_FILE, unreadable};
 use crate::room::CancelOnDrop;
-use crate::workers::{FILES, IDENTIFYING};
+use crate::shares::{FILES, IDENTIFYING};
 
 #[derive(Serialize, ToSchema)]
 struct CensusAt<'a> {
@@ -37,11 +37,10 @@ struct CensusAt<'a> {
     responses((status = 200, description = "It includes every command acknowledged before the request.", body = CensusAt)))]
 pub async fn census(State(app): AppState, caller: Caller, Named(name): Named) -> ApiResult<impl IntoResponse> {
     let jar = caller.visit(&app, &name).await?;
-    let taken = jar.census(caller.exclusive_charge(&app).await?).await?;
-    let charge = caller.deferred_charge(&app);
-    let write =
-        move || charge.run(|| serde_json::to_vec(&CensusAt { moment: taken.0, census: &taken.1 }).map_err(bad_request));
-    Ok(([(header::CONTENT_TYPE, "application/json")], body::lend(FILES.run(write).await??)?))
+    let taken = jar.census(&caller.payer).await?;
+    let write = move || serde_json::to_vec(&CensusAt { moment: taken.0, census: &taken.1 }).map_err(bad_request);
+    let json = FILES.assured_turn(&caller.payer).await.run(write).await??;
+    Ok(([(header::CONTENT_TYPE, "application/json")], json))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -55,15 +54,13 @@ pub struct Finds {
     responses((status = 200, description = "The finds.", body = Finds)))]
 pub async fn finds(State(app): AppState, caller: Caller, Named(name): Named) -> ApiResult<Json<Finds>> {
     let jar = caller.visit(&app, &name).await?;
-    caller.charge(&app, Cost::work(0.05))?;
+    caller.payer.check_time()?;
     Ok(Json(Finds { finds: jar.finds().await? }))
 }
 
-/// Most patterns take no time and a few take seconds, so the price is charged afterwards.
-async fn receive(app: &App, caller: &Caller, body: Body) -> Result<(Bytes, DeferredCharge), Refusal> {
-    caller.charge(app, Cost::work(0.1))?;
-    let file = body::read(body, LARGEST_FILE, app.limiter.share(caller.address, caller.rights(app))).await?;
-    Ok((file, caller.exclusive_charge(app).await?))
+async fn receive(caller: &Caller, body: Body) -> Result<Bytes, Refusal> {
+    caller.admit()?;
+    body::read(body, LARGEST_FILE, &caller.payer).await
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -84,15 +81,15 @@ pub async fn identify(
     Params(RuleParams { rule }): Params<RuleParams>,
     body: Body,
 ) -> ApiResult<Json<Identity>> {
-    let (file, charge) = receive(&app, &caller, body).await?;
-    let has_more = caller.rights(&app).member || app.limits.no_rate_limits;
+    let file = receive(&caller, body).await?;
+    let has_more = caller.rights.member || app.limits.no_rate_limits;
     let effort = CancelOnDrop(if has_more { Effort::default() } else { Effort::quick() });
     let shared = effort.0.clone();
     let identify = move || {
         let pattern = format::read(&file, &Limits::new(LARGEST_FILE)).map_err(unreadable)?;
         Ok::<_, Refusal>(analysis::identify(&pattern, rule.or(pattern.rule()).unwrap_or_default(), &shared))
     };
-    Ok(Json(IDENTIFYING.run(|| charge.run(identify)).await??))
+    Ok(Json(IDENTIFYING.run(&caller.payer, identify).await??))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -115,12 +112,11 @@ pub struct Converted {
     request_body(content = File, content_type = "application/octet-stream"),
     responses((status = 200, description = "The pattern.", body = Converted)))]
 pub async fn convert(
-    State(app): AppState,
     caller: Caller,
     Params(writing): Params<FormatParams>,
     body: Body,
 ) -> ApiResult<impl IntoResponse> {
-    let (file, charge) = receive(&app, &caller, body).await?;
+    let file = receive(&caller, body).await?;
     let convert = move || {
         let pattern =
             format::read(&file, &Limits::new(LARGEST_FILE).with_max_side(MAX_SIDE.into())).map_err(unreadable)?;
@@ -129,18 +125,35 @@ pub async fn convert(
         let population = pattern.population();
         let rule = pattern.rule();
         check_writable(writing.format(), width * height, population)?;
-        let mut text = Vec::new();
+        let mut text = BoundedText(Vec::new());
         format::write_pattern(&mut text, writing.format(), &pattern, &About::new(rule.unwrap_or_default()))
-            .map_err(bad_request)?;
+            .map_err(|error| Refusal::new(ErrorCode::TooLarge, error.to_string()))?;
         let grid = pattern.grid();
         let name = pattern.name().map(str::to_owned);
         let warnings = pattern.warnings().to_vec();
-        let text = String::from_utf8(text).map_err(bad_request)?;
+        let text = String::from_utf8(text.0).map_err(bad_request)?;
         let json = serde_json::to_vec(&Converted { width, height, population, rule, grid, name, warnings, text });
-        body::lend(json.map_err(bad_request)?)
+        json.map_err(bad_request)
     };
-    let json = FILES.run(|| charge.run(convert)).await??;
+    let json = FILES.run(&caller.payer, convert).await??;
     Ok(([(header::CONTENT_TYPE, "application/json")], json))
+}
+
+/// A few hundred bytes of macrocell can stand for hundreds of megabytes of RLE, so what is written has the same limit as
+/// what is read.
+struct BoundedText(Vec<u8>);
+
+impl Write for BoundedText {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if (self.0.len() + bytes.len()) as u64 > LARGEST_FILE {
+            return Err(io::Error::other(format!("in that format it would be over {} MiB", LARGEST_FILE >> 20)));
+        }
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
 }
 
 #[derive(Serialize, ToSchema)]
@@ -150,7 +163,7 @@ pub struct Library {
 
 /// The library of classic patterns.
 #[utoipa::path(get, path = "/api/patterns", tag = "knowledge", responses((status = 200, description = "All of it.", body = Library)))]
-pub async fn library(State(app): AppState, caller: Caller) -> ApiResult<Json<Library>> {
-    caller.charge(&app, Cost::work(0.2))?;
+pub async fn library(caller: Caller) -> ApiResult<Json<Library>> {
+    caller.admit()?;
     Ok(Json(Library { patterns: library::all() }))
 }

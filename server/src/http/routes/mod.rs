@@ -7,6 +7,7 @@ mod jars;
 mod keys;
 mod knowledge;
 mod server;
+mod visitors;
 
 use std::sync::Arc;
 
@@ -56,6 +57,9 @@ pub fn api() -> Router<Arc<App>> {
         .routes(routes!(jars::list, jars::create))
         .routes(routes!(jars::describe, jars::change_meta, jars::delete))
         .routes(routes!(jars::replace_key))
+        .routes(routes!(visitors::list))
+        .routes(routes!(visitors::sanctions))
+        .routes(routes!(visitors::lift))
         .routes(routes!(commands::command))
         .routes(routes!(cells::export, commands::upload))
         .routes(routes!(cells::moment))

@@ -11,7 +11,9 @@ use utoipa::ToSchema;
 use super::AppState;
 use crate::http::{ApiResult, Caller};
 use crate::metrics::METRICS;
-use crate::workers::POOLS;
+use crate::shares::{POOLS, held_in_all};
+
+const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
 /// Whether the process is alive.
 #[utoipa::path(get, path = "/healthz", tag = "server", responses((status = 200, description = "It is.", body = String)))]
@@ -33,17 +35,18 @@ pub async fn readiness(State(app): AppState) -> ApiResult<&'static str> {
 }
 
 /// Metrics for Prometheus.
-#[utoipa::path(get, path = "/metrics", tag = "server", responses((status = 200, description = "In its text format.", body = String)))]
+#[utoipa::path(get, path = "/metrics", tag = "server", responses((status = 200, description = "As OpenMetrics text.", body = String, content_type = "application/openmetrics-text")))]
 pub async fn metrics(State(app): AppState) -> impl IntoResponse {
     let slots = app.shelf.slots();
     let rooms: Vec<_> = slots.iter().filter_map(|slot| slot.room()).collect();
     METRICS.jars.set(slots.len() as i64);
+    METRICS.held_bytes.set(held_in_all() as i64);
     METRICS.jars_awake.set(rooms.len() as i64);
     METRICS.set_queue_depth("commands", rooms.iter().map(|room| room.waiting_orders()).sum());
     for pool in POOLS {
         METRICS.set_queue_depth(pool.name, pool.waiting());
     }
-    ([(header::CONTENT_TYPE, "text/plain; version=0.0.4; charset=utf-8")], METRICS.render())
+    ([(header::CONTENT_TYPE, OPEN_METRICS)], METRICS.render())
 }
 
 #[derive(Serialize, ToSchema)]
@@ -63,6 +66,6 @@ struct YourLimits {
 /// The server's version, and what it allows you.
 #[utoipa::path(get, path = "/api/server", tag = "server", responses((status = 200, description = "The server.", body = About)))]
 pub async fn about(State(app): AppState, caller: Caller) -> Json<About> {
-    let limits = YourLimits { max_cells: app.limits.most_cells(caller.rights(&app)) };
+    let limits = YourLimits { max_cells: app.limits.most_cells(caller.rights) };
     Json(About { version: env!("CARGO_PKG_VERSION"), lan_url: app.lan_url.clone(), limits })
 }

@@ -3,6 +3,7 @@
 mod gestures;
 mod lead;
 mod recent_events;
+mod sanctions;
 mod visitors;
 mod vitals;
 
@@ -16,11 +17,13 @@ use tokio::sync::Notify;
 
 use self::lead::Lead;
 use self::recent_events::RecentEvents;
-pub use self::visitors::{Sanction, VisitorEntry, VisitorSample, Visitors};
+pub use self::sanctions::{DeviceSanction, Offender, Sanction, Sanctions};
+pub use self::visitors::{VisitorEntry, VisitorQuery, VisitorSample, Visitors};
 pub use self::vitals::take_vitals;
 use super::Room;
 use crate::audience::{Audience, MessageLog, Outlet, framing};
 use crate::journal::TimelineQuery;
+use crate::shares::FILES;
 use crate::task::Summary;
 use crate::{clock, downgrade};
 
@@ -119,7 +122,7 @@ pub async fn run(room: Arc<Room>) {
     let feeds = &room.feeds;
     feeds.subscribed.notified().await;
     let page = TimelineQuery { before: u64::MAX, limit: recent_events::RECENT, pokes: false };
-    if let Ok(timeline) = room.journal.timeline(page, room.summary().moment).await {
+    if let Ok(timeline) = room.journal.timeline(page, room.summary().moment, &FILES.servers_turn().await).await {
         feeds.recent_events.recall(timeline.events);
     }
     loop {

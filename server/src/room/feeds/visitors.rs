@@ -2,22 +2,22 @@
 //! describe than a handful.
 
 use std::collections::{BTreeMap, HashMap};
+use std::ops::Bound;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use lifejar_engine::Colour;
-use lifejar_protocol::{Hand, Hands, Presence, ShownSign, ShownSketch, Sign, Sketch, Visitor, close};
+use lifejar_protocol::{Hand, Hands, Presence, Role, ShownSign, ShownSketch, Sign, Sketch, Visitor, close};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 
 use super::gestures::{self, Gestures, Listener};
+use super::sanctions::{Offender, Sanction, Sanctions};
 use crate::audience::Outlet;
+use crate::clock;
+use crate::guard::KeyHash;
 
 const MOST_LISTED: usize = 50;
-
-/// How long a mute or a removal follows a device, and how many devices are followed.
-const SANCTION_LIFE: Duration = Duration::from_secs(3600);
-const MOST_SANCTIONS: usize = 1000;
 
 /// What another node said of its viewers counts for this long.
 const REMOTE_LIFE: Duration = Duration::from_secs(4);
@@ -32,22 +32,29 @@ struct Roster {
     /// How many of them have each colour.
     players: [u64; Colour::COUNT],
     gestures: Gestures,
-    sanctions: HashMap<String, (Sanction, Instant)>,
+    /// The jar's, as they are stored.
+    key: Option<KeyHash>,
+    sanctions: Sanctions,
     remote: HashMap<u64, (VisitorSample, Instant)>,
 }
 
 pub struct VisitorEntry {
     pub visitor: Visitor,
-    /// A token that the page keeps, so that a sanction outlasts a reload.
-    pub device: Option<String>,
+    /// The hash of a token that the page keeps, so that a sanction outlasts a reload.
+    pub device: Option<u64>,
+    /// For a keeper other than the operator: the keys that they have shown.
+    pub keys: Vec<KeyHash>,
     pub outlet: Arc<Outlet>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Sanction {
-    Pardon,
-    Mute,
-    Remove,
+/// Which visitors a keeper wants listed.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct VisitorQuery {
+    /// Part of their name, in lower case.
+    pub name: String,
+    /// Only those with a higher id.
+    pub after: u64,
+    pub limit: usize,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -66,14 +73,12 @@ impl Visitors {
     /// Lets a visitor in, under any sanction that its device has, and returns it as others will see it.
     ///
     /// One who asks for no colour gets the one that the fewest have.
-    pub fn join(&self, mut entry: VisitorEntry, colour: Option<Colour>, is_keeper: bool) -> Visitor {
+    pub fn join(&self, mut entry: VisitorEntry, colour: Option<Colour>) -> Visitor {
         let mut state = self.0.lock();
         entry.visitor.colour = colour.unwrap_or_else(|| state.rarest_colour());
         state.players[index(entry.visitor.colour)] += 1;
-        let sanction = entry.device.as_ref().and_then(|device| state.sanctions.get(device));
-        if let Some(&(sanction, _)) = sanction.filter(|(_, since)| since.elapsed() < SANCTION_LIFE && !is_keeper) {
-            entry.apply(sanction, &mut state.gestures);
-        }
+        let Roster { key, sanctions, gestures, .. } = &mut *state;
+        entry.follow(*key, sanctions, gestures);
         let visitor = entry.visitor.clone();
         state.entries.insert(visitor.id, entry);
         visitor
@@ -133,26 +138,38 @@ impl Visitors {
         state.gestures.sketches.set(id, shown, Instant::now());
     }
 
-    /// Returns the visitor's device, or `None` if they are not on this node.
-    pub fn sanction(&self, id: u64, sanction: Sanction) -> Option<Option<String>> {
-        let device = {
-            let Roster { entries, gestures, .. } = &mut *self.0.lock();
-            let entry = entries.get_mut(&id)?;
-            entry.apply(sanction, gestures);
-            entry.device.clone()
-        };
-        device.iter().for_each(|device| self.sanction_device(device, sanction));
-        Some(device)
+    /// `keys` are as in [`VisitorEntry`].
+    pub fn set_role(&self, id: u64, role: Role, keys: Vec<KeyHash>) {
+        let Roster { entries, key, .. } = &mut *self.0.lock();
+        if let Some(entry) = entries.get_mut(&id) {
+            entry.visitor.role = role;
+            entry.keys = keys;
+            entry.check_key(*key);
+        }
     }
 
-    pub fn sanction_device(&self, device: &str, sanction: Sanction) {
+    /// Mutes or removes one connection, or with `None` pardons it. Returns `None` if it is not on this node.
+    pub fn sanction(&self, id: u64, sanction: Option<Sanction>) -> Option<Offender> {
+        let Roster { entries, gestures, .. } = &mut *self.0.lock();
+        let entry = entries.get_mut(&id)?;
+        entry.apply(sanction, gestures);
+        Some(Offender { name: entry.visitor.name.clone(), device: entry.device })
+    }
+
+    /// Brings everyone in line with the jar's stored key and sanctions.
+    pub fn follow(&self, key: Option<KeyHash>, sanctions: Sanctions) {
         let state = &mut *self.0.lock();
-        let same = state.entries.values_mut().filter(|entry| entry.device.as_deref() == Some(device));
-        same.for_each(|entry| entry.apply(sanction, &mut state.gestures));
-        state.sanctions.retain(|old, (_, since)| since.elapsed() < SANCTION_LIFE && old != device);
-        if state.sanctions.len() < MOST_SANCTIONS {
-            state.sanctions.insert(device.to_owned(), (sanction, Instant::now()));
-        }
+        state.entries.values_mut().for_each(|entry| entry.follow(key, &sanctions, &mut state.gestures));
+        state.key = key;
+        state.sanctions = sanctions;
+    }
+
+    /// Those on this node, by id.
+    pub fn list(&self, query: &VisitorQuery) -> Vec<Visitor> {
+        let state = self.0.lock();
+        let later =
+            state.entries.range((Bound::Excluded(query.after), Bound::Unbounded)).map(|(_, entry)| &entry.visitor);
+        later.filter(|visitor| visitor.name.to_lowercase().contains(&query.name)).take(query.limit).cloned().collect()
     }
 
     /// Everyone on all nodes, with the pokes and signs since the last call.
@@ -188,10 +205,25 @@ impl Visitors {
 }
 
 impl VisitorEntry {
-    fn apply(&mut self, sanction: Sanction, gestures: &mut Gestures) {
-        self.visitor.muted = sanction != Sanction::Pardon;
-        gestures.withdraw(self.visitor.id, Instant::now());
-        if sanction == Sanction::Remove {
+    fn follow(&mut self, key: Option<KeyHash>, sanctions: &Sanctions, gestures: &mut Gestures) {
+        self.check_key(key);
+        if let Some(device) = self.device.filter(|_| self.visitor.role != Role::Keeper) {
+            self.apply(sanctions.of(device, clock::unix_ms()), gestures);
+        }
+    }
+
+    fn check_key(&mut self, key: Option<KeyHash>) {
+        if !self.keys.is_empty() && !key.is_some_and(|key| self.keys.contains(&key)) {
+            self.visitor.role = Role::Visitor;
+        }
+    }
+
+    fn apply(&mut self, sanction: Option<Sanction>, gestures: &mut Gestures) {
+        self.visitor.muted = sanction.is_some();
+        if self.visitor.muted {
+            gestures.withdraw(self.visitor.id, Instant::now());
+        }
+        if sanction == Some(Sanction::Remove) {
             self.outlet.dismiss(close::REMOVED);
         }
     }

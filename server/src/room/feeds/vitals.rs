@@ -10,8 +10,8 @@ use lifejar_protocol::{MAX_SEED, OnStale, Refusal, Reseed, ServerMessage, Vitals
 
 use crate::jar::{Order, Sender};
 use crate::room::Room;
+use crate::shares::ANALYSIS;
 use crate::task::Summary;
-use crate::workers::ANALYSIS;
 
 const BEAT: Duration = Duration::from_secs(1);
 const HISTORY: usize = 120;
@@ -88,7 +88,7 @@ fn may_revive(Summary { status, .. }: &Summary) -> bool {
 }
 
 async fn examine(room: &Room) -> Result<(Vitals, Duration), Refusal> {
-    let turn = ANALYSIS.turn().await?;
+    let turn = ANALYSIS.servers_turn().await;
     let began = Instant::now();
     let mut jar = room.copy().await?;
     let examine = move || {
@@ -110,7 +110,7 @@ async fn examine(room: &Room) -> Result<(Vitals, Duration), Refusal> {
 
 async fn revive(room: &Room, Summary { status, .. }: &Summary) {
     let seed = rand::random_range(0..=MAX_SEED);
-    let give = async |order| room.submit(order, Sender::SERVER).await?.get().await;
+    let give = async |order| room.submit(order, Sender::SERVER, None).await?.get().await;
     if status.on_stale == OnStale::Sow {
         // A jar that is full of still life has no ground for it, and is tried again every few seconds.
         if let Err(refusal) = give(Order::Sow { seed }).await {

@@ -14,9 +14,9 @@ use tokio::sync::Mutex;
 pub(super) use self::placed::Placed;
 use super::Room;
 use crate::clock;
-use crate::guard::{Bucket, Quota};
 use crate::jar::{Cells, Jar, Order, Sender};
-use crate::workers::ANALYSIS;
+use crate::shares::{ANALYSIS, Payer};
+use crate::shares::{Bucket, Quota};
 
 /// How soon a jar is looked over after cells that cannot be told from finds were put in it, and how often otherwise.
 const BEAT: Duration = Duration::from_secs(1);
@@ -79,10 +79,11 @@ impl Finder {
 
     /// Returns how long the census took.
     async fn look(&mut self, room: &Room, common: &mut CommonObjects) -> Result<Duration, Refusal> {
+        let turn = ANALYSIS.servers_turn().await;
         let jar = room.copy().await?;
         let rule = jar.shape().rule;
         let patterns = room.placed.take_patterns();
-        let (jar, sightings, placed, took) = ANALYSIS
+        let (jar, sightings, placed, took) = turn
             .run(move || {
                 let began = Instant::now();
                 let sightings = sorts_in(jar.world());
@@ -90,6 +91,7 @@ impl Finder {
                 (jar, sightings, placed, began.elapsed())
             })
             .await?;
+        drop(turn);
 
         let may_find = self.knows_what_was_placed(room.placed.last_unlisted());
         self.last_look = Some((jar.moment(), Instant::now()));
@@ -104,7 +106,7 @@ impl Finder {
                 let Ok(left) = self.finds.spend(FINDS, 1.0, Instant::now()) else { break };
                 self.finds = left;
                 self.known.insert(sighting.apgcode.clone());
-                room.submit(Order::Keep(Box::new(find_of(sighting, &jar))), Sender::SERVER).await?;
+                room.submit(Order::Keep(Box::new(find_of(sighting, &jar))), Sender::SERVER, None).await?;
             }
         }
         tracing::debug!(jar = room.name, seq = jar.moment().seq, ?took, "looked for finds");
@@ -128,7 +130,7 @@ async fn common_objects(kept: &mut CommonObjects, rule: Rule) -> Result<Arc<BTre
     if kept.len() >= MOST_RULES {
         kept.clear();
     }
-    let common = ANALYSIS.run(move || analysis::common_objects(rule, &Effort::default())).await?;
+    let common = ANALYSIS.run(&Payer::server(), move || analysis::common_objects(rule, &Effort::default())).await?;
     Ok(kept.entry(rule).or_insert(Arc::new(common)).clone())
 }
 
