@@ -100,6 +100,16 @@ test("a phone, which shows no log, is told under the glass who takes the lead", 
   await shows(bo, "#state", /^Alive/);
 });
 
+test("a tally of every colour, with an allowance, leaves room for the log on a small laptop", async (t) => {
+  const server = await startWith(t, shape(BLOCK, 1, 9), "--width 32 --height 32 --allowance 60");
+  for (let colour = 1; colour <= 8; colour++) await server.paint(shape(BLOCK, 3 * colour, 1), colour);
+  const page = await visit(t, server, { viewport: { width: 1366, height: 640 } });
+  await eventually(() => page.locator("#tally li").count(), 9);
+  const line = await page.locator("#log li").first().boundingBox();
+  const habitat = await page.locator(".habitat").boundingBox();
+  assert.ok(line.y + line.height <= habitat.y + habitat.height);
+});
+
 test("a visitor sees all colours, only theirs, or none", async (t) => {
   const server = await startWith(t, shape(BLOCK, 2, 2));
   await server.paint(shape(BLOCK, 8, 2), 1);

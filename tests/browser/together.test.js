@@ -149,7 +149,7 @@ test("a fair game takes one choice, and a pupil's meter says what is left and wh
   await touchCells(pupil, [64, 40]);
   await shows(pupil, "#allowance", /2\d of 60 cells\s+full in 3\d s/);
   await touchCells(pupil, [64, 90]);
-  await shows(pupil, "#refusal", /^You have too few cells left for that\. There will be enough in \d+ s\.$/);
+  await shows(pupil, "#refusal", /^Too few cells left: wait \d+ s\.$/);
   await assertAccessible(pupil, "the meter", ".scores");
   await pupil.reload();
   await ready(pupil);

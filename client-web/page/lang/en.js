@@ -152,7 +152,7 @@ export default {
   "allowance.full": "full",
   "allowance.fullIn": "full in {seconds} s",
   "allowance.sparkIn": "next spark in {seconds} s",
-  "allowance.wait": "You have too few cells left for that. There will be enough in {seconds} s.",
+  "allowance.wait": "Too few cells left: wait {seconds} s.",
   "allowance.tooMany": "That takes more cells than a whole minute’s allowance. Try something smaller.",
   "sign.look": "Look!",
   "sign.nice": "Nice!",

@@ -152,7 +152,7 @@ export default {
   "allowance.full": "dolu",
   "allowance.fullIn": "{seconds} sn sonra dolu",
   "allowance.sparkIn": "{seconds} sn sonra kıvılcım",
-  "allowance.wait": "Bunun için yeterli hücren kalmadı. {seconds} sn sonra yetecek.",
+  "allowance.wait": "Hücren yetmiyor: {seconds} sn bekle.",
   "allowance.tooMany": "Bu, bir dakikalık hakkından daha çok hücre istiyor. Daha küçük bir şey dene.",
   "sign.look": "Bak!",
   "sign.nice": "Güzel!",

@@ -5,6 +5,7 @@ import { clamp } from "../base/geometry.js";
 import { hasText, t } from "../lang/index.js";
 import { Refusal } from "../link/messages.js";
 
+const GLANCE_MS = 2000;
 const BRIEF_MS = 3500;
 const LASTING_MS = 10_000;
 const MOST_NOTICES = 2;
@@ -47,8 +48,11 @@ for (const type of ["pointerdown", "keydown", "drop"]) {
   );
 }
 
-/** @param {string} text why something was not done */
-export function refuse(text) {
+/**
+ * @param {string} text why something was not done
+ * @param {number} [holdsForMs] how long that stays true, where it is only a matter of waiting
+ */
+export function refuse(text, holdsForMs = Infinity) {
   const balloon = byId("refusal");
   balloon.replaceChildren(h("span", {}, text));
   const focused = document.activeElement === document.body ? null : document.activeElement;
@@ -58,7 +62,7 @@ export function refuse(text) {
   balloon.style.left = `${clamp(x - width / 2, 8, innerWidth - width - 8)}px`;
   balloon.style.top = `${y - height - 30 >= 8 ? y - height - 30 : y + 30}px`;
   clearTimeout(refusalTimer);
-  refusalTimer = setTimeout(() => balloon.replaceChildren(), BRIEF_MS + 60 * text.length);
+  refusalTimer = setTimeout(() => balloon.replaceChildren(), clamp(holdsForMs, GLANCE_MS, BRIEF_MS + 60 * text.length));
 }
 
 /**
@@ -86,7 +90,8 @@ export async function attempt(work) {
   try {
     return await work;
   } catch (error) {
-    if (!(error instanceof DOMException && error.name === "AbortError")) refuse(explain(error));
+    const isCalledOff = error instanceof DOMException && error.name === "AbortError";
+    if (!isCalledOff) refuse(explain(error), error instanceof Refusal ? error.retryAfterMs : undefined);
     return null;
   }
 }

@@ -103,7 +103,9 @@ export function mountStatusLine(app) {
     // A newcomer's invitation matters more.
     if (headline && status.running && (jar.hasActed || watching)) {
       const { find } = headline;
-      return { text: headlineText(jar, headline), offer: find ? [t("find.show"), () => goToFind(app, find)] : sample };
+      const text = headlineText(jar, headline);
+      if (find) return { text, offer: [t("find.show"), () => goToFind(app, find)] };
+      return watching ? { text, offer: sample } : { text };
     }
     if (watching) return { text: `${situation()} ${t("try.watching")}`, offer: sample };
     const isQuiet = !status.running || vitals?.mood === "dozing";
