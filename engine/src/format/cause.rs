@@ -1,6 +1,6 @@
 //! Every reason to refuse a file: the word by which programs know it, and its sentence.
 
-/// In `sentence`, a name in braces stands for one of the error's values.
+/// In `sentence`, a name in braces stands for one of its values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Cause {
     pub word: &'static str,
@@ -13,6 +13,7 @@ macro_rules! causes {
         pub(super) const WORDS: &[&str] = &[$($word),*];
     };
 }
+pub(super) use causes;
 
 causes! {
     EMPTY "empty" "the file is empty"

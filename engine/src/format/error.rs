@@ -5,19 +5,14 @@ use std::fmt;
 use serde_json::{Map, Value};
 
 use super::cause::{self, Cause};
+use super::message::{Message, excerpt};
 use crate::RuleError;
 
 /// Why a file was refused. It displays as the line, where one is to blame, and the cause.
 ///
 /// A program can word it in another language from its [`cause`](Self::cause) and [`values`](Self::values).
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct ReadError(Box<Details>);
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Details {
-    cause: Cause,
-    values: Map<String, Value>,
-}
+pub struct ReadError(Box<Message>);
 
 impl ReadError {
     /// Every word that [`cause`](Self::cause) gives, beside those of [`RuleError::CAUSES`]. Later releases add more.
@@ -25,19 +20,19 @@ impl ReadError {
 
     #[cold]
     pub(super) fn new(cause: Cause) -> ReadError {
-        ReadError(Box::new(Details { cause, values: Map::new() }))
+        ReadError(Box::new(Message::new(cause)))
     }
 
     #[cold]
     pub(super) fn of_rule(text: &str, error: &RuleError) -> ReadError {
         let cause = Cause { word: error.cause(), sentence: "rule `{text}`: {why}" };
-        ReadError(Box::new(Details { cause, values: error.values() })).quoting(text).with("why", error.to_string())
+        ReadError(Box::new(Message { cause, values: error.values() })).quoting(text).with("why", error.to_string())
     }
 
     /// Adds a value, unless it has one of that name.
     #[cold]
     pub(super) fn with(mut self, name: &str, value: impl Into<Value>) -> ReadError {
-        self.0.values.entry(name).or_insert(value.into());
+        self.0.add(name, value);
         self
     }
 
@@ -72,35 +67,14 @@ impl ReadError {
 
 impl fmt::Display for ReadError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { cause, values } = &*self.0;
-        if let Some(number) = values.get("line") {
+        if let Some(number) = self.0.values.get("line") {
             write!(f, "line {number}: ")?;
         }
         if self.is_too_large() {
             f.write_str("the pattern is too large: ")?;
         }
-        // Words and names take turns between the braces.
-        for (position, part) in cause.sentence.split(['{', '}']).enumerate() {
-            match values.get(part).filter(|_| position % 2 == 1) {
-                Some(Value::String(text)) => f.write_str(text)?,
-                Some(number) => write!(f, "{number}")?,
-                None => f.write_str(part)?,
-            }
-        }
-        Ok(())
+        self.0.fmt(f)
     }
 }
 
 impl std::error::Error for ReadError {}
-
-/// A piece of a file, made short and harmless enough for a message.
-fn excerpt(text: &str) -> String {
-    let mut chars = text.chars().map(|c| if c.is_control() { '\u{FFFD}' } else { c });
-    let start: String = chars.by_ref().take(40).collect();
-    if chars.next().is_some() { start + "…" } else { start }
-}
-
-/// An [`excerpt`] between backticks, for a warning.
-pub(super) fn quote(text: &str) -> String {
-    format!("`{}`", excerpt(text))
-}

@@ -14,10 +14,12 @@ mod canvas;
 mod cause;
 mod error;
 mod limits;
+mod message;
 mod pattern;
 mod placement;
 mod read;
 mod universe;
+mod warning;
 mod write;
 
 pub use error::ReadError;
@@ -26,4 +28,5 @@ pub use pattern::Pattern;
 pub use placement::DoesNotFit;
 pub use read::read;
 pub use universe::{Grid, Universe};
+pub use warning::Warning;
 pub use write::{About, Format, FormatError, write, write_pattern};

@@ -1,6 +1,6 @@
 //! What a file holds.
 
-use super::{Grid, Limits, ReadError, Universe};
+use super::{Grid, Limits, ReadError, Universe, Warning};
 use crate::bitmap::set_bits;
 use crate::{Bitmap, MAX_SIDE, Rect, Rule};
 
@@ -34,7 +34,9 @@ pub struct Pattern {
     pub(super) position: Option<(i64, i64)>,
     pub(super) is_matrix: bool,
     pub(super) name: Option<String>,
-    pub(super) warnings: Vec<String>,
+    pub(super) warnings: Vec<Warning>,
+    /// The warnings as they display.
+    pub(super) sentences: Vec<String>,
 }
 
 impl Pattern {
@@ -70,6 +72,11 @@ impl Pattern {
 
     /// What the reader passed over or had to assume, in sentences for the user.
     pub fn warnings(&self) -> &[String] {
+        &self.sentences
+    }
+
+    /// The same warnings, each with its cause and values.
+    pub fn detailed_warnings(&self) -> &[Warning] {
         &self.warnings
     }
 

@@ -1,5 +1,7 @@
 //! Where a pattern goes in a bounded world.
 
+use serde_json::{Map, Value};
+
 use super::Pattern;
 use crate::Bitmap;
 
@@ -18,6 +20,26 @@ pub enum DoesNotFit {
     /// No world would: the position asked for is left of the first column or above the first row.
     #[error("the pattern does not fit: there, it would cross the top or left edge")]
     BeforeOrigin,
+}
+
+impl DoesNotFit {
+    /// A word for the cause that never changes: `does_not_fit` or `before_origin`.
+    pub fn cause(&self) -> &'static str {
+        match self {
+            DoesNotFit::Needs { .. } => "does_not_fit",
+            DoesNotFit::BeforeOrigin => "before_origin",
+        }
+    }
+
+    /// The numbers that the message has in it, by name.
+    pub fn values(&self) -> Map<String, Value> {
+        match *self {
+            DoesNotFit::Needs { width, height } => {
+                Map::from_iter([("width".to_owned(), width.into()), ("height".to_owned(), height.into())])
+            }
+            DoesNotFit::BeforeOrigin => Map::new(),
+        }
+    }
 }
 
 /// How a pattern lies along one axis.

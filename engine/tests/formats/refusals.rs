@@ -1,7 +1,7 @@
 //! What is damaged or not supported is refused with its line and cause.
 
 use lifejar_engine::RuleError;
-use lifejar_engine::format::ReadError;
+use lifejar_engine::format::{ReadError, Warning};
 use serde_json::{Value, json};
 
 use super::{gzip, try_read};
@@ -132,9 +132,17 @@ fn a_refusal_has_a_word_and_values_for_programs() {
 }
 
 #[test]
+fn a_warning_has_them_too() {
+    let pattern = try_read("Look:\n.O.\nOOO").unwrap();
+    let [warning] = pattern.detailed_warnings() else { panic!("{pattern:?}") };
+    assert_eq!((warning.cause(), warning.values().into()), ("text_passed_over", json!({"line": 1, "text": "Look:"})));
+    assert_eq!(pattern.warnings(), ["the text on line 1 was passed over: `Look:`"]);
+}
+
+#[test]
 fn the_manual_lists_every_cause() {
     let manual = include_str!("../../../docs/patterns.md");
-    for cause in ReadError::CAUSES.iter().chain(RuleError::CAUSES) {
+    for cause in ReadError::CAUSES.iter().chain(RuleError::CAUSES).chain(Warning::CAUSES) {
         assert!(manual.contains(&format!("`{cause}`")), "{cause}");
     }
 }

@@ -3,8 +3,7 @@
 use super::lines::{Line, Lines, after_word, is_comment, parse_pair};
 use super::metadata::{Announced, Metadata};
 use super::{apgcode, life105, macrocell, matrix, plaintext, rle_header, spreadsheet};
-use crate::format::error::quote;
-use crate::format::{ReadError, cause};
+use crate::format::{ReadError, Warning, cause, warning};
 
 /// Only so many lines of text, comments aside, may come before a fence or a header.
 pub(super) const LONGEST_PREAMBLE: usize = 200;
@@ -84,7 +83,7 @@ impl<'a> Preamble<'a> {
     /// Where the reader starts, given the first line of cells.
     fn into_start(self, syntax: Syntax, cells: Lines<'a>, metadata: &mut Metadata) -> (Syntax, Lines<'a>) {
         if let Some(line) = self.prose.first() {
-            metadata.warn(format!("the text on line {} was passed over: {}", line.number, quote(line.text)));
+            metadata.warn(Warning::new(warning::TEXT_PASSED_OVER).with("line", line.number).quoting(line.text));
         }
         match (syntax, self.first_block) {
             (Syntax::Plaintext, Some(block)) => (Syntax::Life105, block),

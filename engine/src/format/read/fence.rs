@@ -6,7 +6,7 @@ use super::detect::{self, LONGEST_PREAMBLE};
 use super::lines::{Lines, after_word, find_word, is_comment};
 use super::metadata::Metadata;
 use super::rle_header;
-use crate::format::{ReadError, cause};
+use crate::format::{ReadError, Warning, cause, warning};
 
 /// A line of more bytes is no prose. Looking no further keeps the search linear.
 const LONGEST_PARAGRAPH: usize = 4096;
@@ -47,7 +47,7 @@ pub(super) fn unfence<'a>(text: Lines<'a>, metadata: &mut Metadata) -> Result<Li
         match block {
             Some(block) if block.holds_pattern() => {
                 if long_fences().any(|fence| find_word(block.after.rest, fence.opener).is_some()) {
-                    metadata.warn("only the first block of code was read");
+                    metadata.warn(Warning::new(warning::FIRST_BLOCK_ONLY));
                 }
                 return Ok(block.innermost());
             }

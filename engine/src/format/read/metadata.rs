@@ -2,7 +2,7 @@
 
 use super::lines::{Line, find_word, parse_pair, split_while};
 use crate::format::pattern::tidy_name;
-use crate::format::{ReadError, Universe, cause};
+use crate::format::{ReadError, Universe, Warning, cause};
 use crate::{Rule, RuleError};
 
 /// A format that a file's first lines announce. The cells that follow have the last word.
@@ -22,7 +22,7 @@ pub(super) struct Metadata {
     pub universe: Option<Result<Universe, ReadError>>,
     /// From `#CXRLE Pos`.
     pub position: Option<(i64, i64)>,
-    pub warnings: Vec<String>,
+    pub warnings: Vec<Warning>,
 }
 
 impl Metadata {
@@ -63,10 +63,10 @@ impl Metadata {
         self.universe = Some(rule.text.parse().map_err(|error: ReadError| error.on_line(rule.number)));
     }
 
-    pub fn warn(&mut self, warning: impl Into<String>) {
+    pub fn warn(&mut self, warning: Warning) {
         const MOST: usize = 4;
         if self.warnings.len() < MOST {
-            self.warnings.push(warning.into());
+            self.warnings.push(warning);
         }
     }
 

@@ -19,7 +19,7 @@ mod unpack;
 
 use encoding_rs::UTF_8;
 
-use super::{Limits, Pattern, ReadError};
+use super::{Limits, Pattern, ReadError, Warning, warning};
 use detect::Syntax;
 use lines::Lines;
 use metadata::Metadata;
@@ -53,13 +53,14 @@ fn parse(text: &str, limits: &Limits) -> Result<Pattern, ReadError> {
     };
     // A rule that is not supported explains odd cells better than the cells do.
     let universe = metadata.universe.transpose()?;
-    Ok(Pattern { universe, warnings: metadata.warnings, name: metadata.name, ..pattern? })
+    let sentences = metadata.warnings.iter().map(Warning::to_string).collect();
+    Ok(Pattern { universe, warnings: metadata.warnings, sentences, name: metadata.name, ..pattern? })
 }
 
 fn read_first_rle(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Result<Pattern, ReadError> {
     let (pattern, rest) = rle::read(text, metadata, limits)?;
     if let Some(line) = rest.content().find(|line| detect::is_unmistakable(line.text)) {
-        metadata.warn(format!("only the first pattern was read; line {} has another", line.number));
+        metadata.warn(Warning::new(warning::FIRST_PATTERN_ONLY).with("line", line.number));
     }
     Ok(pattern)
 }

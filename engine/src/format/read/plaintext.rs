@@ -3,7 +3,7 @@
 use super::lines::{Line, Lines, is_comment};
 use super::metadata::Metadata;
 use crate::format::canvas::Canvas;
-use crate::format::{Limits, Pattern, ReadError, cause};
+use crate::format::{Limits, Pattern, ReadError, Warning, cause, warning};
 
 /// Whether a symbol stands for a live cell or a dead one, if for either.
 pub(super) fn symbol(c: char) -> Option<bool> {
@@ -37,7 +37,7 @@ pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Res
     if let Layout::Dead { indentation } = layout
         && rows.clone().any(|row| row.text.get(indentation..).is_some_and(|cells| cells.contains(' ')))
     {
-        metadata.warn("the spaces in the picture were read as dead cells");
+        metadata.warn(Warning::new(warning::SPACES_DEAD));
     }
     let mut canvas = Canvas::new(limits);
     let (mut width, mut height) = (0, 0);

@@ -9,7 +9,7 @@ use super::rle_header::{self, StatedSize};
 use crate::MAX_SIDE;
 use crate::format::canvas::Canvas;
 use crate::format::limits::LONGEST_SIDE;
-use crate::format::{Limits, Pattern, ReadError, cause};
+use crate::format::{Limits, Pattern, ReadError, Warning, cause, warning};
 
 /// The pattern, and the text after its closing `!`.
 pub(super) fn read<'a>(
@@ -33,14 +33,15 @@ pub(super) fn read<'a>(
         parser.check_end(header, ending.is_some()).map_err(|error| error.on_line(line.number))?;
     }
     if ending.is_none() {
-        metadata.warn("there is no closing `!`, so the pattern may have been cut short");
+        metadata.warn(Warning::new(warning::RLE_NOT_CLOSED));
     }
     let mut pattern = Pattern { universe, ..parser.finish(header)? };
     if let (Some(width @ 1..), Some(height @ 1..), Some(live)) = (header.width, header.height, pattern.live_box)
         && let (right, bottom) = (live.x + live.width, live.y + live.height)
         && (u64::from(right) > width || u64::from(bottom) > height)
     {
-        metadata.warn(format!("the header says {width}×{height}, but the cells take {right}×{bottom}"));
+        let stated = Warning::new(warning::RLE_LARGER).with("stated_width", width).with("stated_height", height);
+        metadata.warn(stated.with("width", right).with("height", bottom));
     }
     pattern.position = metadata.position.or_else(|| default_position(&pattern, header));
     Ok((pattern, ending.unwrap_or(Lines::new(""))))

@@ -3,9 +3,8 @@
 use super::lines::{Line, Lines, after_word, split_while};
 use super::matrix;
 use super::metadata::Metadata;
-use crate::format::error::quote;
 use crate::format::limits::parse_size;
-use crate::format::{ReadError, cause};
+use crate::format::{ReadError, Warning, cause, warning};
 
 const SEPARATORS: [char; 4] = [' ', '\t', ',', ';'];
 
@@ -84,7 +83,7 @@ impl StatedSize {
         match key {
             "x" | "X" => self.width = parse_size(value),
             "y" | "Y" => self.height = parse_size(value),
-            _ => metadata.warn(format!("the header's field {} is not known, and was passed over", quote(key))),
+            _ => metadata.warn(Warning::new(warning::RLE_UNKNOWN_FIELD).quoting(key)),
         }
         Ok(rest)
     }

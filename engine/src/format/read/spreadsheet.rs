@@ -3,7 +3,7 @@
 use super::lines::{Line, Lines, is_comment, parse_entry, parse_pair};
 use super::metadata::Metadata;
 use crate::format::canvas::Canvas;
-use crate::format::{Limits, Pattern, ReadError, cause};
+use crate::format::{Limits, Pattern, ReadError, Warning, cause, warning};
 
 /// In order of precedence: where semicolons separate, a comma is a decimal point.
 const DELIMITERS: [char; 5] = [';', '\t', ',', '|', ' '];
@@ -60,8 +60,8 @@ pub(super) fn read(text: Lines, metadata: &mut Metadata, limits: &Limits) -> Res
     if let Some(blank) = rows.clone().find(is_blank)
         && rows.clone().any(|row| row.number > blank.number && !is_blank(&row))
     {
-        let fate = if blank_is_row { "read as a row of dead cells" } else { "passed over" };
-        metadata.warn(format!("line {} is blank, and was {fate}", blank.number));
+        let fate = if blank_is_row { warning::BLANK_LINE_DEAD } else { warning::BLANK_LINE_PASSED_OVER };
+        metadata.warn(Warning::new(fate).with("line", blank.number));
     }
     let mut canvas = Canvas::new(limits);
     let (mut width, mut height) = (0, 0);
