@@ -23,8 +23,8 @@ pub fn asset(path: &str) -> Option<Asset> {
     Some(Asset { bytes, content_type })
 }
 
-/// Only these kinds of file are served, so an editor's stray backup never is.
-fn content_type(path: &str) -> Option<&'static str> {
+/// A file's `Content-Type`. Only these kinds of file are served, so an editor's stray backup never is.
+pub fn content_type(path: &str) -> Option<&'static str> {
     match path.rsplit_once('.')?.1 {
         "html" => Some("text/html; charset=utf-8"),
         "css" => Some("text/css; charset=utf-8"),

@@ -11,6 +11,7 @@ mod version;
 pub mod view;
 
 pub use frame::*;
+pub use message::cause::*;
 pub use message::client::*;
 pub use message::feeds::*;
 pub use message::refusal::*;

@@ -2,7 +2,8 @@
 
 use lifejar_engine::Rect;
 
-use crate::{Encoding, ErrorCode, Refusal};
+use crate::message::parse::{bad, bad_value};
+use crate::{Cause, Encoding, ErrorCode, Refusal};
 
 /// Views are widened to multiples of this, so that viewers of nearly the same cells share frames.
 const ALIGNMENT: u32 = 128;
@@ -16,7 +17,8 @@ pub fn resolve(asked: Option<Rect>, width: u32, height: u32, encoding: Encoding)
     let view = asked.unwrap_or_else(|| centre(jar, default_side));
     if view.area() > square(max_side) {
         let message = format!("a view with {encoding} frames may hold up to {max_side}×{max_side} cells");
-        return Err(Refusal::new(ErrorCode::TooLarge, message));
+        let cause = Cause::new("view_too_large").with("side", max_side);
+        return Err(Refusal::new(ErrorCode::TooLarge, message).with_cause(cause));
     }
     let view = view.intersection(jar).ok_or_else(outside)?;
     let widen = |start: u32, length: u32, limit: u32| {
@@ -33,14 +35,14 @@ pub fn parse(text: &str) -> Result<Rect, Refusal> {
     let numbers: Result<Vec<i64>, _> = text.split(',').map(|number| number.trim().parse()).collect();
     match numbers.as_deref() {
         Ok(&[x, y, width, height]) => from_signed(x, y, width, height),
-        _ => Err(Refusal::new(ErrorCode::BadMessage, "a view is four whole numbers: X,Y,W,H")),
+        _ => Err(bad(bad_value("view"), "a view is four whole numbers: X,Y,W,H")),
     }
 }
 
 /// Clips away whatever lies above or left of every jar.
 pub(crate) fn from_signed(x: i64, y: i64, width: i64, height: i64) -> Result<Rect, Refusal> {
     if width < 1 || height < 1 {
-        return Err(Refusal::new(ErrorCode::BadMessage, "a view's width and height must be at least 1"));
+        return Err(bad(bad_value("view"), "a view's width and height must be at least 1"));
     }
     let clamp = |number: i64| number.clamp(0, u32::MAX.into()) as u32;
     let view = Rect::new(clamp(x), clamp(y), clamp(width + x.min(0)), clamp(height + y.min(0)));
@@ -61,5 +63,5 @@ fn square(side: u32) -> u64 {
 }
 
 fn outside() -> Refusal {
-    Refusal::new(ErrorCode::OutOfBounds, "the view lies outside the jar")
+    Refusal::new(ErrorCode::OutOfBounds, "the view lies outside the jar").with_cause(Cause::new("view_outside"))
 }

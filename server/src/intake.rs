@@ -1,7 +1,7 @@
 //! A command's way from either door to the jar's queue: permit, charge, and do the slow parts beforehand.
 
 use bytes::Bytes;
-use lifejar_engine::format::{Limits, ReadError};
+use lifejar_engine::format::Limits;
 use lifejar_engine::{Colour, MAX_SIDE, Shape, library};
 use lifejar_protocol::{Action, Command, ErrorCode, MAX_SEED, Moment, Patch, PatternSource, Refusal, Request};
 
@@ -11,6 +11,8 @@ use crate::jar::{self, LoadOrder, Order, PatchOrder, PatternFile, Sender, Sender
 use crate::room::{PendingAnswer, memory_of};
 use crate::shares::{Cost, FILES, HEAVY_COMMANDS, Payer, SNIPPETS, in_place};
 use crate::shelf::Visit;
+use crate::task::Timing;
+use crate::why::{bad_request, unreadable};
 
 /// The largest pattern file, once unpacked.
 pub const LARGEST_FILE: u64 = 64 << 20;
@@ -30,6 +32,7 @@ pub struct Intake<'a> {
     pub id: SenderId,
     pub name: String,
     pub colour: Colour,
+    pub timing: Timing,
 }
 
 impl Intake<'_> {
@@ -59,7 +62,7 @@ impl Intake<'_> {
                 };
                 Order::Patch(Box::new(PatchOrder { x, y, width, height, pattern_file }))
             }
-            _ => return Err(Refusal::new(ErrorCode::BadMessage, "this server does not know that command")),
+            _ => return Err(bad_request("this server does not know that command")),
         };
         self.submit(order).await
     }
@@ -96,6 +99,7 @@ impl Intake<'_> {
             if let Some(name) = name.filter(|_| refusal.code == ErrorCode::BadPattern) {
                 refusal.message =
                     format!("the library has no pattern called {name}, and as a file: {}", refusal.message);
+                refusal.cause = refusal.cause.map(|cause| Box::new(cause.with("library_name", name)));
             }
             refusal
         })
@@ -119,10 +123,12 @@ impl Intake<'_> {
 
     async fn submit(self, order: Order) -> Result<PendingAnswer, Refusal> {
         self.permit(order.action())?;
-        let Intake { app, jar, payer, rights, .. } = self;
+        let Intake { app, jar, payer, rights, timing, .. } = self;
+        let is_light = order.is_light(self.shape());
+        let place = timing.line.map(|_| payer.take_waiting_place(is_light)).transpose()?;
         payer.charge(cost(&order, self.shape()))?;
         let turn = match order {
-            _ if order.is_light(self.shape()) => None,
+            _ if is_light || place.is_some() => None,
             // These were let in when their files were read.
             Order::Stamp { .. } | Order::Load(_) | Order::Patch(_) => Some(HEAVY_COMMANDS.assured_turn(payer).await),
             _ => Some(HEAVY_COMMANDS.turn(payer).await?),
@@ -155,9 +161,9 @@ impl Intake<'_> {
         let payer = payer.clone();
         let bill = move |took| {
             payer.bill(took);
-            drop((turn, room, memory));
+            drop((turn, place, room, memory));
         };
-        jar.submit(order, sender, Some(Box::new(bill))).await
+        jar.submit(order, sender, timing, Some(Box::new(bill))).await
     }
 }
 
@@ -190,8 +196,4 @@ fn cost(order: &Order, jar: Shape) -> Cost {
 
 pub fn read_request(text: &str) -> Result<Request, Refusal> {
     in_place(text.len() > 64 << 10, || Request::parse(text))
-}
-
-pub fn unreadable(error: ReadError) -> Refusal {
-    Refusal::new(if error.is_too_large() { ErrorCode::TooLarge } else { ErrorCode::BadPattern }, error.to_string())
 }

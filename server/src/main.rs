@@ -22,6 +22,7 @@ mod socket;
 mod store;
 mod task;
 mod text;
+mod why;
 
 fn main() -> std::process::ExitCode {
     cli::main()

@@ -18,7 +18,7 @@ async fn a_jar_describes_itself_and_takes_commands() {
             "rate": 2.5, "width": 20, "height": 10, "edge": "torus", "rule": "B36/S23", "policy": "open",
             "on_still": "stop", "on_stale": "keep", "available": true, "epoch": jar["epoch"].as_str().unwrap(),
             "seq": 2, "generation": 3, "population": 5, "viewers": 1, "actual_rate": 0.0, "coloured": true,
-            "allowance": 0, "tally": [5, 0, 0, 0, 0, 0, 0, 0, 0]})
+            "allowance": 0, "max_cells": 1 << 20, "tally": [5, 0, 0, 0, 0, 0, 0, 0, 0]})
     );
     let as_notepad_saves_it = "\u{feff}{\"type\": \"stop\"}\r\n";
     server.http("POST /api/jars/main/commands", &[], as_notepad_saves_it).await.expect(200);
@@ -140,7 +140,16 @@ async fn the_page_is_served_for_every_jar_and_revalidates() {
     let server = Server::start("--paused").await;
     let page = server.get("/").await;
     assert!(page.status == 200 && page.text().contains("<script"));
-    for (path, status) in [("/j/main", 200), ("/j/nowhere", 404)] {
+    for (path, status) in [
+        ("/j/main", 200),
+        ("/j/nowhere", 404),
+        ("/j/Main?lang=tr", 200),
+        ("/j/main/", 200),
+        ("/j/main).", 200),
+        ("/j/Nowhere/", 404),
+        ("/j/%C3%A7ay", 400),
+        ("/j/main/more", 400),
+    ] {
         let reply = server.get(path).await;
         assert_eq!((reply.status, reply.body), (status, page.body.clone()));
     }

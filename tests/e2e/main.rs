@@ -3,6 +3,7 @@
 
 mod api;
 mod bot;
+mod causes;
 mod cluster;
 mod colours;
 mod commands;
@@ -15,4 +16,6 @@ mod messages;
 mod release;
 mod startup;
 mod storage;
+mod timed;
+mod undo;
 mod wire;

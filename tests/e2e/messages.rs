@@ -54,9 +54,10 @@ async fn a_conversation_from_welcome_to_a_poke() {
 
     socket.send(r#"{"type":"toggle","id":-2,"x":5,"y":0}"#.into()).await.unwrap();
     let message = "the cell 5, 0 is outside this 5×4 jar";
+    let cause = json!({"type": "cell_outside", "x": 5, "y": 0, "width": 5, "height": 4});
     assert_eq!(
         next(&mut socket).await,
-        json!({"type": "error", "id": -2, "code": "out_of_bounds", "message": message})
+        json!({"type": "error", "id": -2, "code": "out_of_bounds", "message": message, "cause": cause})
     );
     socket.send("{not json".into()).await.unwrap();
     let error = next(&mut socket).await;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use lifejar_bot::{Client, Options};
 use lifejar_engine::Rect;
-use lifejar_protocol::{Command, DEFAULT_RATIO, Reseed};
+use lifejar_protocol::{Command, DEFAULT_RATIO, Patch, Reseed};
 
 use super::files;
 use super::output::print_ack;
@@ -18,11 +18,13 @@ pub enum SingleCommand {
         x: i64,
         /// The row, from 0 at the top
         y: i64,
+        #[command(flatten)]
+        when: When,
     },
     /// Let the jar run
     Start,
     /// Stop the jar
-    Stop,
+    Stop(When),
     /// Stop the jar and advance it
     Step {
         /// How many generations
@@ -52,14 +54,50 @@ pub enum SingleCommand {
         x: i64,
         /// The row of the pattern's top
         y: i64,
+        #[command(flatten)]
+        when: When,
+    },
+    /// Make a rectangle equal to a pattern, or empty it
+    #[command(allow_negative_numbers = true)]
+    Patch {
+        /// The column of the rectangle's left side
+        x: i64,
+        /// The row of its top
+        y: i64,
+        /// How many columns it has
+        width: u32,
+        /// How many rows it has
+        height: u32,
+        /// A pattern file, `-` for standard input, a name from the library, or an apgcode [default: no cells]
+        file: Option<PathBuf>,
+        #[command(flatten)]
+        when: When,
     },
 }
 
+#[derive(Clone, Copy, clap::Args)]
+pub struct When {
+    /// Wait until the jar is at exactly this generation, up to a minute ahead
+    #[arg(long, value_name = "GENERATION")]
+    at: Option<u64>,
+}
+
+impl SingleCommand {
+    fn at(&self) -> Option<u64> {
+        use SingleCommand::{Patch, Stamp, Stop, Toggle};
+        match self {
+            Toggle { when, .. } | Stop(when) | Stamp { when, .. } | Patch { when, .. } => when.at,
+            _ => None,
+        }
+    }
+}
+
 pub async fn execute(single: SingleCommand, options: Options) -> anyhow::Result<()> {
+    let at = single.at();
     let command = match single {
-        SingleCommand::Toggle { x, y } => Command::Toggle { x, y },
+        SingleCommand::Toggle { x, y, .. } => Command::Toggle { x, y },
         SingleCommand::Start => Command::Start,
-        SingleCommand::Stop => Command::Stop,
+        SingleCommand::Stop(_) => Command::Stop,
         SingleCommand::Step { count } => Command::Step { count },
         SingleCommand::Clear => Command::Clear,
         SingleCommand::Reseed { size, ratio, seed } => {
@@ -69,11 +107,19 @@ pub async fn execute(single: SingleCommand, options: Options) -> anyhow::Result<
             soup.seed = seed;
             Command::Reseed(soup)
         }
-        SingleCommand::Stamp { file, x, y } => Command::stamp(files::for_message(&file)?, x, y),
+        SingleCommand::Stamp { file, x, y, .. } => Command::stamp(files::for_message(&file)?, x, y),
+        SingleCommand::Patch { x, y, width, height, file, .. } => {
+            let mut patch = Patch::new(x, y, width, height);
+            patch.pattern = file.map(|file| files::for_message(&file)).transpose()?;
+            Command::Patch(patch)
+        }
     };
     // Nothing is drawn, so the smallest view will do.
     let mut client = Client::connect(options.view(Rect::new(0, 0, 1, 1))).await?;
-    let answer = client.send(command).await;
+    let answer = match at {
+        Some(generation) => client.send(command.at(generation)).await,
+        None => client.send(command).await,
+    };
     client.close().await;
     Ok(print_ack(answer?)?)
 }

@@ -27,6 +27,7 @@ use self::target::Target;
 const EXAMPLES: &str = "Examples:
   lifejar-bot watch
   lifejar-bot stamp glider 10 10 --colour blue
+  lifejar-bot patch 0 0 20 20 --at 500
   lifejar-bot reseed --size 64 --seed 7
   lifejar-bot dump > jar.rle
   lifejar-bot --url wss://life.example.org --jar class --key KEY load jar.rle --grow

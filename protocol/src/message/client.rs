@@ -72,6 +72,14 @@ pub enum Ask {
     /// Change the jar.
     #[serde(untagged)]
     Command(Command),
+    /// Change the jar when it is at exactly this generation. [`Command::at`] makes one.
+    #[serde(untagged)]
+    #[non_exhaustive]
+    Timed {
+        at: u64,
+        #[serde(flatten)]
+        command: Command,
+    },
 }
 
 /// A change to a jar, applied whole between two generations.
@@ -211,6 +219,13 @@ impl Command {
     /// Adds a pattern's live cells, with its origin at `x`, `y`.
     pub fn stamp(pattern: impl Into<PatternSource>, x: i64, y: i64) -> Command {
         Command::Stamp { pattern: pattern.into(), x, y }
+    }
+
+    /// The same, for when the jar is at exactly this generation. The connection's later commands wait behind it.
+    ///
+    /// Only `toggle`, `set`, `stamp`, `patch` and `stop` can be timed.
+    pub fn at(self, generation: u64) -> Ask {
+        Ask::Timed { at: generation, command: self }
     }
 }
 

@@ -4,6 +4,7 @@
 use lifejar_engine::analysis::{Kind, Mood};
 use lifejar_engine::{Colour, Rect};
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use crate::{Action, Moment, Sign, Visitor};
 
@@ -110,7 +111,11 @@ pub struct Event {
     pub actor: Option<String>,
     pub action: Action,
     pub detail: Option<String>,
-    /// The moment before, where the event replaced the cells.
+    /// What `detail` says, and more, by name: for a program to word in its own way.
+    #[serde(default)]
+    #[cfg_attr(feature = "openapi", schema(value_type = Object))]
+    pub values: Map<String, Value>,
+    /// The moment before, where the event replaced the cells or erased many.
     pub undo: Option<Moment>,
     /// The actor's, the finder's, or the one that has taken the lead.
     #[serde(default, deserialize_with = "super::or_default")]
@@ -237,6 +242,17 @@ impl Log {
 impl Event {
     /// An event with no actor, detail or undo.
     pub fn new(Moment { seq, generation }: Moment, time: u64, action: Action) -> Event {
-        Event { seq, generation, time, actor: None, action, detail: None, undo: None, colour: Colour::WILD, find: None }
+        Event {
+            seq,
+            generation,
+            time,
+            actor: None,
+            action,
+            detail: None,
+            values: Map::new(),
+            undo: None,
+            colour: Colour::WILD,
+            find: None,
+        }
     }
 }

@@ -1,8 +1,9 @@
 //! The JSON messages. [`client`] and [`server`] are the whole conversation.
 
+pub mod cause;
 pub mod client;
 pub mod feeds;
-mod parse;
+pub(crate) mod parse;
 pub mod refusal;
 pub mod server;
 pub mod status;

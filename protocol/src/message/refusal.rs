@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ErrorCode, Id};
+use crate::{Cause, ErrorCode, Id};
 
 /// The `error` message, and the body of every HTTP error.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -19,6 +19,10 @@ pub struct Refusal {
     pub code: ErrorCode,
     /// The cause, for people.
     pub message: String,
+    /// The cause, for a program to word in its own way.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Option<Object>))]
+    pub cause: Option<Box<Cause>>,
     /// With `rate_limited`: how long to wait.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub retry_after_ms: Option<u64>,
@@ -42,12 +46,18 @@ pub struct Size {
 impl Refusal {
     /// A refusal with no id and no details.
     pub fn new(code: ErrorCode, message: impl Into<String>) -> Refusal {
-        Refusal { id: None, code, message: message.into(), retry_after_ms: None, needs: None, allowance_left: None }
+        let message = message.into();
+        Refusal { id: None, code, message, cause: None, retry_after_ms: None, needs: None, allowance_left: None }
     }
 
     /// As the answer to the request with this id.
     pub fn with_id(self, id: Option<Id>) -> Refusal {
         Refusal { id, ..self }
+    }
+
+    /// With its cause in a form for programs.
+    pub fn with_cause(self, cause: impl Into<Cause>) -> Refusal {
+        Refusal { cause: Some(Box::new(cause.into())), ..self }
     }
 
     /// With a time to wait, rounded up to whole milliseconds.

@@ -3,7 +3,7 @@
 use lifejar_engine::Colour;
 use serde::{Deserialize, Serialize};
 
-use crate::{Delta, Hands, Id, Log, PROTOCOL, Presence, Refusal, Role, Snapshot, Status, Tally, Vitals};
+use crate::{Cause, Delta, Hands, Id, Log, PROTOCOL, Presence, Refusal, Role, Snapshot, Status, Tally, Vitals};
 
 /// A text message from a server.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -78,12 +78,16 @@ pub struct Ack {
     /// For `auth`: the connection's role.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub role: Option<Role>,
-    /// For a command that replaces the cells: the moment before, which `restore` brings back.
+    /// For a command that replaces the cells or erases many: the moment before, which `restore` brings back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub undo: Option<Moment>,
     /// Something that the sender may not have meant.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
+    /// One for each sentence of the `warning`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    #[cfg_attr(feature = "openapi", schema(value_type = Vec<Object>))]
+    pub warning_causes: Vec<Cause>,
     /// For an edit under an allowance: the cells that its sender may still edit.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub allowance_left: Option<u32>,
@@ -122,7 +126,17 @@ impl Visitor {
 impl Ack {
     /// An ack with no id and no details.
     pub fn new(Moment { seq, generation }: Moment) -> Ack {
-        Ack { id: None, seq, generation, seed: None, role: None, undo: None, warning: None, allowance_left: None }
+        Ack {
+            id: None,
+            seq,
+            generation,
+            seed: None,
+            role: None,
+            undo: None,
+            warning: None,
+            warning_causes: Vec::new(),
+            allowance_left: None,
+        }
     }
 
     /// As the answer to the request with this id.

@@ -156,6 +156,8 @@ words! {
         Unavailable,
         /// Applied once or not at all, as later frames show.
         OutcomeUnknown,
+        /// The generation of a timed command has passed, or will not come.
+        TooLate,
         /// A code from a later release.
         #[serde(other)]
         Unknown,

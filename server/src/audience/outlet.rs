@@ -148,7 +148,6 @@ impl Outlet {
         }
         let unsent = state.written + state.queue.iter().map(Bytes::len).sum::<usize>();
         if state.held.stretch(unsent as u64).is_err() {
-            METRICS.overloaded_viewers.inc();
             state.condition.broken = true;
             state.queue.clear();
             state.written = 0;

@@ -9,7 +9,6 @@ use std::sync::Arc;
 use lifejar_protocol::{Refusal, close};
 
 use super::Outlet;
-use crate::metrics::METRICS;
 use crate::shares::{Held, Payer};
 
 pub struct Subscribers {
@@ -66,7 +65,6 @@ impl Subscribers {
                 return;
             }
             self.held = None;
-            METRICS.overloaded_viewers.inc();
             first.remove().outlet.iter().for_each(|outlet| outlet.dismiss(close::OVERLOADED));
         }
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use futures_util::StreamExt;
 use tokio::task::JoinSet;
 
+use super::forwarding::Unanswered;
 use super::lease::Holder;
 use super::watchdog::{self, CatchUp};
 use super::wire::{self, News};
@@ -23,7 +24,8 @@ impl Cluster {
         let room = driver.room.clone();
         let mut news = driver.idle_during(self.broker.client.subscribe(owner.news())).await?;
         let mut pinging = JoinSet::new();
-        let mut forwarding = JoinSet::new();
+        let mut forwarding: JoinSet<Option<Unanswered>> = JoinSet::new();
+        let mut awaiting_late = JoinSet::new();
         pinging.spawn(watchdog::watch(self.broker.clone(), self.health.clone(), owner.pings(), catch_up.clone()));
         driver.give(Event::Mirror { owner: owner.node.clone() });
         let is_gone = loop {
@@ -31,7 +33,13 @@ impl Cluster {
                 () = room.closing.cancelled() => break Ok(false),
                 () = self.health.until_bad() => break Err(anyhow::anyhow!("NATS is away")),
                 _ = pinging.join_next() => break Ok(true),
-                Some(_) = forwarding.join_next() => driver.give(Event::Forwarded),
+                Some(sent) = forwarding.join_next() => {
+                    if let Ok(Some(unanswered)) = sent {
+                        awaiting_late.spawn(unanswered.wait());
+                    }
+                    driver.give(Event::Forwarded);
+                }
+                Some(_) = awaiting_late.join_next() => {}
                 message = news.next() => match message.map(|message| wire::decode(&message.payload)) {
                     Some(Some(News::Progress(progress))) => driver.give(Event::Progress(progress)),
                     Some(None) => {}
@@ -45,7 +53,13 @@ impl Cluster {
         driver.give(Event::Stop);
         if let Ok(false) = is_gone {
             // An owner that leaves in good order has answered, but the answer may be behind its farewell.
-            let _ = driver.idle_during(tokio::time::timeout(PAUSE * 5, forwarding.join_next())).await;
+            let last_answers = async {
+                if let Some(Ok(Some(unanswered))) = forwarding.join_next().await {
+                    unanswered.wait().await;
+                }
+                awaiting_late.join_all().await
+            };
+            let _ = driver.idle_during(tokio::time::timeout(PAUSE * 5, last_answers)).await;
         }
         is_gone
     }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::lease::Holder;
 use crate::jar::{Order, Sender};
-use crate::task::Progress;
+use crate::task::{Progress, Timing};
 
 /// The subjects of one term of one owner.
 impl Holder {
@@ -21,8 +21,7 @@ impl Holder {
         self.subject("ping")
     }
 
-    /// Takes the [`Piece`]s of [`Orders`], and answers the last with a JSON array of their answers and the
-    /// time that each took.
+    /// Takes the [`Piece`]s of a [`Parcel`], and answers the last with a JSON array of the answers that are not late.
     pub fn orders(&self) -> String {
         self.subject("orders")
     }
@@ -47,7 +46,12 @@ pub enum News {
 /// `None` while the owner is still reading the jar from the store.
 pub type Pong = Option<Moment>;
 
-pub type Orders = Vec<(Order, Sender)>;
+#[derive(Default, Serialize, Deserialize)]
+pub struct Parcel {
+    pub orders: Vec<(Order, Sender, Timing)>,
+    /// Where the answer to each order that may wait for a generation goes, in an array of its own.
+    pub late_answers: String,
+}
 
 #[derive(Serialize, Deserialize)]
 pub struct Piece {

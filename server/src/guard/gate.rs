@@ -3,10 +3,11 @@
 use std::net::IpAddr;
 use std::sync::Arc;
 
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
 use super::{ConnectionPermit, Limiter, Proxies, ServerLimits};
+use crate::why::Why;
 
 /// Descriptors that connections leave for the store, the broker and the process itself.
 const SPARE_DESCRIPTORS: u64 = 24;
@@ -35,12 +36,7 @@ impl Gate {
 
     /// A proxy's connections are not counted against its own address.
     pub fn admit(&self, peer: IpAddr, limiter: &Arc<Limiter>, proxies: &Proxies) -> Result<Connection, Refusal> {
-        let full = |_| {
-            Refusal::new(
-                ErrorCode::Unavailable,
-                format!("the server has {} connections, which is as many as it can take", self.most),
-            )
-        };
+        let full = |_| Why::ServerFullOfConnections { most: self.most };
         let place = self.places.clone().try_acquire_owned().map_err(full)?;
         let permit = (!proxies.contains(peer)).then(|| limiter.admit(peer.into())).transpose()?;
         Ok(Connection { peer, _place: place, _permit: permit })

@@ -4,11 +4,12 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
 use parking_lot::Mutex;
 
 use super::{Address, Rights, ServerLimits};
 use crate::shares::{Budget, FRAMES_PER_ADDRESS, PER_ADDRESS, PER_CONNECTION, Payer, Price, Share, Standing};
+use crate::why::Why;
 
 /// The most addresses that are remembered. Past it, newcomers are refused until some have gone quiet.
 const MOST_ADDRESSES: usize = 200_000;
@@ -93,8 +94,8 @@ impl Limiter {
         let mut accounts = self.accounts.lock();
         let account = open(&mut accounts, address)?;
         if !self.limits.no_rate_limits && account.connections >= self.limits.max_connections_per_address {
-            let message = format!("this address already has {} connections", account.connections);
-            return Err(Refusal::new(ErrorCode::RateLimited, message).with_retry_after(Duration::from_secs(5)));
+            let why = Why::TooManyConnections { count: account.connections };
+            return Err(Refusal::from(why).with_retry_after(Duration::from_secs(5)));
         }
         account.connections += 1;
         Ok(ConnectionPermit { limiter: self.clone(), address })
@@ -121,8 +122,7 @@ impl Drop for ConnectionPermit {
 
 fn open(accounts: &mut HashMap<Address, Account>, address: Address) -> Result<&mut Account, Refusal> {
     if accounts.len() >= MOST_ADDRESSES && !accounts.contains_key(&address) {
-        let message = format!("the server is serving {MOST_ADDRESSES} addresses, which is as many as it can");
-        return Err(Refusal::new(ErrorCode::Unavailable, message));
+        return Err(Why::ServerFullOfAddresses { most: MOST_ADDRESSES }.into());
     }
     Ok(accounts.entry(address).or_default())
 }

@@ -5,7 +5,9 @@ use std::str::FromStr;
 
 use axum::http::uri::{Authority, Uri};
 use axum::http::{HeaderMap, header};
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
+
+use crate::why::Why;
 
 /// An origin as browsers send it: lower case, with no path and no default port.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,10 +47,7 @@ pub struct Origins {
 impl Origins {
     pub fn check(&self, headers: &HeaderMap) -> Result<(), Refusal> {
         let text = |name| headers.get(name).map(|value| value.to_str().unwrap_or_default());
-        let refuse = |what: &str| {
-            let message = format!("this {what} is not admitted; the operator can add it with --allow-origin");
-            Err(Refusal::new(ErrorCode::Forbidden, message))
-        };
+        let refuse = |what| Err(Why::NotAdmitted { what }.into());
         let host = text(header::HOST);
         if self.loopback_only && host.is_some_and(|host| !self.admits_host(host)) {
             return refuse("host name");

@@ -1,6 +1,8 @@
 //! What keys are good for.
 
-use lifejar_protocol::{ErrorCode, Refusal, Role};
+use lifejar_protocol::{Refusal, Role};
+
+use crate::why::Why;
 
 /// What the keys that someone has shown are good for, in one jar.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -17,10 +19,10 @@ impl Rights {
     }
 
     pub fn keepers_only(self) -> Result<(), Refusal> {
-        if self.keeper { Ok(()) } else { Err(Refusal::new(ErrorCode::Forbidden, "only the jar's keeper may do that")) }
+        if self.keeper { Ok(()) } else { Err(Why::KeepersOnly.into()) }
     }
 }
 
 pub fn wrong_key() -> Refusal {
-    Refusal::new(ErrorCode::Forbidden, "that key does not fit this jar")
+    Why::WrongKey.into()
 }

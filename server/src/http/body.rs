@@ -8,13 +8,13 @@ use axum::middleware::Next;
 use axum::response::Response;
 use bytes::Bytes;
 use futures_util::StreamExt;
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout_at};
 
-use super::error::bad_request;
 use super::{ApiResult, Caller};
 use crate::shares::Payer;
+use crate::why::{Why, bad_request};
 
 const LONGEST_JSON: u64 = 16 << 10;
 
@@ -25,7 +25,7 @@ const SLOWEST: f64 = 8192.0;
 pub async fn read(body: Body, most: u64, payer: &Payer) -> Result<Bytes, Refusal> {
     let check = |length: u64| match length <= most {
         true => Ok(()),
-        false => Err(Refusal::new(ErrorCode::TooLarge, format!("the body may be up to {}", bytesize::ByteSize(most)))),
+        false => Err(Why::BodyTooLarge { bytes: most }),
     };
     check(body.size_hint().lower())?;
     let mut deadline = Instant::now() + GRACE;

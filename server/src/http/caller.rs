@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{Extensions, header};
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
 use percent_encoding::percent_decode_str;
 
 use super::error::{ApiError, ApiResult};
@@ -13,6 +13,7 @@ use crate::app::App;
 use crate::guard::{Address, Connection, KeyHash, Purpose, Rights, wrong_key};
 use crate::shares::{Cost, Payer};
 use crate::shelf::{JarMeta, Slot, Visit};
+use crate::why::Why;
 
 #[derive(Clone)]
 pub struct Caller {
@@ -35,7 +36,7 @@ impl<S: Sync> FromRequestParts<S> for Caller {
 }
 
 fn extension<T: Clone + Send + Sync + 'static>(extensions: &Extensions) -> Result<T, Refusal> {
-    extensions.get().cloned().ok_or_else(|| Refusal::new(ErrorCode::Unavailable, "the connection is gone"))
+    extensions.get().cloned().ok_or_else(|| Why::CutShort.into())
 }
 
 impl Caller {

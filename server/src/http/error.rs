@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 
 use crate::metrics::METRICS;
 use crate::store::StoreError;
+use crate::why::{Why, bad_request};
 
 pub type ApiResult<T> = Result<T, ApiError>;
 
@@ -32,11 +33,17 @@ impl From<Refusal> for ApiError {
             ErrorCode::RateLimited => StatusCode::TOO_MANY_REQUESTS,
             ErrorCode::Forbidden => StatusCode::FORBIDDEN,
             ErrorCode::NotFound => StatusCode::NOT_FOUND,
-            ErrorCode::Exists => StatusCode::CONFLICT,
+            ErrorCode::Exists | ErrorCode::TooLate => StatusCode::CONFLICT,
             ErrorCode::OutcomeUnknown => StatusCode::GATEWAY_TIMEOUT,
             _ => StatusCode::SERVICE_UNAVAILABLE,
         };
         ApiError(status, refusal)
+    }
+}
+
+impl From<Why> for ApiError {
+    fn from(why: Why) -> ApiError {
+        Refusal::from(why).into()
     }
 }
 
@@ -53,10 +60,6 @@ impl IntoResponse for ApiError {
         let seconds = |wait: Duration| (header::RETRY_AFTER, wait.as_secs() + 1);
         (status, AppendHeaders(refusal.retry_after().map(seconds)), Json(refusal)).into_response()
     }
-}
-
-pub fn bad_request(cause: impl ToString) -> Refusal {
-    Refusal::new(ErrorCode::BadMessage, cause.to_string().chars().take(300).collect::<String>())
 }
 
 /// The query string.

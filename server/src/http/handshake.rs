@@ -13,7 +13,6 @@ use tokio::net::TcpStream;
 use tokio_tungstenite::tungstenite::handshake::server::create_response_with_body;
 use utoipa::IntoParams;
 
-use super::error::bad_request;
 use super::{ApiResult, Caller, Params};
 use crate::app::App;
 use crate::audience::FrameFormat;
@@ -21,6 +20,7 @@ use crate::guard::Purpose;
 use crate::shelf::MAIN;
 use crate::socket::{self, Handshake};
 use crate::text;
+use crate::why::bad_request;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]

@@ -18,7 +18,6 @@ use axum::http::{HeaderName, HeaderValue, Method, StatusCode, header};
 use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
-use lifejar_protocol::{ErrorCode, Refusal};
 use tower_http::compression::CompressionLayer;
 use tower_http::compression::predicate::{DefaultPredicate, Predicate};
 use tower_http::cors::CorsLayer;
@@ -28,6 +27,7 @@ use self::error::{ApiError, ApiResult, Params};
 pub use self::listener::{bind, serve};
 use crate::app::App;
 use crate::shares::pace;
+use crate::why::{Why, bad_request};
 
 const SAFETY_HEADERS: [(HeaderName, &str); 3] = [
     (
@@ -48,17 +48,17 @@ fn router(app: Arc<App>) -> Router {
         .allow_origin(origins.collect::<Vec<_>>())
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE]);
-    let refuse = |status, code, message| async move { ApiError::with_status(status, Refusal::new(code, message)) };
+    let wrong_method = async || {
+        ApiError::with_status(StatusCode::METHOD_NOT_ALLOWED, bad_request("this route does not take that method"))
+    };
     let router = routes::api()
         .layer(middleware::from_fn(body::hold_answer))
         .route("/", get(page::main))
-        .route("/j/{jar}", get(page::jar))
+        .route("/j/{*link}", get(page::jar))
         .route("/assets/{*path}", get(page::asset))
         .route("/ws", get(handshake::upgrade))
-        .fallback(move || refuse(StatusCode::NOT_FOUND, ErrorCode::NotFound, "there is no such route"))
-        .method_not_allowed_fallback(move || {
-            refuse(StatusCode::METHOD_NOT_ALLOWED, ErrorCode::BadMessage, "this route does not take that method")
-        })
+        .fallback(async || ApiError::from(Why::NoSuchRoute))
+        .method_not_allowed_fallback(wrong_method)
         .layer(CompressionLayer::new().compress_when(DefaultPredicate::new().and(ShortBodies)));
     if app.origins.allowed.is_empty() { router } else { router.layer(cors) }
         .layer(middleware::from_fn_with_state(app.clone(), screen))

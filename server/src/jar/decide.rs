@@ -2,11 +2,12 @@
 
 use lifejar_engine::format::{DoesNotFit, Pattern};
 use lifejar_engine::{Bitmap, Colour, Edge, MAX_SIDE, Shape};
-use lifejar_protocol::{Ack, Action, ErrorCode, Moment, Refusal, Settings};
+use lifejar_protocol::{Ack, Action, Cause, ErrorCode, Moment, Refusal, Settings};
 
 use super::sow::sow;
 use super::{Cells, Change, CommandRecord, Jar, LoadOrder, Order, Past, PatchOrder, Record, Sender, Tuning, policy};
 use crate::text;
+use crate::why::{Why, other_rule};
 
 /// The most that one `step` may do, in cells times generations.
 const MOST_STEP_WORK: u64 = 1 << 32;
@@ -20,32 +21,31 @@ impl Jar {
     pub fn obey(&mut self, order: Order, sender: Sender, time: u64) -> Result<(Record, Ack), Refusal> {
         self.permit(&sender, order.action())?;
         let seed = if let Order::Reseed { seed, .. } = order { Some(seed) } else { None };
-        let warning = self.warning(&order);
+        let (sentences, causes): (Vec<String>, _) = self.warnings(&order).into_iter().unzip();
         let record = self.decide(order, sender, time)?;
-        self.replay(&record).map_err(|error| Refusal::new(ErrorCode::BadPattern, error.to_string()))?;
+        self.replay(&record).map_err(|error| Why::StorageDamaged { text: error.to_string() })?;
         let mut ack = Ack::new(self.moment);
         ack.seed = seed;
-        ack.warning = warning;
+        ack.warning = (!sentences.is_empty()).then(|| sentences.join(" "));
+        ack.warning_causes = causes;
         ack.undo = record.undo();
         Ok((record, ack))
     }
 
-    fn warning(&self, order: &Order) -> Option<String> {
+    fn warnings(&self, order: &Order) -> Vec<(String, Cause)> {
         let (pattern, rule) = match order {
             Order::Stamp { pattern_file, .. } => (&pattern_file.pattern, None),
             Order::Load(load) => (&load.pattern_file.pattern, load.rule),
-            Order::Patch(patch) => (&patch.pattern_file.as_ref()?.pattern, None),
-            _ => return None,
+            Order::Patch(patch) if let Some(file) = &patch.pattern_file => (&file.pattern, None),
+            _ => return Vec::new(),
         };
         let rule = rule.unwrap_or(self.shape().rule);
-        let other_rule = pattern.rule().filter(|&named| named != rule);
-        let mismatch =
-            other_rule.map(|named| format!("The pattern is for the rule {named}, but this jar runs {rule}."));
-        let warnings: Vec<String> = mismatch.into_iter().chain(pattern.warnings().iter().cloned()).collect();
-        (!warnings.is_empty()).then(|| warnings.join(" "))
+        let mismatch = pattern.rule().filter(|&named| named != rule).map(|named| other_rule(named, rule));
+        let of_the_file = pattern.detailed_warnings().iter().map(|warning| (warning.to_string(), warning.into()));
+        mismatch.into_iter().chain(of_the_file).collect()
     }
 
-    fn decide(&self, order: Order, sender: Sender, time: u64) -> Result<Record, Refusal> {
+    fn decide(&mut self, order: Order, sender: Sender, time: u64) -> Result<Record, Refusal> {
         let shape = self.shape();
         // Anyone may keep or shrink a jar that is larger than they could have made it.
         let most_cells = sender.most_cells.max(shape.area());
@@ -59,8 +59,7 @@ impl Jar {
             Order::Start => Change::Start,
             Order::Stop => Change::Stop,
             Order::Step { count } if u64::from(count) * shape.area() > MOST_STEP_WORK => {
-                let message = format!("a jar of this size takes up to {} steps at once", MOST_STEP_WORK / shape.area());
-                return Err(Refusal::new(ErrorCode::TooLarge, message));
+                return Err(Why::StepTooLong { most: MOST_STEP_WORK / shape.area() }.into());
             }
             Order::Step { count } => Change::Step { count },
             Order::Clear => Change::Clear,
@@ -82,7 +81,15 @@ impl Jar {
             check_area(shape.width.into(), shape.height.into(), most_cells)?;
         }
         let colour = if self.tuning.coloured { sender.colour } else { Colour::WILD };
-        Ok(Record::Command(CommandRecord { before: self.moment, time, actor: sender.name, colour, change }))
+        let is_mass_erase = self.is_mass_erase(&change);
+        Ok(Record::Command(CommandRecord {
+            before: self.moment,
+            time,
+            actor: sender.name,
+            colour,
+            change,
+            is_mass_erase,
+        }))
     }
 
     fn configure(&self, settings: Settings, sender: &Sender) -> Result<Change, Refusal> {
@@ -111,32 +118,23 @@ impl Jar {
 
 /// Refuses a size that no jar can have, or that has more than `most_cells`.
 pub fn check_area(width: u64, height: u64, most_cells: u64) -> Result<(), Refusal> {
-    let limit = if width.max(height) > MAX_SIDE.into() {
-        format!("no side may be longer than {MAX_SIDE}")
+    if width.max(height) > MAX_SIDE.into() {
+        Err(Why::SideTooLong { width, height, most: MAX_SIDE }.into())
     } else if width * height > most_cells {
-        let side = most_cells.isqrt();
-        format!(
-            "you may have up to {most_cells} cells ({side}×{side}); more takes room on the server, and a key from its operator"
-        )
+        Err(Why::JarTooLarge { width, height, most: most_cells, side: most_cells.isqrt() }.into())
     } else {
-        return Ok(());
-    };
-    let message = format!("that needs a jar of {width}×{height}, but {limit}");
-    Err(Refusal::new(ErrorCode::TooLarge, message).with_needs(width, height))
+        Ok(())
+    }
 }
 
 pub fn no_such_moment(Moment { seq, generation }: Moment) -> Refusal {
-    let message = format!("the jar never reached seq {seq}, generation {generation}, or no longer remembers it");
-    Refusal::new(ErrorCode::NotFound, message)
+    Why::NoSuchMoment { seq, generation }.into()
 }
 
 pub fn inside(shape: Shape, (x, y): (i64, i64)) -> Result<(u32, u32), Refusal> {
     match (u32::try_from(x), u32::try_from(y)) {
         (Ok(x), Ok(y)) if shape.rect().contains(x, y) => Ok((x, y)),
-        _ => {
-            let message = format!("the cell {x}, {y} is outside this {}×{} jar", shape.width, shape.height);
-            Err(Refusal::new(ErrorCode::OutOfBounds, message))
-        }
+        _ => Err(Why::CellOutside { x, y, width: shape.width, height: shape.height }.into()),
     }
 }
 
@@ -144,7 +142,7 @@ fn stamp(shape: Shape, pattern: &Pattern, origin: (u32, u32)) -> Result<Change, 
     let live = pattern.live_box().unwrap_or_default();
     let (x, y) = (origin.0 + live.x, origin.1 + live.y);
     if shape.edge != Edge::Torus && (x + live.width > shape.width || y + live.height > shape.height) {
-        return Err(Refusal::new(ErrorCode::OutOfBounds, "the pattern would cross the jar's dead edge"));
+        return Err(Why::PatternCrossesEdge.into());
     }
     let cropped = (-i64::from(live.x), -i64::from(live.y));
     let cells = pattern.place(live.width.min(shape.width), live.height.min(shape.height), Some(cropped), false);
@@ -155,19 +153,18 @@ fn stamp(shape: Shape, pattern: &Pattern, origin: (u32, u32)) -> Result<Change, 
 fn patch(shape: Shape, order: &PatchOrder) -> Result<Change, Refusal> {
     let PatchOrder { width, height, .. } = *order;
     let (x, y) = inside(shape, (order.x, order.y))?;
-    let too_large = |message| Refusal::new(ErrorCode::TooLarge, message);
     if width > shape.width || height > shape.height {
-        return Err(too_large(format!("the rectangle is larger than this {}×{} jar", shape.width, shape.height)));
+        return Err(Why::RectangleTooLarge { width: shape.width, height: shape.height }.into());
     }
     if shape.edge != Edge::Torus && (x + width > shape.width || y + height > shape.height) {
-        return Err(Refusal::new(ErrorCode::OutOfBounds, "the rectangle would cross the jar's dead edge"));
+        return Err(Why::RectangleCrossesEdge.into());
     }
     let cells = match &order.pattern_file {
         Some(file) => file.pattern.place(width, height, Some((0, 0)), false),
         None => Ok(Bitmap::new(width, height)),
     };
-    let cells = cells.map_err(|_| too_large(format!("the pattern is larger than the {width}×{height} rectangle")))?;
-    Ok(Change::Patch { cells: Cells::wild(&cells), x, y })
+    let cells = cells.map_err(|_| Why::RectangleTooSmall { width, height })?;
+    Ok(Change::Patch { cells: Cells::wild(&cells), x, y, population: cells.population() })
 }
 
 fn load(old: Shape, order: LoadOrder, most_cells: u64) -> Result<Change, Refusal> {
@@ -188,7 +185,7 @@ fn load(old: Shape, order: LoadOrder, most_cells: u64) -> Result<Change, Refusal
     };
     let cells = placed.map_err(|error| match error {
         DoesNotFit::Needs { width, height } => does_not_fit(shape, width, height),
-        _ => Refusal::new(ErrorCode::OutOfBounds, error.to_string()),
+        _ => Refusal::new(ErrorCode::OutOfBounds, error.to_string()).with_cause(&error),
     })?;
     (shape.width, shape.height) = (cells.width(), cells.height());
     Ok(Change::Load { shape, cells: Cells::wild(&cells), name: name(pattern) })
@@ -199,7 +196,5 @@ fn name(pattern: &Pattern) -> Option<String> {
 }
 
 fn does_not_fit(shape: Shape, width: u64, height: u64) -> Refusal {
-    let message =
-        format!("the pattern needs a jar of {width}×{height}, and this one is {}×{}", shape.width, shape.height);
-    Refusal::new(ErrorCode::TooLarge, message).with_needs(width, height)
+    Why::JarTooSmall { width, height, jar_width: shape.width, jar_height: shape.height }.into()
 }

@@ -1,11 +1,33 @@
 //! What each change does to the cells.
 
-use lifejar_engine::{Bitmap, Colour};
+use std::collections::HashSet;
+
+use lifejar_engine::{Bitmap, Colour, Rect, World};
 
 use super::cells::world_of;
 use super::{Change, Jar, ReplayError};
 
+/// An edit that kills more cells than this can be undone, like one that kills over half of its jar's.
+const MASS_ERASE: u64 = 100;
+
 impl Jar {
+    /// Asked before the change is made.
+    pub(super) fn is_mass_erase(&mut self, change: &Change) -> bool {
+        let world = &self.world;
+        let killed = match *change {
+            Change::Toggle { x, y } => world.get(x, y).into(),
+            Change::Set { ref cells, alive: false } => {
+                cells.iter().filter(|&&(x, y)| world.get(x, y)).collect::<HashSet<_>>().len() as u64
+            }
+            Change::Patch { ref cells, x, y, .. } if let Ok(new) = cells.unpack() => {
+                let old = read_wrapped(world, Rect::new(x, y, new.width(), new.height()));
+                old.words().iter().zip(new.words()).map(|(old, new)| u64::from((old & !new).count_ones())).sum()
+            }
+            _ => 0,
+        };
+        killed > MASS_ERASE || killed > 0 && killed * 2 > self.population()
+    }
+
     /// `colour` is the one that cells take as they come to life.
     pub(super) fn edit(&mut self, change: &Change, colour: Colour) -> Result<(), ReplayError> {
         let world = &mut self.world;
@@ -18,7 +40,7 @@ impl Jar {
             Change::Stamp { ref cells, x, y, .. } | Change::Sow { ref cells, x, y, .. } => {
                 world.paste_coloured(&cells.unpack()?, x.into(), y.into(), colour);
             }
-            Change::Patch { ref cells, x, y } => {
+            Change::Patch { ref cells, x, y, .. } => {
                 let alive = cells.unpack()?;
                 world.erase(&complement(&alive), x.into(), y.into());
                 world.paste_coloured(&alive, x.into(), y.into(), colour);
@@ -48,6 +70,21 @@ impl Jar {
         }
         Ok(())
     }
+}
+
+/// The cells of a rectangle that may go on past the right and bottom edges, round to the other side.
+fn read_wrapped(world: &World, rect: Rect) -> Bitmap {
+    let shape = world.shape();
+    let mut cells = Bitmap::new(rect.width, rect.height);
+    for (x, across) in [(rect.x, 0), (0, shape.width - rect.x)] {
+        for (y, down) in [(rect.y, 0), (0, shape.height - rect.y)] {
+            if across < rect.width && down < rect.height {
+                let part = world.read(Rect::new(x, y, rect.width - across, rect.height - down));
+                cells.paste(&part, across.into(), down.into());
+            }
+        }
+    }
+    cells
 }
 
 /// Where something `inner` long starts when it is centred in `outer`.

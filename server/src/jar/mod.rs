@@ -13,13 +13,14 @@ mod overview;
 mod policy;
 mod record;
 mod sow;
+mod telling;
 #[cfg(test)]
 mod tests;
 
 use std::sync::Arc;
 
 use lifejar_engine::{Bitmap, Colour, Edge, Rule, Shape, World};
-use lifejar_protocol::{ErrorCode, Find, Moment, OnStill, Refusal, Status, StopReason};
+use lifejar_protocol::{Find, Moment, OnStill, Refusal, Status, StopReason};
 
 pub use self::cells::Cells;
 pub use self::decide::{check_area, inside, no_such_moment};
@@ -28,6 +29,7 @@ pub use self::order::{LoadOrder, Order, Past, PatchOrder, PatternFile, Sender, S
 pub use self::overview::Overview;
 pub use self::policy::permit;
 pub use self::record::{Change, CommandRecord, Record, Tuning};
+use crate::why::bad_request;
 
 pub const DEFAULT_SHAPE: Shape = Shape { width: 128, height: 128, edge: Edge::Torus, rule: Rule::LIFE };
 
@@ -81,7 +83,7 @@ impl Jar {
 
     /// The jar that all others are configured from.
     pub fn empty() -> Result<Jar, Refusal> {
-        let world = World::new(DEFAULT_SHAPE).map_err(|error| Refusal::new(ErrorCode::TooLarge, error.to_string()))?;
+        let world = World::new(DEFAULT_SHAPE).map_err(bad_request)?;
         Ok(Jar::new(world, 0, Tuning::default()))
     }
 

@@ -5,7 +5,7 @@
 use std::sync::Arc;
 
 use lifejar_engine::{Colour, Shape};
-use lifejar_protocol::{Action, Event, Find, Moment, OnStale, OnStill, Policy};
+use lifejar_protocol::{Find, Moment, OnStale, OnStill, Policy};
 
 use super::Cells;
 
@@ -35,6 +35,8 @@ pub struct CommandRecord {
     /// What the cells that it brings to life take.
     pub colour: Colour,
     pub change: Change,
+    /// It is an edit that killed so many cells that it can be undone.
+    pub is_mass_erase: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -85,6 +87,7 @@ pub enum Change {
         cells: Cells,
         x: u32,
         y: u32,
+        population: u64,
     },
     /// A stamp by the server, which also lets the jar run.
     Sow {
@@ -163,7 +166,8 @@ impl Record {
     /// The moment to restore in order to take it back, where it destroyed something.
     pub fn undo(&self) -> Option<Moment> {
         let reshapes = matches!(self.change(), Some(Change::Configure { shape, was, .. }) if *shape != was.0);
-        (reshapes || self.replaces_cells()).then(|| self.before())
+        let erases = matches!(self, Record::Command(command) if command.is_mass_erase);
+        (reshapes || erases || self.replaces_cells()).then(|| self.before())
     }
 
     /// Roughly how much memory it holds.
@@ -181,63 +185,4 @@ impl Record {
                 _ => 0,
             }
     }
-
-    /// How the log and the timeline tell of it.
-    pub fn event(&self) -> Option<Event> {
-        let command = match *self {
-            Record::Rested { at, time, extinct } => {
-                return Some(Event::new(at, time, if extinct { Action::Extinct } else { Action::Still }));
-            }
-            Record::Found { ref find, .. } => {
-                let mut event = Event::new(find.moment, find.time, Action::Find);
-                event.detail = Some(find.name.as_ref().unwrap_or(&find.apgcode).clone());
-                event.colour = find.colour;
-                event.find = Some(Find::clone(find));
-                return Some(event);
-            }
-            Record::Command(ref command) => command,
-        };
-        let (action, detail) = match &command.change {
-            Change::Toggle { x, y } => (Action::Toggle, Some(format!("{x}, {y}"))),
-            Change::Set { cells, .. } => (Action::Set, Some(cells.len().to_string())),
-            Change::Stamp { name, .. } => (Action::Stamp, name.clone()),
-            Change::Start => (Action::Start, None),
-            Change::Stop => (Action::Stop, None),
-            Change::Step { count } => (Action::Step, Some(count.to_string())),
-            Change::Clear => (Action::Clear, None),
-            Change::Reseed { seed, .. } => (Action::Reseed, Some(seed.to_string())),
-            Change::Load { name, .. } => (Action::Load, name.clone()),
-            Change::Configure { shape, tuning, was } => (Action::Configure, differences(*was, (*shape, *tuning))),
-            Change::Restore { from, .. } => (Action::Restore, Some(from.generation.to_string())),
-            Change::Patch { cells, .. } => (Action::Patch, Some(format!("{}×{}", cells.width, cells.height))),
-            Change::Sow { name, .. } => (Action::Sow, name.clone()),
-            Change::Resume { .. } => return None,
-        };
-        let mut event = Event::new(self.after(), command.time, action);
-        event.actor = command.actor.clone();
-        event.colour = command.colour;
-        event.detail = detail;
-        event.undo = self.undo();
-        Some(event)
-    }
-}
-
-/// Such as `rate 30, rule B36/S23`.
-fn differences(old: (Shape, Tuning), new: (Shape, Tuning)) -> Option<String> {
-    let words = |(shape, tuning): (Shape, Tuning)| {
-        [
-            format!("rate {}", tuning.rate),
-            format!("size {}×{}", shape.width, shape.height),
-            format!("edge {}", shape.edge),
-            format!("rule {}", shape.rule),
-            format!("policy {}", tuning.policy),
-            format!("on_still {}", tuning.on_still),
-            format!("on_stale {}", tuning.on_stale),
-            format!("coloured {}", tuning.coloured),
-            format!("allowance {}", tuning.allowance),
-        ]
-    };
-    let old = words(old);
-    let changed: Vec<String> = words(new).into_iter().filter(|word| !old.contains(word)).collect();
-    (!changed.is_empty()).then(|| changed.join(", "))
 }

@@ -2,11 +2,12 @@
 
 use lifejar_engine::analysis::Kind;
 use lifejar_engine::{Bitmap, Rect, World, library, soup};
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
 use rand::prelude::*;
 use rand::rngs::Xoshiro256PlusPlus;
 
 use super::{Cells, Change};
+use crate::why::Why;
 
 /// A pattern from the library is sown if it fits a square of this side, and lives at least this many generations.
 const LARGEST_SIDE: u32 = 10;
@@ -32,7 +33,7 @@ pub fn sow(world: &World, seed: u64) -> Result<Change, Refusal> {
         None => (soup(SOUP_SIDE.min(shape.width), SOUP_SIDE.min(shape.height), 0.5, seed), None),
     };
     let place = MARGINS.into_iter().find_map(|margin| empty_ground(world, &cells, margin, rng));
-    let (x, y) = place.ok_or_else(|| Refusal::new(ErrorCode::TooLarge, "the jar has no empty ground to sow on"))?;
+    let (x, y) = place.ok_or(Why::NoEmptyGround)?;
     Ok(Change::Sow { cells: Cells::wild(&cells), x, y, name })
 }
 

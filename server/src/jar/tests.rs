@@ -1,5 +1,7 @@
 use lifejar_protocol::{Ack, Policy, Settings};
 
+use lifejar_protocol::ErrorCode;
+
 use super::*;
 
 const VISITOR: Sender =

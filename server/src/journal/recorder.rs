@@ -71,7 +71,14 @@ impl Recorder {
         let mut recorder =
             Recorder { end, reserved: 0, saved: before, unsaved: Vec::new(), unsaved_bytes: 0, replay_cost };
         let change = Change::Resume { seq: reserved + 1 };
-        let record = Record::Command(CommandRecord { before, time, actor: None, colour: Colour::WILD, change });
+        let record = Record::Command(CommandRecord {
+            before,
+            time,
+            actor: None,
+            colour: Colour::WILD,
+            change,
+            is_mass_erase: false,
+        });
         if reserved > before.seq && jar.replay(&record).is_ok() {
             recorder.keep(record);
         }

@@ -21,7 +21,7 @@ const MOST_BYTES: usize = 32 << 20;
 pub struct TimelineQuery {
     pub before: u64,
     pub limit: usize,
-    /// Whether to include `toggle` and `set`.
+    /// Whether to include every `toggle` and `set`, and not only those that can be undone.
     pub pokes: bool,
 }
 
@@ -77,7 +77,7 @@ impl Journal {
         let wanted = |event: &Event| match event.action {
             // Finds take no `seq` to page by, and have a list of their own.
             Action::Find => false,
-            Action::Toggle | Action::Set if !page.pokes => false,
+            Action::Toggle | Action::Set if !page.pokes && event.undo.is_none() => false,
             _ => event.seq < page.before,
         };
         for (index, start) in marks.iter().enumerate().rev().filter(|(_, mark)| mark.moment.seq < page.before) {

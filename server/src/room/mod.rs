@@ -36,7 +36,7 @@ use crate::clock;
 use crate::jar::{Jar, Order, Sender, stepped_cells};
 use crate::journal::{Journal, Recovered};
 use crate::store::JarId;
-use crate::task::{Answer, Bill, Submission, Summary, not_taking_orders, outcome_unknown};
+use crate::task::{Answer, Bill, Submission, Summary, Timing, not_taking_orders, outcome_unknown};
 
 /// The most orders that wait for a jar. Further senders wait up to [`PATIENCE`], and are then refused.
 const INBOX: usize = 1024;
@@ -115,10 +115,21 @@ impl Room {
         matches!(tokio::time::timeout(patience, self.summary.clone().wait_for(holds)).await, Ok(Ok(_)))
     }
 
-    /// Queues an order. The jar takes orders in the order in which this returned for them.
-    pub async fn submit(&self, order: Order, sender: Sender, bill: Option<Bill>) -> Result<PendingAnswer, Refusal> {
+    /// Queues an order of the server's own.
+    pub async fn order(&self, order: Order) -> Result<PendingAnswer, Refusal> {
+        self.submit(order, Sender::SERVER, Timing::default(), None).await
+    }
+
+    /// Queues an order. The jar takes orders in the order in which this returned for them, unless they are timed.
+    pub async fn submit(
+        &self,
+        order: Order,
+        sender: Sender,
+        timing: Timing,
+        bill: Option<Bill>,
+    ) -> Result<PendingAnswer, Refusal> {
         let (reply, answer) = oneshot::channel();
-        let sent = self.inbox.send_timeout(Submission { order, sender, reply, bill }, PATIENCE).await;
+        let sent = self.inbox.send_timeout(Submission { order, sender, timing, reply, bill }, PATIENCE).await;
         sent.map(|()| PendingAnswer(answer)).map_err(|_| not_taking_orders())
     }
 

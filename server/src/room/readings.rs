@@ -4,12 +4,13 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use lifejar_engine::analysis::{self, Census, Effort};
-use lifejar_protocol::{ErrorCode, Find, Moment, Refusal};
+use lifejar_protocol::{Find, Moment, Refusal};
 
 use super::memo::Memo;
 use super::{Query, Room};
 use crate::jar::{Jar, Overview, SenderId, no_such_moment};
 use crate::shares::{ANALYSIS, Payer, Turn};
+use crate::why::Why;
 
 #[derive(Default)]
 pub(super) struct Readings {
@@ -31,7 +32,7 @@ impl Room {
         if found.is_none() && moment <= now.moment && moment.seq >= now.saved_seq && now.saved_seq < now.moment.seq {
             // It was in a frame, but the commands about it were still on their way to the store.
             if !self.until(Duration::from_secs(2), |later| later.saved_seq >= now.moment.seq).await {
-                return Err(Refusal::new(ErrorCode::Unavailable, "that moment has not been saved yet"));
+                return Err(Why::NotSavedYet.into());
             }
             found = self.journal.jar_at(moment, now.moment, turn).await?;
         }

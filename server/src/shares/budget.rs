@@ -2,10 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
 use parking_lot::Mutex;
 
 use super::bucket::{Bucket, Quota};
+use crate::why::{Spending, Why};
 
 /// What a request costs, by kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -57,14 +58,15 @@ const KINDS: usize = 7;
 /// Added to every wait. A request pays a little before its main cost is known, and pays that again when it is retried.
 const MARGIN: Duration = Duration::from_millis(150);
 
-const NAMES: [&str; KINDS] = [
-    "too many messages",
-    "too many cells",
-    "too much heavy work",
-    "the jar was replaced too often",
-    "too many new jars",
-    "too many signs",
-    "too many sketches",
+/// In the order of [`Cost`]'s fields.
+const SPENDINGS: [Spending; KINDS] = [
+    Spending::Messages,
+    Spending::Cells,
+    Spending::Work,
+    Spending::Replacements,
+    Spending::Jars,
+    Spending::Signs,
+    Spending::Sketches,
 ];
 
 pub struct Quotas {
@@ -144,9 +146,8 @@ impl Budget {
     }
 
     fn refusal(&self, kind: usize, wait: Duration) -> Refusal {
-        let seconds = wait.as_secs_f64();
-        let message = format!("{} for one {}; try again in {seconds:.1} s", NAMES[kind], self.quotas.owner);
-        Refusal::new(ErrorCode::RateLimited, message).with_retry_after(wait)
+        let why = Why::OverBudget { budget: SPENDINGS[kind], owner: self.quotas.owner, seconds: wait.as_secs_f64() };
+        Refusal::from(why).with_retry_after(wait)
     }
 }
 

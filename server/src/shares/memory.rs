@@ -6,10 +6,10 @@ use std::sync::atomic::Ordering::SeqCst;
 use std::time::Duration;
 
 use bytes::Bytes;
-use bytesize::ByteSize;
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
 
 use super::{Payer, Share, Standing};
+use crate::why::Why;
 
 const MOST_IN_ALL: u64 = 3 << 30;
 const GUEST_SHARE: u64 = 192 << 20;
@@ -79,12 +79,9 @@ impl Held {
         let refusal = if wanted < before {
             return Ok(());
         } else if own > most && own - wanted > most / 4 {
-            let share = ByteSize(self.most()).display().iec();
-            let message = format!("this address's views, jars and files fill its {share} of the server's memory");
-            Refusal::new(ErrorCode::RateLimited, message).with_retry_after(RETRY)
+            Refusal::from(Why::ShareFull { bytes: self.most() }).with_retry_after(RETRY)
         } else if all > MOST_IN_ALL {
-            let all = ByteSize(MOST_IN_ALL).display().iec();
-            Refusal::new(ErrorCode::Unavailable, format!("the server's {all} for views, jars and files is in use"))
+            Why::ServerMemoryFull { bytes: MOST_IN_ALL }.into()
         } else {
             return Ok(());
         };

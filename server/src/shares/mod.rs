@@ -9,6 +9,7 @@ mod memory;
 mod payer;
 mod pool;
 mod timing;
+mod waiting;
 
 pub use self::bucket::{Bucket, Quota};
 pub use self::budget::{Budget, Cost, FRAMES_PER_ADDRESS, PER_ADDRESS, PER_CONNECTION};

@@ -9,7 +9,7 @@ use lifejar_protocol::Refusal;
 use parking_lot::Mutex;
 use tokio::sync::Semaphore;
 
-use super::{Budget, Cost};
+use super::{Budget, Cost, waiting};
 
 static SERVER: LazyLock<Arc<Share>> = LazyLock::new(|| Share::new(Standing::Unlimited));
 
@@ -28,6 +28,7 @@ pub struct Share {
     pub(super) memory: AtomicU64,
     /// By the name of the pool: the threads that it may take there.
     pub(super) lanes: Mutex<HashMap<&'static str, Arc<Semaphore>>>,
+    pub(super) waiting_places: Arc<Semaphore>,
 }
 
 /// How large a share is.
@@ -48,7 +49,8 @@ pub struct Price {
 
 impl Share {
     pub fn new(standing: Standing) -> Arc<Share> {
-        Arc::new(Share { standing, memory: AtomicU64::new(0), lanes: Mutex::default() })
+        let waiting_places = Arc::new(Semaphore::new(waiting::PLACES as usize));
+        Arc::new(Share { standing, memory: AtomicU64::new(0), lanes: Mutex::default(), waiting_places })
     }
 }
 

@@ -8,11 +8,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::thread;
 
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio_util::sync::CancellationToken;
 
 use super::{Payer, Standing};
+use crate::why::Why;
 
 /// Identifying patterns, which can take seconds.
 pub static IDENTIFYING: LazyLock<Pool> = LazyLock::new(|| Pool::new("identifying", cores().div_ceil(2)));
@@ -107,7 +108,7 @@ impl Turn {
             let _permits = permits;
             payer.timed(work)
         });
-        working.await.map_err(|_| Refusal::new(ErrorCode::Unavailable, "the work was cut short"))
+        working.await.map_err(|_| Why::CutShort.into())
     }
 
     /// Cancelled once the turn is dropped, which tells long work that nobody waits for it.

@@ -1,7 +1,7 @@
 //! What is stored about a jar beside its journal. The names in the JSON are part of the stored format.
 
 use lifejar_engine::{Edge, Rule, Shape};
-use lifejar_protocol::{ErrorCode, Policy, Refusal, Status};
+use lifejar_protocol::{Policy, Refusal, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use utoipa::ToSchema;
@@ -9,6 +9,7 @@ use utoipa::ToSchema;
 use crate::guard::KeyHash;
 use crate::room::feeds::Sanctions;
 use crate::store::{JarId, Stored};
+use crate::why::Why;
 
 pub const MAIN: &str = "main";
 pub const LONGEST_TITLE: usize = 80;
@@ -88,5 +89,5 @@ pub fn check_name(name: &str) -> Result<(), Refusal> {
     if (1..=40).contains(&name.len()) && name.bytes().all(allowed) {
         return Ok(());
     }
-    Err(Refusal::new(ErrorCode::BadMessage, "a jar's name is 1 to 40 of the letters a to z, digits and hyphens"))
+    Err(Why::BadJarName.into())
 }

@@ -9,7 +9,7 @@ mod upkeep;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use lifejar_protocol::{ErrorCode, Refusal, close};
+use lifejar_protocol::{Refusal, close};
 use parking_lot::RwLock;
 
 pub use self::meta::{JarMeta, LONGEST_TITLE, Listing, ListingStats, MAIN, check_name};
@@ -22,6 +22,7 @@ use crate::room::{Host, PendingAnswer};
 use crate::shares::Payer;
 use crate::store::{Expect, Revised, SharedStore, StoreError, StoreResult, Stored};
 use crate::task::outcome_unknown;
+use crate::why::Why;
 
 pub struct Shelf {
     store: SharedStore,
@@ -204,7 +205,7 @@ impl Shelf {
     pub async fn delete(&self, slot: &Slot, permit: impl Fn(&JarMeta) -> Result<(), Refusal>) -> Result<(), Refusal> {
         let name = &slot.name;
         if name == MAIN {
-            return Err(Refusal::new(ErrorCode::Forbidden, "the jar main cannot be deleted; clear it instead"));
+            return Err(Why::MainIsKept.into());
         }
         permit(&self.stored_meta(slot).await?.value)?;
         self.mark_pending(slot.id, name).await?;
@@ -231,9 +232,9 @@ pub async fn to_the_end<T: Send + 'static>(
 }
 
 fn taken(name: &str) -> Refusal {
-    Refusal::new(ErrorCode::Exists, format!("there already is a jar called {name}"))
+    Why::NameTaken { name: name.to_owned() }.into()
 }
 
 fn no_such_jar(name: &str) -> Refusal {
-    Refusal::new(ErrorCode::NotFound, format!("there is no jar called {name}"))
+    Why::NoSuchJar { name: name.to_owned() }.into()
 }

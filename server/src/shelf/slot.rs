@@ -13,7 +13,7 @@ use super::meta::{JarMeta, Listing, ListingStats};
 use super::no_such_jar;
 use crate::clock;
 use crate::guard::{KeyHash, Rights};
-use crate::jar::{Order, Sender};
+use crate::jar::Order;
 use crate::journal::Journal;
 use crate::room::{Host, PendingAnswer, Room, memory_of, supervise};
 use crate::shares::{Payer, REPLAYS};
@@ -131,7 +131,7 @@ impl Slot {
         drop(turn);
         let mut answers = Vec::new();
         for order in orders {
-            answers.extend(room.submit(order, Sender::SERVER, None).await);
+            answers.extend(room.order(order).await);
         }
         if let Some((mailbox, recovered)) = asleep {
             *state = SlotState::Awake(room.clone(), tokio::spawn(supervise(host, room.clone(), mailbox, recovered)));

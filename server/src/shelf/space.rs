@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
 use parking_lot::Mutex;
 
 use super::{Shelf, taken};
 use crate::guard::ServerLimits;
+use crate::why::Why;
 
 pub(super) type Reservations = Mutex<Vec<Weak<Reservation>>>;
 
@@ -21,16 +22,16 @@ impl Shelf {
     pub fn reserve_jar(&self, name: &str, cells: u64, limits: &ServerLimits) -> Result<Arc<Reservation>, Refusal> {
         let mut reservations = self.reservations.lock();
         let jars = self.cells_by_jar(&mut reservations);
-        let limit = if jars.contains_key(name) {
+        let why = if jars.contains_key(name) {
             return Err(taken(name));
         } else if jars.len() >= limits.max_jars {
-            format!("it may have {} jars", limits.max_jars)
+            Why::ServerFullOfJars { most: limits.max_jars }
         } else if jars.values().sum::<u64>() + cells > limits.max_cells {
-            format!("all its jars may have {} cells", limits.max_cells)
+            Why::ServerFullOfCells { most: limits.max_cells }
         } else {
             return Ok(add(&mut reservations, name, cells));
         };
-        Err(Refusal::new(ErrorCode::TooLarge, format!("the server has no room for another jar of that size: {limit}")))
+        Err(why.into())
     }
 
     /// Room for a jar to grow to the cells that are `wanted`, or as near to that as the other jars leave.

@@ -17,6 +17,8 @@ pub struct Model {
     pub running: bool,
     /// What the timeline should say led to this state.
     pub cause: Option<Action>,
+    /// That was an edit which killed over 100 cells, or over half.
+    pub is_mass_erase: bool,
     /// It stopped by itself, and nobody has told it to stop since.
     rested: bool,
     /// It stopped by itself, and no cell has changed since.
@@ -36,6 +38,7 @@ impl Model {
             tuning: Tuning::default(),
             running: false,
             cause: None,
+            is_mass_erase: false,
             rested: false,
             untouched: false,
             alive: Rc::default(),
@@ -120,6 +123,8 @@ impl Model {
         let mut next = Model { cause: Some(given.order.action()), ..self.clone() };
         next.moment.seq += 1;
         next.edit(given, past)?;
+        let killed = self.alive.iter().filter(|&&cell| !next.is_alive(cell)).count();
+        next.is_mass_erase = price(given).is_some() && (killed > 100 || killed * 2 > self.alive.len());
         if !next.tuning.coloured {
             next.colours = Rc::default();
         }

@@ -18,7 +18,7 @@ use super::viewers::Viewers;
 use crate::jar::{Order, Record};
 use crate::room::jobs;
 use crate::store::StoreError;
-use crate::task::{Effect, Ended, Event, JarTask, Job, Notice, Outcome, Report, Submission, Summary};
+use crate::task::{Effect, Ended, Event, JarTask, Job, Notice, Outcome, Report, Submission, Summary, Timing};
 
 pub struct Node {
     /// `None` for a lone server.
@@ -136,6 +136,7 @@ impl Node {
                 Event::Order(Submission {
                     order: order.order.clone(),
                     sender: order.sender.clone(),
+                    timing: Timing::default(),
                     bill: None,
                     reply,
                 }),

@@ -7,6 +7,7 @@ use super::coverage::count;
 use super::disk::unless_unavailable;
 use super::environment::Environment;
 use super::ledger::state_at;
+use super::model::Model;
 use super::node::Node;
 use crate::journal::TimelineQuery;
 use crate::shares::FILES;
@@ -72,8 +73,9 @@ pub async fn page_through(node: &Node, env: &mut Environment) {
     }
     told.retain(|(moment, _)| *moment > oldest);
     let kept = env.ledger.stored.iter().rev().take_while(|state| state.moment > oldest);
-    let happened = kept.filter_map(|state| Some((state.moment, state.cause?)));
-    let happened = happened.filter(|(_, action)| page.pokes || !matches!(action, Action::Toggle | Action::Set));
+    let is_poke = |state: &Model| matches!(state.cause, Some(Action::Toggle | Action::Set)) && !state.is_mass_erase;
+    let happened =
+        kept.filter(|state| page.pokes || !is_poke(state)).filter_map(|state| Some((state.moment, state.cause?)));
     let mut expected: Vec<_> = happened.take(told.len() + usize::from(is_whole)).collect();
     expected.reverse();
     assert_eq!(told, expected, "in pages of {}", page.limit);

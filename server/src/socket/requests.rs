@@ -1,7 +1,7 @@
 //! What a connection's messages ask for.
 
 use lifejar_engine::Rect;
-use lifejar_protocol::{Ack, Ask, Command, ErrorCode, MAX_NAME_CHARS, Refusal, Sign, Sketch, Visitor};
+use lifejar_protocol::{Ack, Ask, Command, MAX_NAME_CHARS, Refusal, Sign, Sketch, Visitor};
 
 use super::session::{PendingReply, Session};
 use crate::guard::{KeyHash, Purpose, Rights, wrong_key};
@@ -10,7 +10,8 @@ use crate::metrics::METRICS;
 use crate::room::feeds::Sanction;
 use crate::shares::{Cost, Payer};
 use crate::shelf::JarMeta;
-use crate::task::Answer;
+use crate::task::{Answer, Timing};
+use crate::why::{Why, bad_request};
 use crate::{clock, jar, text};
 
 /// A jar's key and an API key, and one of each to spare.
@@ -33,7 +34,8 @@ impl Session {
     async fn grant(&mut self, ask: Ask, payer: &Payer) -> Result<PendingReply, Refusal> {
         let mut ack = Ack::new(self.jar.summary().moment);
         match ask {
-            Ask::Command(command) => return self.command(command, payer).await,
+            Ask::Command(command) => return self.command(command, None, payer).await,
+            Ask::Timed { at, command, .. } => return self.command(command, Some(at), payer).await,
             Ask::View(view) => return Ok(PendingReply::Snapshot(Some(view))),
             Ask::Resync { mismatch } => {
                 METRICS.resync(if mismatch { "mismatch" } else { "asked" });
@@ -47,7 +49,7 @@ impl Session {
             Ask::Rename { name } => self.rename(&name)?,
             Ask::Mute { visitor, muted } => self.sanction(visitor, muted.then_some(Sanction::Mute)).await?,
             Ask::Remove { visitor } => self.sanction(visitor, Some(Sanction::Remove)).await?,
-            _ => return Err(Refusal::new(ErrorCode::BadMessage, "this server does not know that message")),
+            _ => return Err(bad_request("this server does not know that message")),
         }
         Ok(PendingReply::Ready(Box::new(Ok(ack))))
     }
@@ -64,7 +66,7 @@ impl Session {
     /// The visitor, unless a keeper has muted them.
     fn unmuted(&self) -> Result<Visitor, Refusal> {
         let me = self.jar.feeds.visitors.with(self.id, |me| me.clone()).filter(|me| !me.muted || self.rights().keeper);
-        me.ok_or_else(|| Refusal::new(ErrorCode::Forbidden, "a keeper has muted you in this jar"))
+        Ok(me.ok_or(Why::Muted)?)
     }
 
     fn sign(&mut self, sign: Sign, (x, y): (u32, u32), payer: &Payer) -> Result<(), Refusal> {
@@ -87,7 +89,7 @@ impl Session {
         Ok(())
     }
 
-    async fn command(&mut self, command: Command, payer: &Payer) -> Result<PendingReply, Refusal> {
+    async fn command(&mut self, command: Command, at: Option<u64>, payer: &Payer) -> Result<PendingReply, Refusal> {
         let poke = match &command {
             Command::Toggle { x, y } | Command::Stamp { x, y, .. } => Some((*x, *y)),
             Command::Patch(patch) => Some((patch.x, patch.y)),
@@ -97,10 +99,11 @@ impl Session {
         let poke = poke.and_then(|(x, y)| x.try_into().ok().zip(y.try_into().ok()));
         let Visitor { name, colour, .. } = self.unmuted()?;
         let rights = self.app.current_rights(&self.jar.slot, &self.keys).await?;
-        let intake = Intake { app: &self.app, jar: &self.jar, payer, rights, id: self.sender, name, colour };
+        let timing = Timing { at, line: (at.is_some() || self.awaits_generation()).then_some(self.id) };
+        let intake = Intake { app: &self.app, jar: &self.jar, payer, rights, id: self.sender, name, colour, timing };
         let answer = intake.command(command).await?;
         self.viewing.expect_own_frame();
-        Ok(PendingReply::Command(answer, poke))
+        Ok(PendingReply::Command { answer, poke, is_timed: at.is_some() })
     }
 
     pub(super) fn change_view(&mut self, view: Option<Rect>) -> Answer {
@@ -132,8 +135,7 @@ impl Session {
 
     fn rename(&mut self, name: &str) -> Result<(), Refusal> {
         self.unmuted()?;
-        let blank = || Refusal::new(ErrorCode::BadMessage, "a name needs a character that can be seen");
-        let name = text::tidy(name, MAX_NAME_CHARS).ok_or_else(blank)?;
+        let name = text::tidy(name, MAX_NAME_CHARS).ok_or(Why::BlankName)?;
         self.jar.feeds.visitors.with(self.id, |me| me.name = name);
         Ok(())
     }
@@ -143,7 +145,7 @@ impl Session {
         let shelf = &self.app.shelf;
         self.app.current_rights(&self.jar.slot, &self.keys).await?.keepers_only()?;
         let offender = shelf.host.sanction(&self.jar, visitor, sanction).await;
-        let offender = offender.ok_or_else(|| Refusal::new(ErrorCode::NotFound, "that visitor is not here"))?;
+        let offender = offender.ok_or(Why::NoSuchVisitor)?;
         let Some(device) = offender.device else { return Ok(()) };
         let record = |meta: &mut JarMeta| {
             meta.sanctions.set(device, &offender.name, sanction, clock::unix_ms());

@@ -75,8 +75,12 @@ pub struct Session {
 
 pub(super) enum PendingReply {
     Ready(Box<Answer>),
-    /// With the cell to show as the sender's poke, should it be accepted.
-    Command(PendingAnswer, Option<(u32, u32)>),
+    Command {
+        answer: PendingAnswer,
+        /// The cell to show as the sender's poke, should it be accepted.
+        poke: Option<(u32, u32)>,
+        is_timed: bool,
+    },
     /// Of another view, or of the present one. It waits its turn, since it must follow its own answer.
     Snapshot(Option<Rect>),
 }
@@ -142,6 +146,9 @@ impl Session {
         self.jar.audience.leave(self.id);
         self.jar.feeds.visitors.leave(self.id);
         METRICS.viewers.dec();
+        if let Disconnect::Close(close::OVERLOADED) = disconnect {
+            METRICS.overloaded_viewers.inc();
+        }
         Box::pin(self.link.part(disconnect)).await;
     }
 
@@ -215,7 +222,17 @@ impl Session {
         Ok(())
     }
 
+    /// Whether a timed command of this connection has not been answered yet.
+    pub(super) fn awaits_generation(&self) -> bool {
+        self.replies.iter().any(|(_, reply)| matches!(reply, PendingReply::Command { is_timed: true, .. }))
+    }
+
     async fn check_pulse(&mut self) -> Result<(), Disconnect> {
+        // Its pongs are not being read, through no fault of its own.
+        if self.replies.len() >= MOST_IN_FLIGHT && self.awaits_generation() {
+            self.link.ping().await;
+            return Ok(());
+        }
         match self.heartbeat.beat() {
             Verdict::Ping => self.link.ping().await,
             Verdict::Behind if self.viewing.is_subscribed() && self.opening_feeds.is_none() => {
@@ -262,7 +279,7 @@ async fn next_answer(replies: &mut VecDeque<(Option<Id>, PendingReply)>) -> (Opt
     let due = match replies.front_mut() {
         None => pending().await,
         Some((_, PendingReply::Ready(answer))) => Due::Answer(*answer.clone(), None),
-        Some((_, PendingReply::Command(answer, poke))) => Due::Answer(answer.get().await, *poke),
+        Some((_, PendingReply::Command { answer, poke, .. })) => Due::Answer(answer.get().await, *poke),
         Some((_, PendingReply::Snapshot(view))) => Due::Snapshot(*view),
     };
     (replies.pop_front().and_then(|(id, _)| id), due)

@@ -13,7 +13,9 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use bytes::Bytes;
 use futures_util::stream::{self, BoxStream, StreamExt};
-use lifejar_protocol::{ErrorCode, Moment, Refusal};
+use lifejar_protocol::{Moment, Refusal};
+
+use crate::why::Why;
 
 pub use self::documents::{Revised, Stored};
 
@@ -67,7 +69,11 @@ pub enum StoreError {
 
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Refusal {
-        Refusal::new(ErrorCode::Unavailable, error.to_string())
+        let text = error.to_string();
+        match error {
+            StoreError::Damaged(_) => Why::StorageDamaged { text }.into(),
+            _ => Why::StorageFailed { text }.into(),
+        }
     }
 }
 

@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
 
 use crate::jar::SenderId;
 use crate::shares::{Bucket, Quota};
+use crate::why::Why;
 
 /// The most visitors whose allowance is not full. Others wait until some are.
 const MOST_VISITORS: usize = 50_000;
@@ -51,17 +52,16 @@ impl Allowances {
     pub fn check(&mut self, sender: SenderId, cells: u64, now: Instant) -> Result<Option<u32>, Refusal> {
         let Some(quota) = self.quota() else { return Ok(None) };
         self.tidy(now);
-        let allowance = format!("this jar lets each visitor edit {} cells a minute", self.per_minute);
+        let allowance = self.per_minute;
         let missing = cells as f64 - self.bucket(sender).left(quota, now);
-        let mut refusal = if cells > self.per_minute.into() {
-            Refusal::new(ErrorCode::TooLarge, format!("that is {cells} cells, and {allowance}"))
+        let mut refusal = if cells > allowance.into() {
+            Refusal::from(Why::OverAllowance { cells, allowance })
         } else if missing > 0.0 {
             let wait = Duration::from_secs_f64(missing / quota.per_second);
-            let message = format!("{allowance}; try again in {:.1} s", wait.as_secs_f64().max(0.1));
-            Refusal::new(ErrorCode::RateLimited, message).with_retry_after(wait)
+            Refusal::from(Why::AllowanceSpent { allowance, seconds: wait.as_secs_f64().max(0.1) })
+                .with_retry_after(wait)
         } else if self.buckets.len() >= MOST_VISITORS && !self.buckets.contains_key(&sender) {
-            let message = format!("this jar keeps the allowances of up to {MOST_VISITORS} visitors at once");
-            Refusal::new(ErrorCode::RateLimited, message).with_retry_after(TIDY_INTERVAL)
+            Refusal::from(Why::TooManyAllowances { most: MOST_VISITORS }).with_retry_after(TIDY_INTERVAL)
         } else {
             return Ok(Some(cells as u32));
         };
@@ -86,6 +86,8 @@ impl Allowances {
 
 #[cfg(test)]
 mod tests {
+    use lifejar_protocol::ErrorCode;
+
     use super::*;
 
     const ADA: SenderId = SenderId::Connection(1);

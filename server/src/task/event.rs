@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use lifejar_protocol::{Ack, ErrorCode, Refusal};
+use lifejar_protocol::{Ack, Refusal};
 use tokio::sync::oneshot;
 
-use super::Progress;
+use super::{Progress, Timing};
 use crate::jar::{Jar, Order, Past, Sender};
 use crate::journal::{Commit, Recovered};
 use crate::store::{Position, StoreResult};
+use crate::why::Why;
 
 #[derive(Clone, Copy)]
 pub struct Now {
@@ -73,17 +74,15 @@ pub type Bill = Box<dyn FnOnce(Duration) + Send>;
 pub struct Submission {
     pub order: Order,
     pub sender: Sender,
+    pub timing: Timing,
     pub reply: Reply,
     pub bill: Option<Bill>,
 }
 
 pub fn not_taking_orders() -> Refusal {
-    Refusal::new(ErrorCode::Unavailable, "the jar cannot take commands just now; nothing was changed")
+    Why::NotTakingCommands.into()
 }
 
 pub fn outcome_unknown() -> Refusal {
-    Refusal::new(
-        ErrorCode::OutcomeUnknown,
-        "the command could not be confirmed; later frames show whether it was applied",
-    )
+    Why::OutcomeUnknown.into()
 }

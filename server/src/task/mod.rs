@@ -14,6 +14,7 @@ mod owner;
 mod pace;
 mod progress;
 mod publisher;
+mod schedule;
 mod state;
 
 use std::time::Instant;
@@ -24,6 +25,7 @@ use self::mirror::Mirror;
 use self::owner::Owner;
 pub use self::progress::Progress;
 pub use self::publisher::Summary;
+pub use self::schedule::{MOST_SECONDS_AHEAD, Timing};
 use self::state::TaskState;
 use crate::jar::{Jar, Overview, SenderId};
 
@@ -135,7 +137,10 @@ impl JarTask {
         state.jar.is_large()
             || match &self.role {
                 Role::Idle => false,
-                Role::Owner(_) => state.orders.iter().any(|submission| !submission.order.is_light(shape)),
+                Role::Owner(_) => {
+                    state.schedule.holds_jar(&state.orders, &state.jar)
+                        || state.orders.iter().any(|submission| !submission.order.is_light(shape))
+                }
                 Role::Mirror(mirror) => mirror.is_heavy(&state.jar),
             }
     }
@@ -165,7 +170,7 @@ impl JarTask {
 
     /// The orders that it has not looked at, which have certainly not been applied.
     pub fn take_waiting(&mut self) -> impl Iterator<Item = Submission> {
-        self.state.orders.drain(..)
+        self.state.orders.drain(..).chain(self.state.schedule.drain())
     }
 
     fn end_term(&mut self) {

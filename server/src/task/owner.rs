@@ -120,7 +120,7 @@ impl Owner {
         if self.claimed.is_some() || self.is_stopping() {
             return None;
         }
-        let generation = self.pace.due().filter(|_| self.restoring == Restoring::No);
+        let generation = self.pace.due().filter(|_| self.may_run(state));
         [self.cut_short, generation, self.save_due(state)].into_iter().flatten().min()
     }
 
@@ -139,10 +139,15 @@ impl Owner {
         self.turn = match self.turn.unwrap_or(Turn::Orders { began: now.instant }) {
             Turn::Orders { began } => Some(self.take_order(state, began, now)),
             Turn::Generations { began, due, done, first } => {
-                if done < due && (done == 0 || now.instant - began < HALF_TURN) && state.jar.is_running() {
+                let is_held = done > 0 && state.is_held_by_schedule();
+                if done < due && (done == 0 || now.instant - began < HALF_TURN) && state.jar.is_running() && !is_held {
                     self.tick(state, now);
                     Some(Turn::Generations { began, due, done: done + 1, first })
                 } else {
+                    if is_held {
+                        self.pace.give_back(due - done);
+                        self.cut_short = Some(now.instant);
+                    }
                     let run = (done > 0).then(|| (state.jar.moment().generation - first, began));
                     self.end_turn(state, run, now);
                     None
@@ -152,11 +157,15 @@ impl Owner {
         self.turn.is_some()
     }
 
+    fn may_run(&self, state: &TaskState) -> bool {
+        self.restoring == Restoring::No && !state.is_held_by_schedule()
+    }
+
     /// Obeys the next order if there is one and there is time, and else moves on to the generations.
     fn take_order(&mut self, state: &mut TaskState, began: Instant, now: Now) -> Turn {
         self.bills.extend(self.unbilled.take().map(|(bill, since)| Effect::Bill(bill, now.instant - since)));
         let is_late = now.instant - began > HALF_TURN;
-        if !is_late && let Some(Submission { order, sender, reply, bill }) = self.next_order(state, now) {
+        if !is_late && let Some(Submission { order, sender, reply, bill, .. }) = self.next_order(state, now) {
             self.unbilled = bill.zip(self.recall_began.take().or(Some(now.instant)));
             match self.obey(state, order, sender, now) {
                 Ok(ack) => self.acks.push((reply, ack)),
@@ -168,7 +177,7 @@ impl Owner {
         self.recorder.worked(now.instant - began);
         let jar = &state.jar;
         self.pace.follow(jar.is_running().then(|| jar.tuning().rate), now.instant);
-        let due = if self.restoring == Restoring::No { self.pace.take(now.instant) } else { 0 };
+        let due = if self.may_run(state) { self.pace.take(now.instant) } else { 0 };
         Turn::Generations { began: now.instant, due, done: 0, first: jar.moment().generation }
     }
 
@@ -181,6 +190,9 @@ impl Owner {
             self.restoring = Restoring::No;
             self.recall_began = None;
             state.refuse_waiting();
+        }
+        if self.restoring == Restoring::No {
+            state.arrange_orders();
         }
         let next = state.orders.front().filter(|_| self.recorder.has_room(&state.jar))?;
         if let Order::Restore { from, .. } = next.order

@@ -12,12 +12,14 @@ const MOST_LATE: Duration = Duration::from_millis(150);
 pub struct Pace {
     rate: f64,
     due: Option<Instant>,
+    /// Generations that were taken, but had to wait for a timed order.
+    owed: u32,
 }
 
 impl Pace {
     /// Follows the jar's rate, or `None` while it is stopped.
     pub fn follow(&mut self, rate: Option<f64>, now: Instant) {
-        let Some(rate) = rate else { return self.due = None };
+        let Some(rate) = rate else { return *self = Pace::default() };
         if self.due.is_none() || rate != self.rate {
             self.rate = rate;
             let fresh = now + self.interval();
@@ -31,9 +33,16 @@ impl Pace {
 
     /// How many generations to run now. Each deadline follows from the one before, so errors do not add up.
     pub fn take(&mut self, now: Instant) -> u32 {
+        if self.owed > 0 {
+            return std::mem::take(&mut self.owed);
+        }
         let Some(due) = self.due.filter(|&due| due <= now) else { return 0 };
         self.due = Some(if now - due > MOST_LATE { now } else { due } + self.interval());
         self.stride()
+    }
+
+    pub fn give_back(&mut self, generations: u32) {
+        self.owed = generations;
     }
 
     /// Puts the next generations off, for good: they are not made up for.

@@ -4,12 +4,14 @@ use std::collections::VecDeque;
 
 use super::allowances::Allowances;
 use super::publisher::Publisher;
+use super::schedule::Schedule;
 use super::{Effect, Job, Now, Submission, Summary, not_taking_orders};
 use crate::jar::{Jar, Record};
 
 pub struct TaskState {
     pub jar: Jar,
     pub orders: VecDeque<Submission>,
+    pub schedule: Schedule,
     pub allowances: Allowances,
     pub publisher: Publisher,
     pub effects: VecDeque<Effect>,
@@ -23,6 +25,7 @@ impl TaskState {
             allowances: Allowances::new(jar.tuning().allowance),
             jar,
             orders: VecDeque::new(),
+            schedule: Schedule::default(),
             publisher: Publisher::new(summary, now.instant),
             effects: VecDeque::new(),
             term: 0,
@@ -48,6 +51,7 @@ impl TaskState {
     pub fn note(&mut self, record: Record) {
         self.allowances.follow(self.jar.tuning().allowance);
         self.publisher.note(&record);
+        self.schedule.note(&record, &self.jar);
         self.emit(Effect::Recorded(record));
     }
 
@@ -68,7 +72,17 @@ impl TaskState {
 
     /// What is still waiting has certainly not been applied, and is told so.
     pub fn refuse_waiting(&mut self) {
-        let refusals = self.orders.drain(..).map(|waiting| Effect::Answer(waiting.reply, Err(not_taking_orders())));
-        self.effects.extend(refusals);
+        let waiting = self.orders.drain(..).chain(self.schedule.drain());
+        self.effects.extend(waiting.map(|waiting| Effect::Answer(waiting.reply, Err(not_taking_orders()))));
+    }
+
+    /// Sets timed orders aside, and brings back those that are due.
+    pub fn arrange_orders(&mut self) {
+        let refused = self.schedule.arrange(&mut self.orders, &self.jar);
+        self.effects.extend(refused.into_iter().map(|(reply, refusal)| Effect::Answer(reply, Err(refusal))));
+    }
+
+    pub fn is_held_by_schedule(&self) -> bool {
+        self.schedule.holds_jar(&self.orders, &self.jar)
     }
 }

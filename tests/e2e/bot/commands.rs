@@ -35,6 +35,17 @@ async fn each_command_does_what_it_says() {
 }
 
 #[tokio::test]
+async fn a_patch_replaces_a_rectangle_and_an_edit_can_be_timed() {
+    let server = Server::start("--width 9 --height 9 --paused").await;
+    run(&server, "reseed --ratio 1").await;
+    assert!(run(&server, "patch 0 0 9 9 glider --at 0").await["undo"].is_object());
+    assert_eq!(server.cells("main", None).await, Some(glider_at(0, 0)));
+    assert!(complaint(&mut bot(&server.url(), "stop --at 1")).await.contains("too_late"));
+    run(&server, "patch 0 1 9 8").await;
+    assert_eq!(server.cells("main", None).await, Some([(1, 0)].into()));
+}
+
+#[tokio::test]
 async fn a_pattern_is_a_file_a_pipe_or_a_name() {
     let server = Server::start("--width 40 --height 40 --rule B36/S23 --paused").await;
     let (file, zipped) = (server.launch.folder().join("g.rle"), server.launch.folder().join("g.gz"));

@@ -40,11 +40,11 @@ async fn exhaust(server: &Server, request: &str, headers: &[(&str, &str)], body:
 
 #[tokio::test]
 async fn messages_cells_and_work_each_have_a_budget() {
-    let server = Launch::limited().start("--width 1024 --height 1024 --paused --seed 1").await;
+    let server = Launch::limited().start("--width 1024 --height 1024 --paused --seed 1 --rule B1357/S02468").await;
     let patch: Vec<_> = (0..20_000).map(|n| (n % 1000, n / 1000)).collect();
     for (command, times, cause) in [
         (json!({"type": "toggle", "x": 0, "y": 0}), 1000, "messages"),
-        (json!({"type": "step", "count": 500}), 200, "work"),
+        (json!({"type": "step", "count": 2000}), 60, "work"),
         (json!({"type": "set", "cells": patch, "alive": false}), 15, "cells"),
     ] {
         let mut viewer = server.join("view=0,0,1,1").await;

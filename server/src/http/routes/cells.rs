@@ -5,18 +5,19 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
 use lifejar_engine::format::{self, About, Format};
-use lifejar_protocol::{Encoding, ErrorCode, Moment, Refusal, Stamp, view};
+use lifejar_protocol::{Encoding, Moment, Refusal, Stamp, view};
 use serde::Deserialize;
 use utoipa::IntoParams;
 
 use super::{AppState, File, JarPath, VersionParams};
 use crate::app::App;
 use crate::downgrade;
-use crate::http::error::{Named, bad_request};
+use crate::http::error::Named;
 use crate::http::{ApiResult, Caller, Params};
 use crate::jar::{Jar, Overview};
 use crate::journal::{Timeline, TimelineQuery};
 use crate::shares::{FILES, Turn};
+use crate::why::{Why, bad_request};
 
 /// RLE has no such limits.
 const MOST_SPELLED_OUT: u64 = 1 << 24;
@@ -54,12 +55,16 @@ pub fn moment_of(seq: Option<u64>, generation: Option<u64>) -> Result<Option<Mom
 
 /// Refuses what would be vast in this format.
 pub fn check_writable(format: Format, area: u64, population: u64) -> Result<(), Refusal> {
-    let limit = match format {
-        Format::Life106 if population > MOST_LISTED => format!("{MOST_LISTED} live cells"),
-        Format::Cells | Format::Json if area > MOST_SPELLED_OUT => "4096×4096 cells".to_owned(),
-        _ => return Ok(()),
-    };
-    Err(Refusal::new(ErrorCode::TooLarge, format!("the format {format} is limited to {limit}; ask for rle")))
+    let name = format.to_string();
+    match format {
+        Format::Life106 if population > MOST_LISTED => {
+            Err(Why::TooManyToList { format: name, most: MOST_LISTED }.into())
+        }
+        Format::Cells | Format::Json if area > MOST_SPELLED_OUT => {
+            Err(Why::TooLargeToSpell { format: name, side: MOST_SPELLED_OUT.isqrt() }.into())
+        }
+        _ => Ok(()),
+    }
 }
 
 /// The jar, and the turn in which it was read. Going on in that turn keeps a caller to one copy at a time.

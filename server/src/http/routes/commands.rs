@@ -11,13 +11,15 @@ use utoipa::IntoParams;
 use super::{AppState, File, JarPath};
 use crate::app::App;
 use crate::guard::{Purpose, Rights};
-use crate::http::error::{Named, bad_request};
+use crate::http::error::Named;
 use crate::http::{ApiResult, Caller, Params, body};
 use crate::intake::{Intake, read_request};
 use crate::jar::SenderId;
 use crate::shares::{Cost, Payer};
 use crate::shelf::Visit;
+use crate::task::Timing;
 use crate::text;
+use crate::why::bad_request;
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
@@ -54,7 +56,8 @@ fn intake<'a>(
     let name = sender.name.and_then(|name| text::tidy(&name, MAX_NAME_CHARS));
     let name = name.unwrap_or_else(|| "A program".into());
     let id = SenderId::address(caller.address);
-    Intake { app, jar, payer, rights: *rights, id, name, colour: sender.colour.unwrap_or(Colour::WILD) }
+    let colour = sender.colour.unwrap_or(Colour::WILD);
+    Intake { app, jar, payer, rights: *rights, id, name, colour, timing: Timing::default() }
 }
 
 /// Gives a jar one command, and answers once that is durable.
@@ -72,8 +75,13 @@ pub async fn command(
     let bytes = body::read(body, MAX_MESSAGE_BYTES as u64, intake.payer).await?;
     let Request { id, ask } = read_request(body::text(&bytes)?)?;
     let answer = async {
-        let Ask::Command(command) = ask else { return Err(bad_request("that message is for a WebSocket")) };
-        intake.command(command).await?.get().await
+        let (command, timing) = match ask {
+            Ask::Command(command) => (command, Timing::default()),
+            // Nothing waits behind it, so it has a line of its own.
+            Ask::Timed { at, command, .. } => (command, Timing { at: Some(at), line: Some(rand::random()) }),
+            _ => return Err(bad_request("that message is for a WebSocket")),
+        };
+        Intake { timing, ..intake }.command(command).await?.get().await
     };
     match answer.await {
         Ok(ack) => Ok(Json(ServerMessage::Ack(ack.with_id(id)))),

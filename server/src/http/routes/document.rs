@@ -1,15 +1,19 @@
 //! The parts of the OpenAPI document that cannot be derived from the handlers and their types.
 
-use lifejar_protocol::Refusal;
+use lifejar_engine::RuleError;
+use lifejar_engine::format::{ReadError, Warning};
+use lifejar_protocol::{Refusal, Request};
 use serde_json::{Value, json};
 use utoipa::OpenApi;
+
+use crate::why::{OTHER_RULE, Why};
 
 #[derive(OpenApi)]
 #[openapi(
     info(title = "lifejar", description = "One Game of Life universe that many people watch and poke together. \
         Write integers without a fraction: `3`, not `3.0`."),
     paths(crate::http::handshake::upgrade),
-    components(schemas(Refusal)),
+    components(schemas(Refusal, Why)),
     security((), ("key" = []))
 )]
 pub struct ApiDoc;
@@ -22,6 +26,9 @@ const SPARSE_FIELDS: [&str; 3] = ["actual", "colours", "find"];
 
 /// Their `unknown` is how a client reads a word from a later release. The server never says it.
 const OPEN_SETS: [&str; 3] = ["Action", "ErrorCode", "StopReason"];
+
+/// The commands that take `at`.
+const TIMED: [&str; 5] = ["toggle", "set", "stamp", "patch", "stop"];
 
 pub fn complete(mut derived: utoipa::openapi::OpenApi) -> Value {
     derived.info.license = None;
@@ -37,6 +44,7 @@ pub fn complete(mut derived: utoipa::openapi::OpenApi) -> Value {
 
     let schemas = &mut document["components"]["schemas"];
     spell_out_commands(schemas);
+    spell_out_causes(schemas);
     schemas["Ack"]["properties"]["type"] = json!({"type": "string", "enum": ["ack"]});
     schemas["Ack"]["required"] = json!(["type", "seq", "generation"]);
     for (name, schema) in schemas.as_object_mut().into_iter().flatten() {
@@ -90,6 +98,11 @@ fn spell_out_commands(schemas: &mut Value) {
         command["title"] = command["properties"]["type"]["enum"][0].clone();
         command["additionalProperties"] = false.into();
         command["properties"]["id"] = json!({"oneOf": [{"type": "null"}, {"$ref": "#/components/schemas/Id"}]});
+        if TIMED.iter().any(|&name| command["title"] == name) {
+            let description = "Apply it when the jar is at exactly this generation.";
+            command["properties"]["at"] =
+                json!({"type": ["integer", "null"], "format": "int64", "minimum": 0, "description": description});
+        }
         if let Some(cell) = command.pointer_mut("/properties/cells/items") {
             cell["minItems"] = 2.into();
             cell["maxItems"] = 2.into();
@@ -105,6 +118,24 @@ fn spell_out_commands(schemas: &mut Value) {
     });
     if let Some(cell) = schemas.pointer_mut("/PatternSource/oneOf/1/items/items") {
         *cell = json!({"enum": [0, 1, false, true]});
+    }
+}
+
+/// The set of causes is open, so its words are given as examples. `Why` has the values of the server's own.
+fn spell_out_causes(schemas: &mut Value) {
+    let own = members(&mut schemas["Why"]["oneOf"]).map(|why| why["properties"]["type"]["enum"][0].clone());
+    let others =
+        [Request::CAUSES, RuleError::CAUSES, ReadError::CAUSES, Warning::CAUSES, &["before_origin", OTHER_RULE]];
+    let words: Vec<Value> = own.chain(others.concat().into_iter().map(Value::from)).collect();
+    schemas["Cause"] = json!({
+        "description": "A word that never changes, beside the values that its sentence has in it. Later releases add more.",
+        "type": "object",
+        "properties": {"type": {"type": "string", "examples": words}},
+    });
+    let cause = json!({"$ref": "#/components/schemas/Cause"});
+    schemas["Refusal"]["properties"]["cause"] = cause.clone();
+    for answer in ["Ack", "Converted"] {
+        schemas[answer]["properties"]["warning_causes"]["items"] = cause.clone();
     }
 }
 

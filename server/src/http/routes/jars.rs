@@ -7,7 +7,7 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
 use lifejar_engine::{Edge, Rule};
-use lifejar_protocol::{ErrorCode, OnStale, OnStill, Policy, Refusal, Settings, Status};
+use lifejar_protocol::{OnStale, OnStill, Policy, Refusal, Settings, Status};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -21,6 +21,7 @@ use crate::http::{ApiResult, Caller, Params, body};
 use crate::jar::{Jar, Order, Sender, Tuning, check_area};
 use crate::shares::{Cost, FILES, Turn};
 use crate::shelf::{JarMeta, LONGEST_TITLE, ListingStats, check_name, to_the_end};
+use crate::why::Why;
 use crate::{downgrade, text};
 
 #[derive(Serialize, ToSchema)]
@@ -175,7 +176,7 @@ async fn fork(
 /// `None` for a blank one.
 fn tidy_title(title: &str) -> Result<Option<String>, Refusal> {
     if title.chars().count() > LONGEST_TITLE {
-        return Err(Refusal::new(ErrorCode::BadMessage, format!("a title may have up to {LONGEST_TITLE} characters")));
+        return Err(Why::TitleTooLong { most: LONGEST_TITLE }.into());
     }
     Ok(text::tidy(title, LONGEST_TITLE))
 }
@@ -198,6 +199,8 @@ pub struct Description {
     /// In a cluster, the node that runs the jar.
     #[serde(skip_serializing_if = "Option::is_none")]
     owner: Option<String>,
+    /// The most cells that whoever asks may grow it to, while the server has room.
+    max_cells: u64,
 }
 
 /// A jar's status and counters.
@@ -213,6 +216,7 @@ pub async fn describe(
     let summary = jar.summary();
     let JarMeta { title, listed, .. } = jar.slot.meta();
     let mut status = downgrade::status(protocol, &summary.status);
+    let max_cells = app.limits.most_cells(app.rights(&jar.slot, &caller.keys)).max(status.shape().area());
     status.title = title;
     Ok(Json(Description {
         name,
@@ -226,6 +230,7 @@ pub async fn describe(
         viewers: jar.feeds.visitors.count(),
         actual_rate: (summary.actual_rate * 100.0).round() / 100.0,
         owner: summary.owner,
+        max_cells,
     }))
 }
 

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
-use lifejar_protocol::{ErrorCode, Refusal};
+use lifejar_protocol::Refusal;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
@@ -13,6 +13,7 @@ use crate::http::error::Named;
 use crate::http::{ApiResult, Caller, body};
 use crate::shares::Cost;
 use crate::text;
+use crate::why::Why;
 
 #[derive(Serialize, ToSchema)]
 pub struct Keys {
@@ -45,7 +46,7 @@ fn operator_only(caller: &Caller) -> Result<(), Refusal> {
     caller.payer.charge(Cost::KEY)?;
     match caller.rights.operator {
         true => Ok(()),
-        false => Err(Refusal::new(ErrorCode::Forbidden, "this takes the operator's key")),
+        false => Err(Why::OperatorOnly.into()),
     }
 }
 
@@ -75,6 +76,6 @@ pub async fn revoke(State(app): AppState, caller: Caller, Named(id): Named) -> A
     operator_only(&caller)?;
     match app.keyring.revoke(&id).await? {
         true => Ok(StatusCode::NO_CONTENT),
-        false => Err(Refusal::new(ErrorCode::NotFound, "there is no key with that id").into()),
+        false => Err(Why::NoSuchKey.into()),
     }
 }

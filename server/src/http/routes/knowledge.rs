@@ -11,17 +11,18 @@ use bytes::Bytes;
 use lifejar_engine::analysis::{self, Census, Effort, Identity};
 use lifejar_engine::format::{self, About, Grid, Limits};
 use lifejar_engine::{MAX_SIDE, Rule, library};
-use lifejar_protocol::{ErrorCode, Find, Moment, Refusal};
+use lifejar_protocol::{Cause, Find, Moment, Refusal};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::cells::{FormatParams, check_writable};
 use super::{AppState, File, JarPath};
-use crate::http::error::{Named, bad_request};
+use crate::http::error::Named;
 use crate::http::{ApiResult, Caller, Params, body};
-use crate::intake::{LARGEST_FILE, unreadable};
+use crate::intake::LARGEST_FILE;
 use crate::room::CancelOnDrop;
 use crate::shares::{FILES, IDENTIFYING};
+use crate::why::{Why, bad_request, unreadable};
 
 #[derive(Serialize, ToSchema)]
 struct CensusAt<'a> {
@@ -103,6 +104,9 @@ pub struct Converted {
     name: Option<String>,
     /// What the reader passed over or had to assume.
     warnings: Vec<String>,
+    /// One for each warning.
+    #[schema(value_type = Vec<Object>)]
+    warning_causes: Vec<Cause>,
     /// The pattern in the format that was asked for.
     text: String,
 }
@@ -127,12 +131,23 @@ pub async fn convert(
         check_writable(writing.format(), width * height, population)?;
         let mut text = BoundedText(Vec::new());
         format::write_pattern(&mut text, writing.format(), &pattern, &About::new(rule.unwrap_or_default()))
-            .map_err(|error| Refusal::new(ErrorCode::TooLarge, error.to_string()))?;
+            .map_err(|_| Why::ConversionTooLarge { mebibytes: LARGEST_FILE >> 20 })?;
         let grid = pattern.grid();
         let name = pattern.name().map(str::to_owned);
         let warnings = pattern.warnings().to_vec();
+        let warning_causes = pattern.detailed_warnings().iter().map(Cause::from).collect();
         let text = String::from_utf8(text.0).map_err(bad_request)?;
-        let json = serde_json::to_vec(&Converted { width, height, population, rule, grid, name, warnings, text });
+        let json = serde_json::to_vec(&Converted {
+            width,
+            height,
+            population,
+            rule,
+            grid,
+            name,
+            warnings,
+            warning_causes,
+            text,
+        });
         json.map_err(bad_request)
     };
     let json = FILES.run(&caller.payer, convert).await??;
@@ -146,7 +161,7 @@ struct BoundedText(Vec<u8>);
 impl Write for BoundedText {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         if (self.0.len() + bytes.len()) as u64 > LARGEST_FILE {
-            return Err(io::Error::other(format!("in that format it would be over {} MiB", LARGEST_FILE >> 20)));
+            return Err(io::ErrorKind::FileTooLarge.into());
         }
         self.0.write(bytes)
     }

@@ -4,7 +4,6 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
-use lifejar_protocol::{ErrorCode, Refusal};
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -12,6 +11,7 @@ use super::AppState;
 use crate::http::{ApiResult, Caller};
 use crate::metrics::METRICS;
 use crate::shares::{POOLS, held_in_all};
+use crate::why::Why;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -26,11 +26,7 @@ pub async fn health() -> &'static str {
 pub async fn readiness(State(app): AppState) -> ApiResult<&'static str> {
     match app.shelf.is_ready() && !app.shutdown.is_cancelled() {
         true => Ok("ready\n"),
-        false => Err(Refusal::new(
-            ErrorCode::Unavailable,
-            "this node cannot reach NATS, is reading a jar back, or is shutting down",
-        )
-        .into()),
+        false => Err(Why::NotReady.into()),
     }
 }
 

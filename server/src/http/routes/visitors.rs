@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::StatusCode;
 use lifejar_engine::Colour;
-use lifejar_protocol::{ErrorCode, Refusal, Visitor};
+use lifejar_protocol::Visitor;
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -14,6 +14,7 @@ use crate::http::error::Named;
 use crate::http::{ApiResult, Caller, Params};
 use crate::room::feeds::{DeviceSanction, VisitorQuery};
 use crate::shelf::{JarMeta, to_the_end};
+use crate::why::Why;
 
 const PAGE: usize = 200;
 
@@ -99,7 +100,7 @@ pub async fn lift(
     let lift = move |meta: &mut JarMeta| {
         caller.still_keeps(meta)?;
         let was_there = meta.sanctions.lift(&id, clock::unix_ms());
-        was_there.then_some(()).ok_or_else(|| Refusal::new(ErrorCode::NotFound, "there is no sanction with that id"))
+        was_there.then_some(()).ok_or_else(|| Why::NoSuchSanction.into())
     };
     to_the_end(async move { app.shelf.change_meta(&slot, lift).await }).await?;
     Ok(StatusCode::NO_CONTENT)

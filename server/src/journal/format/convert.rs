@@ -67,8 +67,15 @@ impl TryFrom<v2::Checkpoint> for Checkpoint {
 impl From<Record> for v2::Record {
     fn from(record: Record) -> v2::Record {
         match record {
-            Record::Command(CommandRecord { before, time, actor, colour, change }) => {
-                v2::Record::Command { before: before.into(), time, actor, colour: colour.into(), change: change.into() }
+            Record::Command(CommandRecord { before, time, actor, colour, change, is_mass_erase }) => {
+                v2::Record::Command {
+                    before: before.into(),
+                    time,
+                    actor,
+                    colour: colour.into(),
+                    change: change.into(),
+                    is_mass_erase,
+                }
             }
             Record::Rested { at, time, extinct } => v2::Record::Rested { at: at.into(), time, extinct },
             Record::Found { at, find } => v2::Record::Found { at: at.into(), find: find.as_ref().into() },
@@ -81,13 +88,16 @@ impl TryFrom<v2::Record> for Record {
 
     fn try_from(stored: v2::Record) -> Result<Record, ReplayError> {
         Ok(match stored {
-            v2::Record::Command { before, time, actor, colour, change } => Record::Command(CommandRecord {
-                before: before.into(),
-                time,
-                actor,
-                colour: read_colour(colour)?,
-                change: change.try_into()?,
-            }),
+            v2::Record::Command { before, time, actor, colour, change, is_mass_erase } => {
+                Record::Command(CommandRecord {
+                    before: before.into(),
+                    time,
+                    actor,
+                    colour: read_colour(colour)?,
+                    change: change.try_into()?,
+                    is_mass_erase,
+                })
+            }
             v2::Record::Rested { at, time, extinct } => Record::Rested { at: at.into(), time, extinct },
             v2::Record::Found { at, find } => Record::Found { at: at.into(), find: Arc::new(find.try_into()?) },
         })
@@ -114,7 +124,7 @@ impl From<Change> for v2::Change {
                 Self::Restore { from: from.into(), shape: shape.into(), cells: cells.into() }
             }
             Change::Resume { seq } => Self::Resume { seq },
-            Change::Patch { cells, x, y } => Self::Patch { cells: cells.into(), x, y },
+            Change::Patch { cells, x, y, population } => Self::Patch { cells: cells.into(), x, y, population },
             Change::Sow { cells, x, y, name } => Self::Sow { cells: cells.into(), x, y, name },
         }
     }
@@ -144,7 +154,7 @@ impl TryFrom<v2::Change> for Change {
                 Self::Restore { from: from.into(), shape: shape.try_into()?, cells: cells.into() }
             }
             v2::Change::Resume { seq } => Self::Resume { seq },
-            v2::Change::Patch { cells, x, y } => Self::Patch { cells: cells.into(), x, y },
+            v2::Change::Patch { cells, x, y, population } => Self::Patch { cells: cells.into(), x, y, population },
             v2::Change::Sow { cells, x, y, name } => Self::Sow { cells: cells.into(), x, y, name },
         })
     }

@@ -35,7 +35,7 @@ pub struct Checkpoint {
 /// New variants go at the end, here and in [`Change`] and [`Cells`].
 #[derive(Serialize, Deserialize)]
 pub enum Record {
-    Command { before: Moment, time: u64, actor: Option<String>, colour: u8, change: Change },
+    Command { before: Moment, time: u64, actor: Option<String>, colour: u8, change: Change, is_mass_erase: bool },
     Rested { at: Moment, time: u64, extinct: bool },
     Found { at: Moment, find: Find },
 }
@@ -54,7 +54,7 @@ pub enum Change {
     Configure { shape: Shape, tuning: Tuning, was: Box<(Shape, Tuning)> },
     Restore { from: Moment, shape: Shape, cells: Cells },
     Resume { seq: u64 },
-    Patch { cells: Cells, x: u32, y: u32 },
+    Patch { cells: Cells, x: u32, y: u32, population: u64 },
     Sow { cells: Cells, x: u32, y: u32, name: Option<String> },
 }
 
@@ -120,7 +120,7 @@ impl From<v1::Record> for Record {
     fn from(record: v1::Record) -> Record {
         match record {
             v1::Record::Command { before, time, actor, change } => {
-                Record::Command { before, time, actor, colour: 0, change: change.into() }
+                Record::Command { before, time, actor, colour: 0, change: change.into(), is_mass_erase: false }
             }
             v1::Record::Rested { at, time, extinct } => Record::Rested { at, time, extinct },
         }

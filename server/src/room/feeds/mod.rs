@@ -100,11 +100,11 @@ impl Feeds {
     }
 
     fn post_log(&self) {
-        let Some((news, recent)) = self.recent_events.take_news() else { return };
+        let Some(news) = self.recent_events.take_news() else { return };
         for (version, feed_log) in [(Version::One, &self.protocol_1_log), (Version::Two, &self.log)] {
-            let entries = downgrade::events(version, &news);
-            if news.is_empty() || !entries.is_empty() {
-                let opening = ServerMessage::Log(Log::new(downgrade::events(version, &recent)));
+            let entries = downgrade::events(version, &news.unposted(version));
+            if news.is_opening() || !entries.is_empty() {
+                let opening = ServerMessage::Log(Log::new(downgrade::events(version, &news.all(version))));
                 self.post(feed_log, &ServerMessage::Log(Log::new(entries)), Some(&opening));
             }
         }

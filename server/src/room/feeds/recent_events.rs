@@ -1,15 +1,15 @@
-//! The paper log: what has happened lately, without a line for every cell that someone draws.
+//! The paper log: what has happened lately.
 
 use std::collections::VecDeque;
 
-use lifejar_protocol::{Action, Event};
+use lifejar_protocol::{Action, Event, Version};
 use parking_lot::Mutex;
 
 use crate::jar::Record;
 
 pub const RECENT: usize = 30;
 
-/// Someone who goes on drawing or stepping is not mentioned again for this long.
+/// To protocol 1, someone who goes on drawing or stepping is not mentioned again for this long.
 const REPEAT_MS: u64 = 10_000;
 
 #[derive(Default)]
@@ -17,18 +17,28 @@ pub struct RecentEvents(Mutex<Kept>);
 
 #[derive(Default)]
 struct Kept {
-    /// Each with whether it has been posted.
-    recent: VecDeque<(Event, bool)>,
+    recent: VecDeque<Entry>,
     has_news: bool,
 }
 
+#[derive(Clone)]
+struct Entry {
+    event: Event,
+    is_posted: bool,
+    is_repeat: bool,
+}
+
+/// All that is recent, at a time when there was something new to post.
+pub struct News(VecDeque<Entry>);
+
 fn is_small(event: &Event) -> bool {
-    matches!(event.action, Action::Toggle | Action::Set | Action::Step)
+    matches!(event.action, Action::Toggle | Action::Set | Action::Step) && event.undo.is_none()
 }
 
 /// Whether it is part of ordinary play, and so the first to make room.
 fn is_play(event: &Event) -> bool {
-    is_small(event) || matches!(event.action, Action::Stamp | Action::Patch | Action::Sow | Action::Lead)
+    let is_placing = matches!(event.action, Action::Stamp | Action::Patch | Action::Sow | Action::Lead);
+    is_small(event) || is_placing && event.undo.is_none()
 }
 
 impl RecentEvents {
@@ -38,19 +48,18 @@ impl RecentEvents {
 
     pub fn add(&self, event: Event) {
         let Kept { recent, has_news } = &mut *self.0.lock();
-        let mut lately = recent.iter().rev().map(|(old, _)| old).take_while(|old| is_small(old));
+        let lately = recent.iter().rev().take_while(|old| is_small(&old.event));
         let repeats =
             |old: &Event| (&old.actor, old.action) == (&event.actor, event.action) && event.time < old.time + REPEAT_MS;
-        if is_small(&event) && lately.any(repeats) {
-            return;
-        }
+        let is_repeat = is_small(&event) && lately.filter(|old| !old.is_repeat).any(|old| repeats(&old.event));
         if recent.len() >= RECENT {
             // A crowd of pokes must not push out the clear that someone wants to undo.
-            let plays = recent.iter().filter(|(old, _)| is_play(old)).count();
-            let oldest = recent.iter().position(|(old, _)| plays < RECENT / 3 || is_play(old));
-            recent.remove(oldest.unwrap_or(0));
+            let plays = recent.iter().filter(|old| is_play(&old.event)).count();
+            let oldest_repeat = recent.iter().position(|old| old.is_repeat);
+            let oldest = recent.iter().position(|old| plays < RECENT / 3 || is_play(&old.event));
+            recent.remove(oldest_repeat.filter(|_| plays >= RECENT / 3).or(oldest).unwrap_or(0));
         }
-        recent.push_back((event, false));
+        recent.push_back(Entry { event, is_posted: false, is_repeat });
         *has_news = true;
     }
 
@@ -59,21 +68,39 @@ impl RecentEvents {
         let Kept { recent, has_news } = &mut *self.0.lock();
         // A find or a change of lead takes no `seq`, so the command whose `seq` it bears is still wanted.
         let is_aside = |event: &Event| matches!(event.action, Action::Find | Action::Lead);
-        let first = recent.iter().find(|(event, _)| !is_aside(event)).map_or(u64::MAX, |(event, _)| event.seq);
+        let first = recent.iter().find(|entry| !is_aside(&entry.event)).map_or(u64::MAX, |entry| entry.event.seq);
         let room = RECENT - recent.len();
         for event in earlier.into_iter().rev().filter(|event| event.seq < first).take(room) {
-            recent.push_front((event, false));
+            recent.push_front(Entry { event, is_posted: false, is_repeat: false });
         }
         *has_news = true;
     }
 
-    /// What has not been posted yet, and all that is recent.
-    pub fn take_news(&self) -> Option<(Vec<Event>, Vec<Event>)> {
+    pub fn take_news(&self) -> Option<News> {
         let Kept { recent, has_news } = &mut *self.0.lock();
         std::mem::take(has_news).then(|| {
-            let news = recent.iter().filter(|(_, posted)| !posted).map(|(event, _)| event.clone()).collect();
-            recent.iter_mut().for_each(|(_, posted)| *posted = true);
-            (news, recent.iter().map(|(event, _)| event.clone()).collect())
+            let news = News(recent.clone());
+            recent.iter_mut().for_each(|entry| entry.is_posted = true);
+            news
         })
+    }
+}
+
+impl News {
+    /// Whether it only opens a log that has nothing new in it.
+    pub fn is_opening(&self) -> bool {
+        self.0.iter().all(|entry| entry.is_posted)
+    }
+
+    pub fn unposted(&self, version: Version) -> Vec<Event> {
+        self.shown_to(version).filter(|entry| !entry.is_posted).map(|entry| entry.event.clone()).collect()
+    }
+
+    pub fn all(&self, version: Version) -> Vec<Event> {
+        self.shown_to(version).map(|entry| entry.event.clone()).collect()
+    }
+
+    fn shown_to(&self, version: Version) -> impl Iterator<Item = &Entry> {
+        self.0.iter().filter(move |entry| version != Version::One || !entry.is_repeat)
     }
 }

@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use lifejar_engine::analysis::{self, Effort};
 use lifejar_protocol::{MAX_SEED, OnStale, Refusal, Reseed, ServerMessage, Vitals};
 
-use crate::jar::{Order, Sender};
+use crate::jar::Order;
 use crate::room::Room;
 use crate::shares::ANALYSIS;
 use crate::task::Summary;
@@ -110,7 +110,7 @@ async fn examine(room: &Room) -> Result<(Vitals, Duration), Refusal> {
 
 async fn revive(room: &Room, Summary { status, .. }: &Summary) {
     let seed = rand::random_range(0..=MAX_SEED);
-    let give = async |order| room.submit(order, Sender::SERVER, None).await?.get().await;
+    let give = async |order| room.order(order).await?.get().await;
     if status.on_stale == OnStale::Sow {
         // A jar that is full of still life has no ground for it, and is tried again every few seconds.
         if let Err(refusal) = give(Order::Sow { seed }).await {

@@ -14,7 +14,7 @@ use tokio::sync::Mutex;
 pub(super) use self::placed::Placed;
 use super::Room;
 use crate::clock;
-use crate::jar::{Cells, Jar, Order, Sender};
+use crate::jar::{Cells, Jar, Order};
 use crate::shares::{ANALYSIS, Payer};
 use crate::shares::{Bucket, Quota};
 
@@ -106,7 +106,7 @@ impl Finder {
                 let Ok(left) = self.finds.spend(FINDS, 1.0, Instant::now()) else { break };
                 self.finds = left;
                 self.known.insert(sighting.apgcode.clone());
-                room.submit(Order::Keep(Box::new(find_of(sighting, &jar))), Sender::SERVER, None).await?;
+                room.order(Order::Keep(Box::new(find_of(sighting, &jar)))).await?;
             }
         }
         tracing::debug!(jar = room.name, seq = jar.moment().seq, ?took, "looked for finds");
