@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
 use lifejar_tests::usage;
-use serde_json::Value;
+use serde_json::{Value, json};
 use tokio_tungstenite::tungstenite::client::IntoClientRequest;
 use tokio_tungstenite::tungstenite::handshake::client::generate_request;
 
@@ -110,6 +110,10 @@ fn compare(viewers: u32, runs: &[(&str, &str)]) -> Result<()> {
     for (name, flags) in runs {
         measure(name, &Server::lifejar(SIDE, "")?, viewers, &format!("--verify 1{flags}"))?;
     }
+    let coloured = Server::coloured()?;
+    coloured.order(0, json!({"type": "start"}))?;
+    measure("lifejar, eight colours", &coloured, viewers, "--verify 1")?;
+    drop(coloured);
     measure("`write()` loop", &baselines::start_write_loop(viewers)?, viewers, "--verify 0")?;
     measure("Bun", &baselines::start_bun(viewers)?, viewers, "--verify 0")
 }

@@ -24,12 +24,13 @@ pub struct Metered {
 
 pub fn bytes() -> Result<()> {
     println!("| Bytes a generation, over a soup's first {GENERATIONS} | |\n|---|---|");
-    for (name, side, query) in [
-        ("1,024², predicted", 1024, "frames=predicted"),
-        ("1,024², packed", 1024, "frames=packed"),
-        ("a 1,024² view into 4,096², predicted", 4096, "frames=predicted&view=1024,1024,1024,1024"),
+    let wild = |side| Server::lifejar(side, "--paused");
+    for (name, server, query) in [
+        ("1,024², predicted", wild(1024)?, "frames=predicted"),
+        ("1,024² in eight colours, predicted", Server::coloured()?, "protocol=2&frames=predicted"),
+        ("1,024², packed", wild(1024)?, "frames=packed"),
+        ("a 1,024² view into 4,096², predicted", wild(4096)?, "frames=predicted&view=1024,1024,1024,1024"),
     ] {
-        let server = Server::lifejar(side, "--paused")?;
         let mut viewer = join(&server.address, query)?;
         let mut generation = next_generation(&mut viewer)?;
         let before = viewer.get_ref().received;

@@ -6,6 +6,10 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
+use lifejar_protocol::DEFAULT_RATIO;
+use rand::prelude::*;
+use rand_chacha::ChaCha8Rng;
+use serde_json::{Value, json};
 use tempfile::TempDir;
 
 pub const SERVER_CORE: &str = "0";
@@ -43,6 +47,24 @@ impl Server {
             format!("--listen 127.0.0.1:0 --no-rate-limits --seed 1 --rate 30 --width {side} --height {side} {flags}");
         command.args(flags.split_whitespace()).arg("--data").arg(data.path()).stderr(Stdio::null());
         Ok(Server { _data: Some(data), ..Server::start(command).context("lifejar did not start")? })
+    }
+
+    /// A stopped soup of 1,024², in which each cell has any of the eight colours. That is the hardest to step.
+    pub fn coloured() -> Result<Server> {
+        let server = Server::lifejar(1024, "--paused")?;
+        server.order(0, json!({"type": "clear"}))?;
+        let mut cells: Vec<_> = lifejar_engine::soup(1024, 1024, DEFAULT_RATIO, 1).cells().collect();
+        cells.shuffle(&mut ChaCha8Rng::seed_from_u64(1));
+        for (cells, colour) in cells.chunks(cells.len().div_ceil(8)).zip(1..) {
+            server.order(colour, json!({"type": "set", "cells": cells, "alive": true}))?;
+        }
+        Ok(server)
+    }
+
+    pub fn order(&self, colour: u8, command: Value) -> Result<()> {
+        let agent = ureq::config::Config::builder().proxy(None).build().new_agent();
+        let url = format!("http://{}/api/jars/main/commands?colour={colour}", self.address);
+        Ok(agent.post(url).send(command.to_string()).map(drop)?)
     }
 
     /// Runs a program that prints its address once it listens.
