@@ -1,6 +1,7 @@
 //! What the end-to-end tests and benchmarks share: the real programs, started on loopback, and clients for them.
 #![allow(missing_docs, clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
+mod hog;
 mod nats;
 mod programs;
 mod sections;
@@ -13,6 +14,7 @@ use std::time::Duration;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
+pub use hog::Hog;
 pub use nats::Nats;
 pub use programs::{command, program, signal};
 pub use sections::run_sections;

@@ -3,5 +3,7 @@
 mod allowance;
 mod budgets;
 mod doors;
+mod keepers;
 mod keys;
 mod policy;
+mod shares;
