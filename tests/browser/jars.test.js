@@ -55,12 +55,16 @@ test("a teacher makes a watch-only jar, and a pupil takes a sample of it", async
   await shows(pupil, "#refusal", /watch/);
   await press(pupil, "Take a sample");
   await arrive(pupil, /\/j\/sample-\w+$/);
-  await shows(pupil, "#jar-name", "Ada’s sample");
+  await shows(pupil, "#jar-name", "Ada’s sample 1");
   await dragCells(pupil, [1, 1]);
   await eventually(() => server.cells(pupil.url().split("/").pop()), [[1, 1], ...taught]);
   assert.deepEqual(await server.cells("fen-sinifi-7-b"), taught);
 
-  await (await openDrawer(pupil, "jars")).getByRole("link", { name: /Ada’s sample.*unlisted/ }).waitFor();
+  const first = pupil.url();
+  await press(await openDrawer(pupil, "jars"), "Take a sample");
+  await arrive(pupil, (url) => url.href !== first && url.hash === "");
+  const samples = (await openDrawer(pupil, "jars")).getByRole("link", { name: /unlisted/ }).locator("bdi");
+  assert.deepEqual((await samples.allTextContents()).sort(), ["Ada’s sample 1", "Ada’s sample 2"]);
   const shelf = await openDrawer(teacher, "jars");
   assert.deepEqual(await shelf.locator("a bdi").allTextContents(), ["Fen Sınıfı 7/B", "main"]);
 });
@@ -147,4 +151,15 @@ test("a pupil who may only draw is told so and offered a sample, which says whos
   await press(pupil, "Take a sample");
   await arrive(pupil, /\/j\/sample-\w+$/);
   await shows(pupil, "#state", /This jar is yours/);
+});
+
+test("a jar that is only for watching invites nobody to draw", async (t) => {
+  const server = await startWith(t, shape("ooo", 5, 5), "--width 32 --height 32 --policy watch");
+  await server.command({ type: "start" });
+  const page = await visit(t, server);
+  await shows(page, "#mood", "Dozing");
+  await page.click("#creature");
+  await shows(page, "#notices", /Only the keeper can wake us/);
+  await shows(page, "#state", /This jar is for watching\.$/);
+  assert.doesNotMatch(await page.textContent("#state"), /drag|tap|spark/i);
 });

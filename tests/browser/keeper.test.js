@@ -87,6 +87,86 @@ test("a keeper mutes, pardons and removes a visitor, whose name stays text", asy
   await press(visitor, "Step");
   await shows(visitor, "#refusal", /removed/);
   await eventually(() => drawer.locator(".visitors bdi").allTextContents(), ["Grace"]);
+
+  await shows(keeper, ".sanctions li span", /^<img.*> removed until \d+:\d\d/);
+  await assertAccessible(keeper, "the list of sanctions", ".sanctions");
+  await press(drawer, `Take back: ${HOSTILE}`);
+  await drawer.locator(".sanctions").waitFor({ state: "hidden" });
+  await press(visitor, "Try again");
+  await shows(visitor, "#lamp", "Live");
+});
+
+test("a keeper finds anyone in a crowd, and takes back the mute of one who has left", async (t) => {
+  const { keeper, visitor, drawer } = await club(t);
+  await visitor.evaluate(async () => {
+    globalThis.crowd = [];
+    for (let number = 1; number <= 205; number++) {
+      const query = new URLSearchParams({ jar: "club", name: `Pupil ${number}`, device: `device-${number}` });
+      crowd.push(new WebSocket(`ws://${location.host}/ws?${query}`));
+      await new Promise((joined) => crowd.at(-1).addEventListener("message", joined));
+    }
+  });
+  const names = () => drawer.locator(".visitors bdi").allTextContents();
+  await press(drawer, "Next visitors");
+  await eventually(async () => (await names()).at(-1), "Pupil 205");
+
+  await drawer.getByLabel("Find a visitor").fill("pupil 204");
+  await eventually(names, ["Pupil 204"]);
+  await press(drawer, "Mute: Pupil 204");
+  await drawer.getByRole("button", { name: "Unmute: Pupil 204" }).waitFor();
+  await visitor.evaluate(() => crowd[203].close());
+  await drawer.getByText("Nobody here has that name").waitFor();
+  await shows(keeper, ".sanctions li span", /^Pupil 204 muted until/);
+  await press(drawer, "Take back: Pupil 204");
+  await drawer.locator(".sanctions").waitFor({ state: "hidden" });
+});
+
+test("a key with letters outside ASCII works over the socket and over HTTP", async (t) => {
+  const key = "Şifre-çok-gizli-%41-生命";
+  const server = await startServer(t, "--paused --width 8 --height 8", { key });
+  const page = await visit(t, server, { path: `/#key=${encodeURIComponent(key)}` });
+  const drawer = await openDrawer(page, "keeper");
+  await drawer.getByLabel("Title").fill("Ours");
+  await press(drawer, "Save");
+  await shows(page, "#jar-name", "Ours");
+});
+
+test("a key that is forgotten in one tab is forgotten in all, for good", async (t) => {
+  const { server, keeper, drawer } = await club(t);
+  const other = await keeper.context().newPage();
+  await other.goto(`${server.url}/j/club`);
+  await ready(other);
+  await eventually(() => other.evaluate(() => app.jar.you.role), "keeper");
+  await press(drawer, "Forget the key here");
+  await press(keeper.getByRole("dialog"), "Forget the key here");
+  const roles = () => other.evaluate(() => [app.jar.you, ...app.jar.presence.visitors].map(({ role }) => role).join());
+  await eventually(roles, "visitor,visitor,visitor,visitor");
+
+  await other.evaluate(() => app.jar.connect());
+  await ready(other);
+  await eventually(roles, "visitor,visitor,visitor,visitor");
+  assert.equal(await other.evaluate(() => localStorage["lifejar.key.club"]), '""');
+});
+
+test("a stranger's jar is not shown as mine because a jar of mine had its name", async (t) => {
+  const { server, keeper } = await club(t);
+  await keeper.goto(server.url);
+  await ready(keeper);
+  await (await openDrawer(keeper, "jars")).getByText("Jars you keep").waitFor();
+  await server.request("/api/jars/club", { method: "DELETE" });
+  await server.request("/api/jars", { json: { name: "club", title: "A stranger’s" } });
+  const shelf = await openDrawer(keeper, "jars");
+  await shelf.getByText("A stranger’s").waitFor();
+  assert.equal(await shelf.getByText("Jars you keep").count(), 0);
+});
+
+test("a visitor who is removed while in the lessons is told so there", async (t) => {
+  const { keeper, visitor, drawer } = await club(t);
+  await openDrawer(visitor, "lessons");
+  await press(drawer, `Remove: ${HOSTILE}`);
+  await press(keeper.getByRole("dialog"), "Remove");
+  await visitor.locator("#drawer").getByText("The keeper has removed you").waitFor();
+  await shows(visitor, "#lamp", "Removed");
 });
 
 test("a replaced key is dead, its successor works, and deletion is asked about first", async (t) => {
@@ -108,7 +188,8 @@ test("a replaced key is dead, its successor works, and deletion is asked about f
   await shows(visitor, "#refusal", /does not open this jar/);
   await unlock(link);
   await press(theirs, "Forget the key here");
-  await Promise.all([visitor.waitForEvent("load"), press(visitor.getByRole("dialog"), "Forget the key here")]);
+  await press(visitor.getByRole("dialog"), "Forget the key here");
+  await theirs.getByLabel("Key or keeper link").waitFor();
   await ready(visitor);
   assert.equal(await visitor.evaluate(() => app.jar.key), "");
 
@@ -126,7 +207,6 @@ test("a replaced key is dead, its successor works, and deletion is asked about f
 test("a keeper whose key is replaced elsewhere is told so, and goes on as a visitor", async (t) => {
   const { server, keeper, drawer } = await club(t);
   await server.request("/api/jars/club/key", { method: "POST" });
-  await drawer.getByLabel("Watch only").click();
   await shows(keeper, "#notices", /here as a visitor/);
   await drawer.getByLabel("Key or keeper link").waitFor();
   assert.equal(await keeper.evaluate(() => app.jar.key), "");

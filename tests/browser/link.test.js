@@ -191,6 +191,35 @@ test("a connection that has gone silent is given up and replaced", async (t) => 
   }, [[1, 1]]);
 });
 
+test("a frozen server does not read Live for more than seven seconds, and does again when it answers", async (t) => {
+  const server = await startWith(t, []);
+  const page = await visit(t, server, { prepare: (fresh) => fresh.clock.install() });
+  await page.clock.pauseAt(await page.evaluate(() => Date.now() + 3000));
+  // Whatever follows a joining has come by then, so nothing is still on its way.
+  await eventually(() =>
+    page.evaluate(() => Boolean(app.jar.vitals && app.jar.presence.count && app.jar.tally.length)),
+  );
+  server.freeze();
+  await page.clock.runFor(7000);
+  assert.equal(await page.textContent("#lamp"), "No answer");
+  await shows(page, "#state", /not answering/);
+  server.thaw();
+  await shows(page, "#lamp", "Live");
+});
+
+test("no socket is tried while the server is away", async (t) => {
+  const server = await startWith(t, []);
+  const page = await visit(t, server, { prepare: (fresh) => fresh.clock.install() });
+  let sockets = 0;
+  page.on("websocket", () => sockets++);
+  const lamp = () => page.clock.fastForward(5000).then(() => page.textContent("#lamp"));
+  await server.stop();
+  await eventually(lamp, "Offline");
+  assert.equal(sockets, 0);
+  await server.start();
+  await eventually(lamp, "Live");
+});
+
 test("a jar that does not exist says so, and leads to the main one", async (t) => {
   const server = await startWith(t, []);
   const page = await visit(t, server, { path: "/j/nowhere", live: false });

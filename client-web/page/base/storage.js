@@ -41,3 +41,11 @@ export function namesUnder(prefix) {
     return [];
   }
 }
+
+/**
+ * @param {string} name
+ * @param {() => void} listener is called when another tab has changed or cleared it
+ */
+export function watch(name, listener) {
+  addEventListener("storage", ({ key }) => (key === null || key === `lifejar.${name}`) && listener());
+}

@@ -5,12 +5,14 @@ import { t } from "../lang/index.js";
 import { visitorLink } from "./jar-fields.js";
 import { keeperSections, keySection } from "./keeper/keeping.js";
 import { lawsSection } from "./keeper/laws.js";
+import { sanctionsSection } from "./keeper/sanctions.js";
 import { visitorsSection } from "./keeper/visitors.js";
 
 /** @type {import("./index.js").Mount} */
 export function mount(body, app, closed) {
   const { jar } = app;
-  const common = [visitorsSection(jar, closed), section(t("keeper.invite"), visitorLink(jar.name))];
+  const visitors = visitorsSection(jar, closed);
+  const invite = section(t("keeper.invite"), visitorLink(jar.name));
   const laws = lawsSection(jar, closed);
   let role = "";
   let asRole = new AbortController();
@@ -24,9 +26,10 @@ export function mount(body, app, closed) {
     const hadFocus = body.contains(document.activeElement);
     if (role === "keeper") {
       const [game, listing, keys] = keeperSections(jar, asRole.signal);
-      fill(body, h("p", { class: "card" }, t("keeper.youKeep")), ...common, game, listing, laws, keys);
+      const youKeep = h("p", { class: "card" }, t("keeper.youKeep"));
+      fill(body, youKeep, visitors, sanctionsSection(jar, asRole.signal), invite, game, listing, laws, keys);
     } else {
-      fill(body, ...common, laws, keySection(jar));
+      fill(body, visitors, invite, laws, keySection(jar));
     }
     if (hadFocus) body.focus();
     body.scrollTop = 0;

@@ -62,6 +62,14 @@ export function formatShare(share) {
 }
 
 /**
+ * The time of day as the language writes it.
+ * @param {number} unixMs
+ */
+export function formatTime(unixMs) {
+  return new Date(unixMs).toLocaleTimeString(current, { timeStyle: "short" });
+}
+
+/**
  * Alternatives as the language lists them, such as "2 or 3".
  * @param {string[]} items
  */

@@ -22,7 +22,8 @@ export async function request(path, { method, json, body, key, query = {}, signa
     if (value !== undefined) url.searchParams.set(name, String(value));
   }
   const headers = new Headers();
-  if (key) headers.set("Authorization", `Bearer ${key}`);
+  // A header cannot hold most letters outside ASCII.
+  if (key) headers.set("Authorization", `Bearer ${encodeURIComponent(key)}`);
   if (json !== undefined) headers.set("Content-Type", "application/json");
   const content = json === undefined ? body : JSON.stringify(json);
   const verb = method ?? (content === undefined ? "GET" : "POST");

@@ -1,7 +1,7 @@
 /** Who this browser is: a name, a colour, a token that a keeper's mute sticks to, and the keys of the jars that it keeps. */
 
 import { knownColour, WILD } from "../base/colour.js";
-import { namesUnder, recall, remember } from "../base/storage.js";
+import { namesUnder, recall, remember, watch } from "../base/storage.js";
 import { t } from "../lang/index.js";
 
 /** `crypto.randomUUID` does not exist over plain HTTP. */
@@ -32,9 +32,27 @@ export function keyFor(jar) {
 /**
  * @param {string} jar
  * @param {string} key empty to forget it
+ * @returns {boolean} whether the browser stored it
  */
 export function keepKey(jar, key) {
-  remember(`key.${jar}`, key);
+  return remember(`key.${jar}`, key);
+}
+
+/**
+ * Forgets a key that has proved dead, unless another tab has put a better one in its place meanwhile.
+ * @param {string} jar
+ * @param {string} key
+ */
+export function dropKey(jar, key) {
+  if (keyFor(jar) === key) keepKey(jar, "");
+}
+
+/**
+ * @param {string} jar
+ * @param {() => void} listener is called when another tab has changed or forgotten its key
+ */
+export function watchKey(jar, listener) {
+  watch(`key.${jar}`, listener);
 }
 
 /** The jars whose keys this browser holds. */

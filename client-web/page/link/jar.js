@@ -8,7 +8,7 @@ import { t } from "../lang/index.js";
 import { Replica } from "../wire/replica.js";
 import { Allowance } from "./allowance.js";
 import { request } from "./http.js";
-import { deviceToken, keepKey, keyFor, rememberedColour, visitorName } from "./identity.js";
+import { deviceToken, dropKey, keepKey, keyFor, rememberedColour, visitorName, watchKey } from "./identity.js";
 import { blocked, compareMoments, PROTOCOL, Refusal } from "./messages.js";
 import { Pacer } from "./pacer.js";
 import { permits } from "./policy.js";
@@ -23,14 +23,17 @@ import { runnableRule } from "./stepping.js";
 const FIRST_VIEW = "0,0,1024,1024";
 const MISMATCHES_UNTIL_PACKED = 3;
 const LOG_LENGTH = 60;
+const PROBE_MS = 8000;
 
 /**
  * @typedef {object} Events
  * @property {void} link the connection's state changed
+ * @property {void} stalled the server has stopped answering, or has begun again
  * @property {void} status
  * @property {void} you the name, the colour, the role or a mute changed
  * @property {"snapshot" | "delta"} frame
  * @property {void} presence
+ * @property {void} sanctions this keeper has muted, removed or pardoned someone
  * @property {Hands} hands
  * @property {LogEntry[]} log what has just happened; empty where only the past was filled in
  * @property {void} vitals
@@ -62,12 +65,16 @@ export class Jar extends Emitter {
   encoding = "predicted";
   mismatches = 0;
 
-  #socket = new Socket(() => this.#address());
+  #socket = new Socket({ address: () => this.#address(), isUp: () => this.#isUp() });
   /** @type {Pacer<any>} */
   #pacer = new Pacer((message) => this.#play(message));
   #pace = (/** @type {number} */ now) => this.#pacer.tick(now);
   #stepLoad = new StepLoad();
   #device = deviceToken();
+  /** A key that is not in the browser's storage: a link's until it has proved good, or one that could not be stored. */
+  #looseKey;
+  /** While the key is being replaced, a refusal of the old one means nothing. @type {Promise<unknown> | null} */
+  #replacingKey = null;
   /** Whether predicted frames have proved too slow or unreliable on this device. */
   #gaveUpPredicting = false;
   /** This connection's first frame: the log tells of earlier events too, which are no news. @type {Moment | null} */
@@ -80,13 +87,11 @@ export class Jar extends Emitter {
   constructor(name, linkedKey) {
     super();
     this.name = name;
-    this.key = linkedKey || keyFor(name);
+    this.#looseKey = linkedKey ?? "";
     this.#socket.on("message", (message) => this.#receive(message));
     this.#socket.on("state", (state) => this.#changeState(state));
-    // A browser does not say why a WebSocket was refused, but HTTP does.
-    this.#socket.on("unreachable", () => {
-      this.request("").catch((refusal) => refusal.code === "not_found" && this.#socket.end("gone"));
-    });
+    this.#socket.on("stalled", () => this.emit("stalled"));
+    watchKey(name, () => this.#followKey());
   }
 
   connect() {
@@ -97,6 +102,16 @@ export class Jar extends Emitter {
   get link() {
     const { state } = this.#socket;
     return state === "live" && !this.#synced ? "connecting" : state;
+  }
+
+  /** Whether a connection that is still open has left a question unanswered for long. */
+  get isStalled() {
+    return this.#socket.isStalled;
+  }
+
+  /** The keeper's key, or "". It is read from storage each time, so that all tabs agree. */
+  get key() {
+    return this.#looseKey || keyFor(this.name);
   }
 
   /** A mute sticks to a browser, and does not bind a keeper who uses it. */
@@ -196,9 +211,23 @@ export class Jar extends Emitter {
   /** @param {string} key makes this visitor a keeper, now and on later visits */
   async authenticate(key) {
     const { role } = await this.#socket.send({ type: "auth", key });
-    this.key = key;
-    keepKey(this.name, key);
+    this.#keep(key);
     this.#become({ role });
+  }
+
+  /** Ends every earlier keeper link. */
+  async replaceKey() {
+    // The old key is dead at once, so the new one is kept whether or not the socket is up.
+    const replacing = this.requestJson("/key", { method: "POST" }).then(({ key }) => this.#keep(key));
+    this.#replacingKey = replacing.catch(() => {});
+    await replacing;
+    await this.#showKey();
+  }
+
+  /** Makes this browser a visitor, in every tab. */
+  forgetKey() {
+    this.#keep("");
+    this.#followKey();
   }
 
   /** @param {string} name */
@@ -240,21 +269,55 @@ export class Jar extends Emitter {
     this.#pacer.flush();
     this.#joinedAt = null;
     if (state === "live") this.#showKey();
+    if (state === "gone") this.#keep("");
     this.emit("link");
+  }
+
+  /** Whether the server answers. A browser does not say why a WebSocket was refused, but HTTP does. */
+  async #isUp() {
+    try {
+      await request(`/api/jars/${this.name}`, { signal: AbortSignal.timeout(PROBE_MS) });
+      return true;
+    } catch (error) {
+      const code = error instanceof Refusal ? error.code : "offline";
+      // A name that no jar could have is a bad message.
+      if (code === "not_found" || code === "bad_message") this.#socket.end("gone");
+      return code !== "offline" && code !== "unavailable";
+    }
+  }
+
+  /** @param {string} key */
+  #keep(key) {
+    this.#looseKey = keepKey(this.name, key) ? "" : key;
+  }
+
+  /** A connection keeps its rights to its end, so giving them up takes a new one. */
+  #followKey() {
+    if (this.key) {
+      this.#showKey();
+    } else if (this.you.role === "keeper") {
+      this.#become({ role: "visitor" });
+      if (this.#socket.state === "live") this.connect();
+    }
   }
 
   /** Shows the server the key in hand, and gives that key up if it is refused. */
   async #showKey() {
     const { key } = this;
     if (!key) return;
-    const refusal = await this.authenticate(key).catch((error) => error);
-    if (refusal?.code !== "forbidden" || key !== this.key) return;
-    if (keyFor(this.name) === key) keepKey(this.name, "");
-    // The browser may hold a better one: from before a stale link, or from another tab that replaced it.
-    this.key = keyFor(this.name) === key ? "" : keyFor(this.name);
-    if (this.key) {
-      this.#showKey();
-    } else {
+    const answer = await this.#socket.send({ type: "auth", key }).catch((refusal) => refusal);
+    await this.#replacingKey;
+    // A connection that was given a key while it was being forgotten must not go on with its rights.
+    if (!this.key && !(answer instanceof Refusal)) this.connect();
+    if (key !== this.key) return;
+    if (!(answer instanceof Refusal)) {
+      if (this.#looseKey) this.#keep(key);
+      this.#become({ role: answer.role });
+    } else if (answer.code === "forbidden") {
+      this.#looseKey = "";
+      dropKey(this.name, key);
+      // The browser may hold a better one, from before a stale link.
+      if (this.key && this.key !== key) return void this.#showKey();
       this.#become({ role: "visitor" });
       this.emit("keyRefused");
     }
@@ -310,6 +373,7 @@ export class Jar extends Emitter {
       this.presence = message;
       const listed = this.presence.visitors.find(({ id }) => id === this.you.id);
       if (listed) this.#become({ muted: listed.muted });
+      if (listed && listed.role !== "keeper" && this.you.role === "keeper") this.#showKey();
       this.emit("presence");
     } else if (message.type === "hands") {
       this.emit("hands", message);

@@ -1,8 +1,8 @@
 /** The server's jars: listing them, and making new ones. */
 
 import { plain } from "../base/text.js";
-import { requestJson } from "./http.js";
-import { jarPath, keepKey, keptJars } from "./identity.js";
+import { request, requestJson } from "./http.js";
+import { dropKey, jarPath, keepKey, keptJars, keyFor } from "./identity.js";
 
 /**
  * @typedef {object} JarSummary
@@ -24,18 +24,32 @@ export const LONGEST_TITLE = 80;
  * @returns {Promise<JarSummary[]>}
  */
 export async function listJars(signal) {
-  /** @type {{jars: JarSummary[]}} */
-  const { jars } = await requestJson("/api/jars", { signal });
+  /** @type {[{jars: JarSummary[]}, ...unknown[]]} */
+  const [{ jars }] = await Promise.all([
+    requestJson("/api/jars", { signal }),
+    ...keptJars().map((name) => checkKey(name, signal)),
+  ]);
   const unlisted = keptJars().filter((name) => !jars.some((jar) => jar.name === name));
-  const found = unlisted.map(async (name) => {
-    try {
-      return [{ ...(await requestJson(`/api/jars/${name}`, { signal })), name }];
-    } catch (refusal) {
-      if (Object(refusal).code === "not_found") keepKey(name, "");
-      return [];
-    }
-  });
+  const found = unlisted.map((name) =>
+    requestJson(`/api/jars/${name}`, { signal }).then(
+      (jar) => [{ ...jar, name }],
+      () => [],
+    ),
+  );
   return [...jars, ...(await Promise.all(found)).flat()];
+}
+
+/**
+ * Forgets a key that no longer opens its jar: it was replaced, or the jar was deleted and its name may be another's.
+ * @param {string} name
+ * @param {AbortSignal} signal
+ */
+async function checkKey(name, signal) {
+  const key = keyFor(name);
+  // This is the one thing that only a keeper may read, and that does not wake the jar.
+  await request(`/api/jars/${name}/sanctions`, { key, signal }).catch(({ code }) => {
+    if (code === "forbidden" || code === "not_found") dropKey(name, key);
+  });
 }
 
 /**

@@ -13,32 +13,39 @@ const LONGEST_RETRY_MS = 10_000;
 /** An overloaded server may let a page in and drop it again, which must not reset the backoff. */
 const STABLE_MS = 5000;
 const FAILURES_UNTIL_OFFLINE = 4;
-/** A page cannot see pings, so after this much silence it asks something, and gives up after as much again. */
-const SILENCE_MS = 8000;
+/**
+ * In seconds. A page cannot see pings, so after some silence it asks something. Where anything that it has asked meets
+ * with more silence, it first says so and then gives the connection up.
+ */
+const SILENCE = { untilAsking: 4, untilStalled: 3, untilGivingUp: 12 };
 const MOST_UNANSWERED = 256;
 
-/** @typedef {{state: LinkState, message: any, unreachable: void}} Events */
+/** @typedef {{state: LinkState, message: any, stalled: void}} Events */
+/** @typedef {{address: () => string, isUp: () => Promise<boolean>}} Server `address` is asked anew for each connection */
 
 /** @extends {Emitter<Events>} */
 export class Socket extends Emitter {
   /** @type {LinkState} */
   state = "connecting";
+  isStalled = false;
   /** @type {WebSocket | null} */
   #socket = null;
   /** @type {Map<number, {resolve: (ack: Ack) => void, reject: (refusal: Refusal) => void}>} */
   #unanswered = new Map();
-  #address;
+  #server;
   #lastId = 0;
   #failures = 0;
   #liveSince = 0;
   #retryTimer = 0;
-  #silentChecks = 0;
+  /** Counted in ticks and not by the clock, so that a page that was suspended does not blame the server. */
+  #secondsSilent = 0;
+  #secondsUnanswered = 0;
 
-  /** @param {() => string} address asked anew for each connection */
-  constructor(address) {
+  /** @param {Server} server */
+  constructor(server) {
     super();
-    this.#address = address;
-    setInterval(() => this.#checkSilence(), SILENCE_MS);
+    this.#server = server;
+    setInterval(() => this.#checkSilence(), 1000);
     addEventListener("online", () => this.#wake());
     document.addEventListener("visibilitychange", () => document.hidden || this.#wake());
   }
@@ -47,7 +54,7 @@ export class Socket extends Emitter {
   open() {
     this.#drop();
     if (this.state === "live") this.#enter("reconnecting");
-    const socket = new WebSocket(this.#address());
+    const socket = new WebSocket(this.#server.address());
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => this.#receive(typeof data === "string" ? JSON.parse(data) : data);
     socket.onclose = ({ code }) => (FINAL[code] ? this.end(FINAL[code]) : this.#retry());
@@ -76,7 +83,7 @@ export class Socket extends Emitter {
 
   /** @param {any} message */
   #receive(message) {
-    this.#silentChecks = 0;
+    this.#endSilence();
     const isAnswer = message.type === "ack" || message.type === "error";
     const asker = isAnswer && this.#unanswered.get(message.id);
     if (asker) {
@@ -93,7 +100,7 @@ export class Socket extends Emitter {
   #drop() {
     clearTimeout(this.#retryTimer);
     this.#retryTimer = 0;
-    this.#silentChecks = 0;
+    this.#endSilence();
     if (this.#socket) {
       this.#socket.onmessage = null;
       this.#socket.onclose = null;
@@ -110,27 +117,52 @@ export class Socket extends Emitter {
     this.#drop();
     // Jitter keeps a crowd from coming back to a restarted server all at once.
     const longest = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
-    this.#retryTimer = setTimeout(() => this.open(), longest * (0.5 + Math.random() / 2));
+    this.#retryTimer = setTimeout(() => this.#reopen(), longest * (0.5 + Math.random() / 2));
     this.#enter(
       (!wasLive && this.#failures > FAILURES_UNTIL_OFFLINE) || !navigator.onLine ? "offline" : "reconnecting",
     );
-    if (!wasLive) this.emit("unreachable");
+  }
+
+  /** Firefox makes each WebSocket that follows a failed one wait, up to a minute. So none is tried in vain. */
+  async #reopen() {
+    const timer = this.#retryTimer;
+    const isUp = await this.#server.isUp();
+    if (timer !== this.#retryTimer) return;
+    if (isUp) this.open();
+    else this.#retry();
   }
 
   #wake() {
-    if (this.#retryTimer) this.open();
-    else this.#probe();
+    if (this.#retryTimer) this.#reopen();
+    else this.#ask();
   }
 
   #checkSilence() {
     if (!this.#socket) return;
-    if (++this.#silentChecks === 2) this.#probe();
-    else if (this.#silentChecks > 2) this.#retry();
+    if (this.state === "live" && this.#unanswered.size === 0) {
+      if (++this.#secondsSilent >= SILENCE.untilAsking) this.#ask();
+    } else if (++this.#secondsUnanswered >= SILENCE.untilGivingUp) {
+      this.#retry();
+    } else if (this.state === "live" && this.#secondsUnanswered >= SILENCE.untilStalled) {
+      this.#setStalled(true);
+    }
+  }
+
+  #endSilence() {
+    this.#secondsSilent = 0;
+    this.#secondsUnanswered = 0;
+    this.#setStalled(false);
+  }
+
+  /** @param {boolean} isStalled */
+  #setStalled(isStalled) {
+    if (isStalled === this.isStalled) return;
+    this.isStalled = isStalled;
+    this.emit("stalled");
   }
 
   /** Hiding the cursor is the cheapest message that gets an answer, and any answer will do. */
-  #probe() {
-    this.#silentChecks = Math.max(this.#silentChecks, 1);
+  #ask() {
     this.send({ type: "cursor", x: null, y: null }).catch(() => {});
   }
 

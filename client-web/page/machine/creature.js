@@ -61,7 +61,8 @@ export function mountCreature({ jar, edits }) {
   }
   creature.onclick = () => {
     delight();
-    notify(t(`says.${mood()}`), { topic: "creature", lasting: true });
+    const saying = mood() === "dozing" && jar.link === "live" && jar.forbids("stamp") ? "watching" : mood();
+    notify(t(`says.${saying}`), { topic: "creature", lasting: true });
   };
   edits.on("change", () => edits.pending.size > 0 && delight());
   jar.on(

@@ -52,10 +52,11 @@ export function mountReadouts({ jar, scene, editor }) {
     const [birth, survival = ""] = (jar.status?.rule ?? "/").split("/").map(counts);
     setText(byId("care-birth"), birth);
     setText(byId("care-survival"), survival);
-    const lamp = jar.link === "removed" || jar.link === "gone" ? "offline" : jar.link;
+    const lamp = jar.isStalled ? "stalled" : jar.link;
     document.body.dataset.link = lamp;
     setText(byId("lamp"), t(`lamp.${lamp}`));
-    const { count: here, visitors } = lamp === "live" ? jar.presence : { count: 0, visitors: [] };
+    setText(byId("drawer-link"), lamp === "live" ? "" : t(`state.${lamp}`));
+    const { count: here, visitors } = jar.link === "live" ? jar.presence : { count: 0, visitors: [] };
     setText(byId("viewers"), here ? formatNumber(here) : "–");
     byId("open-visitors").title = visitors.map((visitor) => visitor.name).join(", ");
     fill(byId("faces"), ...visitors.slice(0, MOST_FACES).map(face));
@@ -67,7 +68,7 @@ export function mountReadouts({ jar, scene, editor }) {
   });
   scene.on("picture", throttled(summarise, SUMMARY_MS));
   editor.on("aim", announceCursor);
-  jar.on(["status", "link", "presence"], showLid);
+  jar.on(["status", "link", "stalled", "presence"], showLid);
   preferences.on("change", () => {
     showLid();
     summarise();

@@ -80,7 +80,9 @@ export function mountStatusLine(app) {
   function line() {
     const { status, link, vitals } = jar;
     if (link === "gone") return { text: t("state.gone"), offer: [t("state.toMain"), () => location.assign("/")] };
+    if (link === "removed") return { text: t("state.removed"), offer: [t("state.knock"), () => jar.connect()] };
     if (link !== "live" || !status) return { text: t(`state.${link}`) };
+    if (jar.isStalled) return { text: t("state.stalled") };
     if (scene.held) {
       const text = t(scene.rewound && coverage.far ? "state.heldFar" : "state.held");
       return { text, offer: [t("time.live"), () => scene.goLive()] };
@@ -137,7 +139,7 @@ export function mountStatusLine(app) {
     setText(byId("facts"), facts.filter(Boolean).join("  ·  "));
   }
 
-  jar.on(["status", "link", "you", "vitals", "acted", "log"], render);
+  jar.on(["status", "link", "stalled", "you", "vitals", "acted", "log"], render);
   jar.on("log", (news) => {
     const entry = news.findLast(({ action }) => HEADLINE.actions.includes(action));
     if (entry) announce(entry);

@@ -15,13 +15,13 @@ export const OPERATOR_KEY = "operator-key-for-tests";
 /**
  * @param t the test, or anything with an `after`
  * @param {string} flags for `lifejar serve`
- * @param {{limits?: boolean, binary?: string}} options `limits` leaves the rate limits on
+ * @param {{limits?: boolean, binary?: string, key?: string}} options `limits` leaves the rate limits on
  */
-export async function startServer(t, flags = "", { limits = false, binary = BINARY } = {}) {
+export async function startServer(t, flags = "", { limits = false, binary = BINARY, key = OPERATOR_KEY } = {}) {
   assert.ok(existsSync(binary), `${binary} is missing: run \`cargo build\`, or set LIFEJAR_BIN`);
   const data = mkdtempSync(join(tmpdir(), "lifejar-browser-"));
   const server = new Server(binary, [
-    ...["--data", data, "--key", OPERATOR_KEY],
+    ...["--data", data, "--key", key],
     ...(limits ? [] : ["--no-rate-limits"]),
     ...flags.split(" ").filter(Boolean),
   ]);
@@ -69,8 +69,18 @@ class Server {
     assert.fail(`the server did not start: ${complaints}`);
   }
 
+  /** Its connections stay open, and nothing is answered, until `thaw`. */
+  freeze() {
+    this.#process.kill("SIGSTOP");
+  }
+
+  thaw() {
+    this.#process.kill("SIGCONT");
+  }
+
   async stop() {
     if (this.#process.exitCode !== null || this.#process.signalCode !== null) return;
+    this.thaw();
     this.#process.kill();
     await once(this.#process, "exit");
   }

@@ -2,7 +2,6 @@
 
 import { field, h, hint, key, row, section } from "../../base/dom.js";
 import { t } from "../../lang/index.js";
-import { keepKey } from "../../link/identity.js";
 import { LONGEST_TITLE } from "../../link/jars.js";
 import { blocked } from "../../link/messages.js";
 import { ask } from "../../machine/ask.js";
@@ -75,18 +74,12 @@ function listingSection(jar, ended) {
 function keysSection(jar) {
   async function replaceKey() {
     if (!(await ask(t("keeper.replaceQuestion"), { replace: t("keeper.replace") }))) return;
-    const fresh = await jar.requestJson("/key", { method: "POST" });
-    // The old key is dead already, so the new one is kept whether or not the socket is up.
-    jar.key = fresh.key;
-    keepKey(jar.name, fresh.key);
+    await jar.replaceKey();
     notify(t("keeper.replaced"), { lasting: true });
-    await jar.authenticate(fresh.key);
   }
 
   async function forgetKey() {
-    if (!(await ask(t("keeper.forgetQuestion"), { forget: t("keeper.forget") }))) return;
-    keepKey(jar.name, "");
-    location.reload();
+    if (await ask(t("keeper.forgetQuestion"), { forget: t("keeper.forget") })) jar.forgetKey();
   }
 
   async function deleteJar() {
@@ -95,7 +88,7 @@ function keysSection(jar) {
     )
       return;
     await jar.request("", { method: "DELETE" });
-    keepKey(jar.name, "");
+    jar.forgetKey();
     location.assign("/");
   }
 
