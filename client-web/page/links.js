@@ -1,26 +1,44 @@
 /** What a link can ask for after its `#`: `key=KEY`, `at=X,Y,CELL_SIZE`, `moment=SEQ,GENERATION` and `pattern=RLE`. */
 
 import { t } from "./lang/index.js";
+import { compareMoments } from "./link/messages.js";
 import { attempt, notify } from "./machine/notices.js";
 import { takeFile } from "./tools/intake.js";
 
 /** @import { App } from "./app.js" */
 
-/** Takes a keeper's key out of the address, where it could be seen on a projector or passed on by mistake. */
+/**
+ * Takes a part out of the address, and gives its value.
+ * @param {string} name
+ */
+function takeOut(name) {
+  const parts = location.hash.slice(1).split("&");
+  const value = new URLSearchParams(parts.join("&")).get(name);
+  const rest = parts.filter((part) => !new URLSearchParams(part).has(name)).join("&");
+  if (value !== null) history.replaceState(history.state, "", location.pathname + (rest && `#${rest}`));
+  return value;
+}
+
+/** A keeper's key does not stay in the address, where it could be seen on a projector or passed on by mistake. */
 export function takeLinkedKey() {
-  const params = new URLSearchParams(location.hash.slice(1));
-  const key = params.get("key");
-  params.delete("key");
-  const rest = String(params);
-  if (key !== null) history.replaceState(null, "", location.pathname + (rest && `#${rest}`));
-  return key;
+  return takeOut("key");
 }
 
 /** @param {App} app */
 export function followLink(app) {
   const { jar, camera, scene } = app;
+  /** The moment in the address, while it is on the glass. @type {import("./link/messages.js").Moment | null} */
+  let linkedMoment = null;
+
+  /** An address that names a moment which is no longer shown would bring it back at a reload, or in a copy. */
+  function forgetLeftMoment() {
+    if (!linkedMoment || (scene.held && compareMoments(scene.held, linkedMoment) === 0)) return;
+    linkedMoment = null;
+    takeOut("moment");
+  }
 
   async function follow() {
+    linkedMoment = null;
     const params = new URLSearchParams(location.hash.slice(1));
     /** @type {(name: string, count: number) => number[] | null} */
     const numbers = (name, count) => {
@@ -30,7 +48,12 @@ export function followLink(app) {
     const at = numbers("at", 3);
     const moment = numbers("moment", 2);
     const pattern = params.get("pattern");
-    if (moment) await attempt(scene.visit({ seq: moment[0], generation: moment[1] }));
+    if (moment) {
+      const [seq, generation] = moment;
+      await attempt(scene.visit({ seq, generation }));
+      linkedMoment = { seq, generation };
+      forgetLeftMoment();
+    }
     if (at) camera.goTo({ x: at[0], y: at[1] }, at[2]);
     if (pattern) await attempt(takeFile(app, pattern));
   }
@@ -46,6 +69,7 @@ export function followLink(app) {
     arriving.signal,
   );
   jar.on("keyRefused", () => notify(t("notice.keyRefused"), { lasting: true }));
+  scene.on("held", forgetLeftMoment);
   addEventListener("hashchange", () => {
     const key = takeLinkedKey();
     if (key) attempt(jar.authenticate(key));

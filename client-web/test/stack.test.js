@@ -2,7 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { OrbitCamera } from "../page/stack/camera.js";
 import { Layers } from "../page/stack/layers.js";
+import { generationsAfter } from "../page/stack/skipped.js";
 import { Grid } from "../page/wire/grid.js";
+import { parseRule, step } from "../page/wire/stepper.js";
 
 function gridOf(side, ...cells) {
   const grid = new Grid(side, side);
@@ -62,6 +64,30 @@ test("the whole case is on screen at any turn and shape of window", () => {
       for (let corner = 0; corner < 8; corner++) {
         const place = camera.lens(size, aspect).project(size.map((side, axis) => side * ((corner >> axis) & 1)));
         assert.ok(Math.min(...place) > 0 && Math.max(...place) < 1, `${place}`);
+      }
+    }
+  }
+});
+
+test("skipped generations are those of the whole jar, at any edge and seam", () => {
+  let seed = 11;
+  for (const edge of ["torus", "dead"]) {
+    for (const part of [
+      { x: 0, y: 0, width: 40, height: 12 },
+      { x: 0, y: 2, width: 9, height: 3 },
+      { x: 33, y: 7, width: 7, height: 5 },
+    ]) {
+      const grid = new Grid(40, 12);
+      for (let at = 0; at < 480; at++) {
+        seed = (seed * 48271) % 2147483647;
+        grid.set(at % 40, Math.floor(at / 40), seed % 5 < 2);
+      }
+      const view = { x: 0, y: 0, width: 40, height: 12 };
+      const made = [...generationsAfter({ grid, view, shape: { ...view, edge, rule: "B3/S23" } }, part, 4)];
+      assert.equal(made.length, 4);
+      for (const skipped of made) {
+        step(grid, parseRule("B3/S23"), { wrapX: edge === "torus", wrapY: edge === "torus" });
+        assert.deepEqual([...skipped.cells()], [...grid.crop(part).cells()]);
       }
     }
   }

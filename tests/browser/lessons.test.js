@@ -20,6 +20,10 @@ test("a wrong answer is explained, a right one is remembered, and the jar hears 
   let drawer = await openDrawer(page, "lessons");
   await press(drawer, "Check");
   await verdict(page, /left cell stays empty.*it has 1/);
+  // The rings show the numbers that the verdict speaks of, and the verdict goes when they move on.
+  await shows(page, ".lesson-counters", "generation 0 · 3 alive");
+  await press(drawer, "Step");
+  await verdict(page, "");
   await shows(page, ".lesson-counters", /tap to draw again$/);
   await press(drawer, "Rewind");
   await mark(drawer, "click", [13, 7], [...shape("oo.o.o.ooo", 2, 2), [10, 4]]);
@@ -44,7 +48,7 @@ test("lessons can be passed by keyboard alone", async (t) => {
   for (const key of ["ArrowLeft", "ArrowUp", "ArrowUp", "Space"]) await page.keyboard.press(key);
   await shows(page, ".lesson-board p", "Column 6, row 3: alive. Neighbours: 2.");
   await drawer.getByRole("button", { name: "Check" }).press("Enter");
-  await verdict(page, /Still going, from just 5 cells/);
+  await verdict(page, /Busy for 100 generations, from just 5 cells/);
   await shows(page, ".lesson-counters", /^generation 0 /);
 
   await drawer.getByRole("button", { name: "Next lesson" }).press("Enter");
@@ -64,4 +68,23 @@ test("the gun can be mended with a finger, in Turkish, and then fires", async (t
   await press(drawer, "Dene");
   await verdict(page, /^Onardın/);
   await shows(page, ".lesson-counters", /^nesil [3-9]\d /);
+});
+
+test("the verdict on a methuselah fits what was drawn, and what the board then shows", async (t) => {
+  const page = await visit(t, await startWith(t, []), { prepare: (fresh) => fresh.clock.install() });
+  const drawer = await openDrawer(page, "lessons");
+  await press(drawer, "6. Methuselahs");
+  for (const [drawing, words] of [
+    [".o./..o/ooo", /^That never boils/],
+    ["oo...oo/oo...o.", /generation 1\. Move one cell, or take one away/],
+    ["......o./oo....../.o...ooo", /^Busy for 100 generations, from just 7 cells/],
+  ]) {
+    await press(drawer, "Clear");
+    await mark(drawer, "click", [13, 9], shape(drawing, 2, 2));
+    await press(drawer, "Check");
+    await verdict(page, words);
+  }
+  // The diehard vanishes in generation 130.
+  await page.clock.runFor(20_000);
+  await shows(page, ".lesson-counters", /^generation 100 · [1-9]\d* alive/);
 });

@@ -95,5 +95,5 @@ test("the server's own refusal is explained: too many clears in a row", async (t
   const server = await startServer(t, "--paused", { limits: true });
   const page = await visit(t, server);
   await page.click("#clear", { clickCount: 12 });
-  await shows(page, "#refusal", /Not so fast: try again in/);
+  await shows(page, "#refusal", /replaced too often\. Try again in/);
 });

@@ -70,3 +70,35 @@ test("on a phone a tap aims the magnifier and changes nothing", async (t) => {
   assert.deepEqual(await page.evaluate(() => [app.editor.tool, document.activeElement.id]), ["pen", "more"]);
   assert.deepEqual(await server.cells(), cells);
 });
+
+test("a count follows the jar while the mouse rests on its specimen, which keeps its place", async (t) => {
+  const cells = [...shape(BLOCK, 4, 4), ...shape(BLOCK, 20, 4), ...shape("ooo", 8, 20)];
+  const page = await visit(t, await startWith(t, cells));
+  const drawer = await openDrawer(page, "census");
+  const labels = async () => (await drawer.locator(".shelved").allTextContents()).map((text) => text.split(" ")[0]);
+  for (const left of [1, 0]) {
+    await drawer.getByRole("button", { name: /block/ }).click();
+    await page.keyboard.press("Delete");
+    await eventually(labels, [`×${left}block`, "×1blinker"]);
+  }
+  await hoverCell(page, [16, 16]);
+  await eventually(labels, ["×1blinker"]);
+});
+
+test("the census tells of what leans on a dead edge", async (t) => {
+  const server = await startWith(t, shape("oooo/o..o", 10, 0), "--width 32 --height 32 --edge dead");
+  const page = await visit(t, server);
+  await openDrawer(page, "census");
+  await shows(page, ".census-drawer > .card", /^6 cells have settled, but only by leaning on the edge/);
+});
+
+test("the magnifier sees across the seam of a torus that the page follows only in part", async (t) => {
+  const server = await startWith(t, shape("o/o/o", 2047, 499), "--width 2048 --height 2048");
+  const page = await visit(t, server, { path: "/#at=4,500,20" });
+  await eventually(() => page.evaluate(() => app.scene.picture.view.width < 512));
+  await openDrawer(page, "magnifier");
+  await hoverCell(page, [0, 500]);
+  await shows(page, ".reading", /cell 0, 500.*be born.*3 live neighbours/);
+  await server.command({ type: "step" });
+  await shows(page, ".reading", /generation 1.*die of loneliness.*1 live neighbour/);
+});

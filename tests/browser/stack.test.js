@@ -117,3 +117,14 @@ test("without WebGL2 the stack says so, and the jar runs on", async (t) => {
   await (await openDrawer(page, "stack")).getByText("needs WebGL2").waitFor();
   await stepThrough(server, page, 0, 2);
 });
+
+test("a jar too fast to send every generation still has each in the stack, so a blinker is no pillar", async (t) => {
+  const server = await startWith(t, shape("ooo", 14, 15), "--width 32 --height 32 --rate 120");
+  const page = await visit(t, server, SMALL_AND_CALM);
+  await openDrawer(page, "stack");
+  await server.command({ type: "start" });
+  await eventually(() => page.evaluate(() => app.jar.replica.generation > 70));
+  const { generation } = await server.command({ type: "stop" });
+  await shows(page, ".stack-caption", `Generations ${generation - 59} to ${generation}`);
+  await eventually(async () => (await coloured(page)).orange?.height > 40);
+});

@@ -141,17 +141,23 @@ export function translatePage() {
   }
 }
 
+/** @type {Map<string, Promise<unknown>>} */
+const styles = new Map();
+
 /**
- * Links a stylesheet once, and resolves when it is in force.
+ * Links a stylesheet once, and resolves when it is in force. A module does not wait for that at its top level, which
+ * Safari gets wrong where the module is imported twice at once: whoever imports it waits for `stylesInForce`.
  * @param {string} path within the page, such as `drawers/time.css`
- * @returns {Promise<unknown>}
  */
-export async function useStyle(path) {
-  const href = `/assets/${path}`;
-  if (document.querySelector(`link[href="${href}"]`)) return;
-  return new Promise((done) =>
-    document.head.append(h("link", { rel: "stylesheet", href, onload: done, onerror: done })),
-  );
+export function useStyle(path) {
+  const link = (/** @type {(event: Event) => void} */ done) =>
+    document.head.append(h("link", { rel: "stylesheet", href: `/assets/${path}`, onload: done, onerror: done }));
+  if (!styles.has(path)) styles.set(path, new Promise(link));
+  return styles.get(path);
+}
+
+export function stylesInForce() {
+  return Promise.all(styles.values());
 }
 
 /**

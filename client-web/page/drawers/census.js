@@ -1,10 +1,10 @@
 /** The census as a shelf of specimens. Picking one finds the next of its sort in the jar. */
 
-import { fill, h, hint, key, setText } from "../base/dom.js";
+import { h, hint, key, setText } from "../base/dom.js";
 import { widen } from "../base/geometry.js";
 import { SURROUNDINGS } from "../glass/history.js";
 import { thumbnail } from "../glass/thumbnail.js";
-import { formatNumber, t } from "../lang/index.js";
+import { formatNumber, objectName, t } from "../lang/index.js";
 import { explain, notify } from "../machine/notices.js";
 import { wrapped } from "../patterns/fate.js";
 import { describe } from "../patterns/identify.js";
@@ -17,7 +17,9 @@ import { jarOnShelf, shelf } from "./shelf.js";
 /** @import { Moment } from "../link/messages.js" */
 /** @typedef {Rect & {apgcode: string, name: string | null, kind: string, period: number, dx: number, dy: number}} Sighting */
 /** @typedef {Sighting & {count: number, rle: string | null}} Species */
-/** @typedef {Moment & {kinds: Species[], objects: Sighting[], boiling: number, complete: boolean}} Census */
+/**
+ * @typedef {Moment & {kinds: Species[], objects: Sighting[], boiling: number, propped: number, complete: boolean}} Census
+ */
 
 const RECOUNT_MS = { running: 5000, stopped: 700 };
 const SPECIMEN_PIXELS = 60;
@@ -26,10 +28,14 @@ const SPECIMEN_PIXELS = 60;
 export async function mount(body, app, closed) {
   const { jar } = app;
   const summary = h("p", { class: "card" }, t("census.counting"));
-  const specimens = h("div");
+  const specimens = shelf([]);
   const remarks = hint();
   /** How often each sort has been picked. @type {Map<string, number>} */
   const picks = new Map();
+  /** By apgcode, in the order of the shelf. @type {Map<string, ReturnType<typeof specimen>>} */
+  const shelved = new Map();
+  /** @type {Census | null} */
+  let latest = null;
   let counted = "";
   let timer = 0;
   let counting = false;
@@ -41,10 +47,11 @@ export async function mount(body, app, closed) {
     clearTimeout(timer);
     const asked = moment();
     try {
-      show(await jar.requestJson("/census", { signal: closed }));
+      latest = await jar.requestJson("/census", { signal: closed });
+      render();
       counted = asked;
     } catch (error) {
-      setText(summary, explain(error));
+      setText(summary, await explain(error));
     }
     counting = false;
     countLater(counted === asked);
@@ -55,37 +62,65 @@ export async function mount(body, app, closed) {
     if (closed.aborted) return;
     const pause = RECOUNT_MS[jar.status?.running || !lastSucceeded ? "running" : "stopped"];
     timer = setTimeout(() => {
-      // The jars would change places under the mouse.
-      const pointedAt = matchMedia("(hover: hover)").matches && specimens.querySelector("button:hover");
-      if (counted === moment() || document.hidden || pointedAt) countLater(true);
+      if (counted === moment() || document.hidden) countLater(true);
       else count();
     }, pause);
   }
 
-  /** @param {Census} census */
-  function show(census) {
-    const { kinds, generation, boiling, complete } = census;
-    const total = kinds.reduce((sum, species) => sum + species.count, 0);
-    const found = total > 0 ? t("census.found", { count: total, generation }) : t("census.nothing", { generation });
-    setText(summary, boiling > 0 ? `${found} ${t("census.boiling", { count: boiling })}` : found);
-    setText(
-      remarks,
-      [!complete && t("census.partial"), t(total > 0 ? "census.hint" : "census.wait")].filter(Boolean).join(" "),
-    );
+  /** @param {string} apgcode */
+  function pick(apgcode) {
+    const species = latest?.kinds.find((kind) => kind.apgcode === apgcode);
+    if (!latest || !species) return notify(t("census.noneLeft"), { topic: "census" });
+    const turn = picks.get(apgcode) ?? 0;
+    picks.set(apgcode, turn + 1);
+    showSpecimen(app, latest, species, turn);
+  }
 
-    const pick = (/** @type {Species} */ species) => {
-      const turn = picks.get(species.apgcode) ?? 0;
-      picks.set(species.apgcode, turn + 1);
-      showSpecimen(app, census, species, turn);
-    };
+  function render() {
+    if (!latest) return;
+    const { kinds, complete } = latest;
+    setText(summary, summarise(latest));
+    const advice = [!complete && t("census.partial"), t(kinds.length > 0 ? "census.hint" : "census.wait")];
+    setText(remarks, advice.filter(Boolean).join(" "));
+
+    const counts = new Map(kinds.map((species) => [species.apgcode, species.count]));
+    for (const species of kinds.filter(({ apgcode }) => !shelved.has(apgcode))) {
+      const item = specimen(species, () => pick(species.apgcode));
+      shelved.set(species.apgcode, item);
+      specimens.append(item.element);
+    }
+    for (const [apgcode, { tag }] of shelved) setText(tag, `×${formatNumber(counts.get(apgcode) ?? 0)}`);
+    // The counts change under the mouse, but the jars keep their places until it has left.
+    if (matchMedia("(hover: hover)").matches && specimens.matches(":hover")) return;
+    for (const apgcode of shelved.keys()) if (!counts.has(apgcode)) shelved.delete(apgcode);
+    arrange(kinds.flatMap(({ apgcode }) => shelved.get(apgcode)?.element ?? []));
+  }
+
+  /** @param {HTMLElement[]} items */
+  function arrange(items) {
+    const { children } = specimens;
+    if (items.length === children.length && items.every((item, at) => item === children[at])) return;
     const focused = specimens.contains(document.activeElement) && document.activeElement?.id;
-    fill(specimens, shelf(kinds.map((species) => specimen(species, () => pick(species)))));
+    specimens.replaceChildren(...items);
     if (focused) (document.getElementById(focused) ?? body).focus({ preventScroll: true });
   }
 
+  specimens.addEventListener("pointerleave", () => setTimeout(render));
   const finds = findsSection(app, closed);
   body.append(finds.element, summary, specimens, remarks, key(t("census.again"), count, { icon: "census" }));
   await Promise.all([count(), finds.ready]);
+}
+
+/** @param {Census} census */
+function summarise({ kinds, generation, boiling, propped }) {
+  const count = kinds.reduce((sum, species) => sum + species.count, 0);
+  const sentences = [
+    count > 0 && t("census.found", { count, generation }),
+    count === 0 && propped === 0 && t("census.nothing", { generation }),
+    propped > 0 && t("census.propped", { count: propped }),
+    boiling > 0 && t("census.boiling", { count: boiling }),
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
 /**
@@ -93,12 +128,13 @@ export async function mount(body, app, closed) {
  * @param {() => void} onclick
  */
 function specimen(species, onclick) {
-  const { apgcode, name, kind, count, rle } = species;
+  const { apgcode, name, kind, rle } = species;
+  const tag = h("span");
   const contents = rle ? thumbnail(readRle(rle), SPECIMEN_PIXELS) : h("span");
   const parts = jarOnShelf({
     contents,
-    name: name ?? t("census.unnamed"),
-    tag: `×${formatNumber(count)}`,
+    name: objectName(name) ?? t("census.unnamed"),
+    tag,
     note: describe(species),
   });
   const attributes = {
@@ -109,7 +145,7 @@ function specimen(species, onclick) {
     title: apgcode,
     onclick,
   };
-  return h("li", {}, h("button", attributes, ...parts));
+  return { element: h("li", {}, h("button", attributes, ...parts)), tag };
 }
 
 /**
@@ -136,6 +172,6 @@ function showSpecimen({ scene, camera, editor }, census, species, turn) {
   const box = widen({ ...corner, width, height }, periods !== 0 && period > 1 ? 1 : 0);
   camera.show(widen(box, SURROUNDINGS));
   editor.select(box);
-  const name = species.name ?? species.apgcode;
+  const name = objectName(species.name) ?? species.apgcode;
   notify(t("census.showing", { name, number: index + 1, count: species.count }), { topic: "census" });
 }

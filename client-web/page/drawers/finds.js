@@ -2,14 +2,14 @@
 
 import { colourName, fill, h, hint, section, setText, swatch, useStyle } from "../base/dom.js";
 import { showFind } from "../glass/history.js";
-import { t } from "../lang/index.js";
+import { objectName, t } from "../lang/index.js";
 import { attempt, explain } from "../machine/notices.js";
 import { describe } from "../patterns/identify.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Find } from "../link/messages.js" */
 
-await useStyle("drawers/finds.css");
+useStyle("drawers/finds.css");
 
 /**
  * @param {App} app
@@ -23,7 +23,13 @@ export function findsSection(app, closed) {
   function entry(find) {
     const { apgcode, name, colour, generation } = find;
     const credit = t("find.credit", { colour: colourName(colour), generation });
-    const words = h("span", {}, h("b", {}, name ?? apgcode), " ", h("small", {}, `${describe(find)} · ${credit}`));
+    const words = h(
+      "span",
+      {},
+      h("b", {}, objectName(name) ?? apgcode),
+      " ",
+      h("small", {}, `${describe(find)} · ${credit}`),
+    );
     const onclick = () => attempt(showFind(app, find));
     return h(
       "li",
@@ -41,7 +47,7 @@ export function findsSection(app, closed) {
       if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
       setText(remark, t(finds.length > 0 ? "find.hint" : "find.none"));
     } catch (error) {
-      setText(remark, explain(error));
+      setText(remark, await explain(error));
     }
   }
 

@@ -1,6 +1,6 @@
 /** The cabinet of drawers. Each is a module that is loaded when it is first opened. */
 
-import { byId, h, hint, icon, setText } from "../base/dom.js";
+import { byId, h, hint, icon, setText, stylesInForce } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
 import { loadDrawerText, t } from "../lang/index.js";
 import { explain } from "../machine/notices.js";
@@ -39,6 +39,8 @@ export class Drawers {
   #opened = new AbortController();
   /** @type {Element | null} */
   #opener = null;
+  /** Set once a drawer has been opened. @type {(() => void) | undefined} */
+  #updateHistory;
 
   /** @param {App} app */
   constructor(app) {
@@ -97,15 +99,22 @@ export class Drawers {
     byId("drawer").append(body);
     closed.addEventListener("abort", () => body.remove());
     try {
-      const [{ mount }] = await Promise.all([DRAWERS[name].load(), loadDrawerText()]);
+      const [{ mount }] = await Promise.all([DRAWERS[name].load(), loadDrawerText(), this.#tieToHistory()]);
+      await stylesInForce();
       if (!closed.aborted) await mount(body, this.#app, closed);
     } catch (error) {
       const { jar } = this.#app;
-      body.append(hint(explain(error)));
+      body.append(hint(await explain(error)));
       jar.on("link", () => jar.link === "live" && this.#fill(name), closed);
     }
     body.removeAttribute("aria-busy");
     if (focused && !closed.aborted) document.getElementById(focused)?.focus();
+  }
+
+  async #tieToHistory() {
+    const { tieToHistory } = await import("./back.js");
+    this.#updateHistory ??= tieToHistory(this);
+    this.#updateHistory();
   }
 
   #mark() {
@@ -115,6 +124,7 @@ export class Drawers {
     byId("drawer").hidden = !current;
     document.body.dataset.drawer = current ? (this.hidesGlass ? "wide" : "side") : "none";
     this.#showCabinet(false);
+    this.#updateHistory?.();
   }
 
   /** @param {boolean} shown on a phone, where the cabinet hides behind one key */

@@ -7,7 +7,7 @@ import { keeperPath } from "../link/jars.js";
 import { attempt } from "../machine/notices.js";
 import { loopbackHint, publicAddress, shareLink } from "./share.js";
 
-await useStyle("drawers/jar-fields.css");
+useStyle("drawers/jar-fields.css");
 
 /** Cells a minute: a spark every few seconds, or a gun and a little more. */
 export const FAIR_ALLOWANCE = 60;

@@ -58,7 +58,7 @@ export async function mount(body, app, closed) {
     jars = (await listJars(closed)).sort((a, b) => rank(b) - rank(a) || b.viewers - a.viewers);
     render();
   } catch (error) {
-    setText(remark, explain(error));
+    setText(remark, await explain(error));
   }
 }
 

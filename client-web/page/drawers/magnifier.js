@@ -2,20 +2,25 @@
 
 import { h, hint, key, setText, useStyle } from "../base/dom.js";
 import { CALM_INTERVAL_MS } from "../base/flash.js";
-import { contains, whole } from "../base/geometry.js";
+import { contains, covers, intersect, whole, widen } from "../base/geometry.js";
 import { wantsCalm } from "../base/screen.js";
 import { formatEither, t } from "../lang/index.js";
 import { runnableRule } from "../link/stepping.js";
-import { fateOf, wrapped } from "../patterns/fate.js";
+import { fateOf, partsOf, wrapped } from "../patterns/fate.js";
+import { crop } from "../patterns/pattern.js";
+import { decodeSnapshot } from "../wire/frames.js";
 
+/** @import { Rect } from "../base/geometry.js" */
+/** @import { Picture } from "../glass/scene.js" */
 /** @import { Fate } from "../patterns/fate.js" */
 
 /** Cells shown on each side of the middle one. */
 const REACH = 3;
 const SIDE = 2 * REACH + 1;
 const CALM_REFRESH_MS = 600;
+const MOST_FETCHED = 8;
 
-await useStyle("drawers/magnifier.css");
+useStyle("drawers/magnifier.css");
 
 /** @type {import("./index.js").Mount} */
 export function mount(body, { jar, scene, editor, camera }, closed) {
@@ -50,23 +55,67 @@ export function mount(body, { jar, scene, editor, camera }, closed) {
     hold,
   );
 
-  function render() {
+  /** Parts of one moment that were fetched for the lens. @type {Picture[]} */
+  let fetched = [];
+  let isFetching = false;
+  let isStale = false;
+
+  /**
+   * @param {Picture} picture
+   * @param {Rect[]} parts of its moment
+   */
+  async function fetchParts({ seq, generation }, parts) {
+    fetched = fetched.filter((part) => part.seq === seq && part.generation === generation).slice(-MOST_FETCHED);
+    for (const part of parts.filter((wanted) => !fetched.some(({ view }) => covers(view, wanted)))) {
+      const view = [part.x, part.y, part.width, part.height].join();
+      const response = await jar.request("/moment", { query: { seq, generation, view }, signal: closed });
+      fetched.push(decodeSnapshot(await response.arrayBuffer()));
+    }
+  }
+
+  /** Of a large jar the page follows only a part, and at a seam some neighbours lie on the far side. */
+  async function render() {
     timer = 0;
-    shownAt = performance.now();
-    const { picture, held } = scene;
-    if (!picture) return;
+    isStale = isFetching;
+    const { picture } = scene;
+    if (!picture || isFetching) return;
     focus = { x: Math.min(focus.x, picture.shape.width - 1), y: Math.min(focus.y, picture.shape.height - 1) };
+    const cell = focus;
+    const parts = partsOf(picture.shape, widen({ ...cell, width: 1, height: 1 }, REACH + 1));
+    const missing = parts.filter((part) => !covers(picture.view, part));
+    if (missing.length === 0 || !contains(picture.view, cell)) return show(picture, cell, []);
+
+    // The living picture runs on meanwhile.
+    const copies = parts
+      .map((part) => intersect(part, picture.view))
+      .map((view) => ({ ...picture, view, grid: crop(picture, view) }));
+    isFetching = true;
+    // Where they cannot be had, the reading says so.
+    await fetchParts(picture, missing).catch(() => {});
+    isFetching = false;
+    show(copies[0], cell, [...copies, ...fetched]);
+    if (isStale) renderSoon();
+  }
+
+  /**
+   * @param {Picture} picture
+   * @param {{x: number, y: number}} cell
+   * @param {Picture[]} beyond
+   */
+  function show(picture, cell, beyond) {
+    shownAt = performance.now();
+    const { held } = scene;
     for (const { dx, dy, element } of squares) {
-      const fate = fateOf(picture, { x: focus.x + dx, y: focus.y + dy });
+      const fate = fateOf(picture, { x: cell.x + dx, y: cell.y + dy }, beyond);
       element.dataset.fate = fate
         ? `${fate.alive ? "alive" : "empty"} ${fate.next === fate.alive ? "stays" : "flips"}`
         : "";
       setText(element, fate && (fate.alive || fate.neighbours > 0) ? String(fate.neighbours) : "");
     }
-    const fate = fateOf(picture, focus);
+    const fate = fateOf(picture, cell, beyond);
     // A running jar would talk without a pause.
     reading.ariaLive = jar.status?.running && !held ? "off" : "polite";
-    setText(place, t("magnifier.place", { x: String(focus.x), y: String(focus.y), generation: picture.generation }));
+    setText(place, t("magnifier.place", { x: String(cell.x), y: String(cell.y), generation: picture.generation }));
     setText(verdict, fate ? t(`magnifier.${fate.reason}`) : "");
     const whyNone = runnableRule(picture.shape) ? "magnifier.unknown" : "rule.cannotRun";
     setText(why, fate ? explainFate(fate, picture.shape.rule) : t(whyNone));

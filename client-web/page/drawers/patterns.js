@@ -3,7 +3,7 @@
 import { field, fill, h, hint, key, row, section, useStyle } from "../base/dom.js";
 import { matches } from "../base/text.js";
 import { thumbnail } from "../glass/thumbnail.js";
-import { language, t } from "../lang/index.js";
+import { language, objectName, t } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
 import { ask } from "../machine/ask.js";
 import { attempt } from "../machine/notices.js";
@@ -66,7 +66,10 @@ export async function mount(body, app) {
     const facts = [describe(entry), entry.rule !== "B3/S23" && entry.rule].filter(Boolean).join(" · ");
     const credit = [entry.discoverer, entry.year].filter(Boolean).join(", ");
     const description = language() === "tr" ? entry.description_tr : entry.description;
-    return card(entry, [facts, credit ? `${description} (${credit})` : description]);
+    const named = { ...entry, name: objectName(entry.name) };
+    const { element, words } = card(named, [facts, credit ? `${description} (${credit})` : description]);
+    // Books and wikis have the English name.
+    return { element, words: `${words} ${entry.name}` };
   }
 
   /** @param {Kept} pattern */
@@ -103,9 +106,12 @@ export async function mount(body, app) {
 
   function render() {
     const found = [{ shelf: "mine", cards: keptPatterns().map(keptCard) }, ...shelved].flatMap(({ shelf, cards }) => {
-      const items = cards.filter(({ words }) => matches(words, search.value)).map(({ element }) => element);
+      const title = t(`patterns.shelf.${shelf}`);
+      const items = cards
+        .filter(({ words }) => matches(`${words} ${title}`, search.value))
+        .map(({ element }) => element);
       if (items.length === 0 || (only ?? shelf) !== shelf) return [];
-      return section(t(`patterns.shelf.${shelf}`), h("ul", { class: "column" }, ...items));
+      return section(title, h("ul", { class: "column" }, ...items));
     });
     fill(shelves, ...found, found.length === 0 && hint(t("patterns.noMatch")));
     for (const filter of filters) filter.setAttribute("aria-pressed", String(filter.value === only));

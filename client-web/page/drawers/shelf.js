@@ -4,7 +4,7 @@ import { h, useStyle } from "../base/dom.js";
 
 /** @import { Child } from "../base/dom.js" */
 
-await useStyle("drawers/shelf.css");
+useStyle("drawers/shelf.css");
 
 /** @param {Node[]} items each an `li` that holds a `shelved` link or button */
 export function shelf(items) {

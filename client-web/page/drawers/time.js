@@ -1,21 +1,21 @@
 /** The drawer of time: hold the view, scrub along the population chart, and bring a moment back. */
 
-import { context2d, field, fill, h, hint, key, row, section, setText, useStyle } from "../base/dom.js";
-import { showFind, stepBack, stepForward } from "../glass/history.js";
+import { context2d, field, h, hint, key, row, section, setText, useStyle } from "../base/dom.js";
+import { stepBack, stepForward } from "../glass/history.js";
 import { palette } from "../glass/palette.js";
-import { language, t } from "../lang/index.js";
+import { t } from "../lang/index.js";
 import { compareMoments } from "../link/messages.js";
 import { takeSample } from "../link/sample.js";
 import { markForbidden } from "../machine/controls.js";
 import { attempt, notify, refuse } from "../machine/notices.js";
-import { badge, folded, tell } from "../machine/paper-log.js";
+import { eventsSection } from "./time-events.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Moment } from "../link/messages.js" */
 /** @import { Timeline } from "../glass/history.js" */
 
 const REFRESH_MS = 2000;
-const EVENTS = 60;
+const EVENTS = 200;
 
 /**
  * @param {HTMLElement} body
@@ -31,7 +31,7 @@ export async function mount(body, app, closed) {
   const chart = h("canvas", { "aria-hidden": "true" });
   const slider = h("input", { type: "range", min: 0, oninput: () => scrub() });
   const caption = h("p", { class: "caption" });
-  const events = h("ol", { class: "events" });
+  const events = eventsSection(app, closed);
   const hold = key(t("time.hold"), () => (scene.held ? scene.goLive() : scene.hold()), { icon: "stop" });
   const live = key(t("time.live"), () => scene.goLive());
   const restoreKey = key(t("time.restore"), restore, { icon: "undo" });
@@ -87,32 +87,15 @@ export async function mount(body, app, closed) {
     );
   }
 
-  let listed = "";
-  function listEvents() {
-    // The timeline holds what was done. Only the log tells what came of it.
-    const outcomes = jar.log.filter(({ action }) => action === "lead" || action === "find");
-    const newest = JSON.stringify([timeline.events.at(-1), outcomes.at(-1)]);
-    if (newest === listed) return;
-    listed = newest;
-    const all = [...timeline.events, ...outcomes].sort(compareMoments);
-    const items = folded(all).map((event) => {
-      const time = new Date(event.time).toLocaleTimeString(language(), { timeStyle: "short" });
-      const text = h("span", {}, badge(event), " ", tell(event), event.times > 1 && ` ×${event.times}`);
-      const onclick = () => attempt(event.find ? showFind(app, event.find) : scene.visit(event));
-      return h("li", {}, h("button", { type: "button", onclick }, h("time", {}, time), text));
-    });
-    fill(events, ...items, items.length === 0 && h("li", { class: "hint" }, t("time.nothingYet")));
-  }
-
-  /** The chart stands still under a held moment, so that the slider does not creep. */
+  let newest = timeline;
   async function refresh() {
-    if (scene.held || scrubbing || document.hidden || jar.link !== "live") return;
-    if (compareMoments(timeline.now, jar.replica) === 0) return;
-    const fresh = await fetchTimeline().catch(() => timeline);
-    if (scene.held || scrubbing) return;
-    timeline = fresh;
+    if (document.hidden || jar.link !== "live") return;
+    if (compareMoments(newest.now, jar.replica) !== 0) newest = await fetchTimeline().catch(() => newest);
+    events.add(newest);
+    // The chart stands still under a held moment, so that the slider does not creep.
+    if (scene.held || scrubbing || timeline === newest) return;
+    timeline = newest;
     render();
-    if (!events.contains(document.activeElement)) listEvents();
   }
 
   body.append(
@@ -131,7 +114,7 @@ export async function mount(body, app, closed) {
       hint(t("time.hint")),
     ),
     section(t("time.thisMoment"), row(restoreKey, sampleKey)),
-    section(t("time.events"), events),
+    events.element,
   );
   // Each waits for the last, so that requests cannot pile up at a slow server.
   const refreshLater = () => setTimeout(() => closed.aborted || refresh().finally(refreshLater), REFRESH_MS);
@@ -139,7 +122,8 @@ export async function mount(body, app, closed) {
   scene.on("held", render, closed);
   jar.on(["status", "link", "you"], render, closed);
   render();
-  listEvents();
+  events.add(timeline);
+  await attempt(events.fillUp());
 }
 
 /**

@@ -9,18 +9,18 @@ const MOST_PICTURES = 100;
 const MOST_CELLS = 512 * 512;
 
 export class RecentFrames {
-  /** Oldest first, and all of one view. @type {Picture[]} */
+  /** Oldest first, and all of one view. `follows` is false after a jump. @type {(Picture & {follows: boolean})[]} */
   pictures = [];
 
   /** @param {Scene} scene */
   constructor(scene) {
-    scene.on("picture", () => {
+    scene.on("picture", (kind) => {
       const { picture } = scene;
       const kept = this.pictures[0]?.view;
       const isSameView = picture && kept && covers(kept, picture.view) && covers(picture.view, kept);
       if (!isSameView) this.pictures = [];
       if (!picture || picture.view.width * picture.view.height > MOST_CELLS) return;
-      this.pictures.push({ ...picture, grid: picture.grid.clone() });
+      this.pictures.push({ ...picture, grid: picture.grid.clone(), follows: kind === "step" });
       if (this.pictures.length > MOST_PICTURES) this.pictures.shift();
     });
   }

@@ -182,8 +182,9 @@ export default {
   "error.not_found": "That cannot be found.",
   "error.exists": "That name is taken.",
   "error.rate_limited": "That was too much at once.",
-  "error.wait": "Not so fast: try again in {count} seconds.",
-  "error.wait.one": "Not so fast: try again in a second.",
+  "error.wait": "Try again in {count} seconds.",
+  "error.wait.one": "Try again in a second.",
+  "notice.warning": "The file may not have been read as it was meant.",
   "error.unexpected": "Something went wrong: {cause}",
   "forbidden.watch":
     "This jar is for watching: only its keeper may change it. Take a sample to get a copy of your own.",

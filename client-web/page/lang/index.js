@@ -5,12 +5,16 @@ const TABLES = {
   tr: { machine: () => import("./tr.js"), drawers: () => import("./tr/drawers.js") },
 };
 
+/** The server names objects in English. @type {Record<string, () => Promise<{default: Record<string, string>}>>} */
+const NAMES = { tr: () => import("./tr/names.js") };
+
 /** @typedef {keyof typeof TABLES} Language */
 
 /** @type {Language} */
 let current = "en";
 /** @type {Record<string, string>} */
 let table = {};
+let names = new Map();
 let withDrawers = false;
 let numbers = new Intl.NumberFormat(current);
 
@@ -29,7 +33,9 @@ export function chooseLanguage(tags) {
  * @param {Language} code
  */
 export async function useLanguage(code) {
-  const [machine, drawers] = await Promise.all([TABLES[code].machine(), withDrawers ? TABLES[code].drawers() : null]);
+  const parts = /** @type {const} */ ([TABLES[code].machine(), withDrawers ? TABLES[code].drawers() : null]);
+  const [machine, drawers, named] = await Promise.all([...parts, NAMES[code]?.()]);
+  names = new Map(Object.entries(named?.default ?? {}));
   table = { ...machine.default, ...drawers?.default };
   current = code;
   numbers = new Intl.NumberFormat(code, { maximumFractionDigits: 2 });
@@ -95,12 +101,29 @@ export function wordFor(prefix, value) {
 }
 
 /**
+ * An object's name from the library, in the language in use.
+ * @template {string | null | undefined} Name
+ * @param {Name} name
+ * @returns {Name | string}
+ */
+export function objectName(name) {
+  return names.get(name) ?? name;
+}
+
+/**
  * The text for a key, with its `{name}` placeholders filled in. Where `count` is 1, `key.one` is preferred.
  * @param {string} key
  * @param {Record<string, string | number>} [params]
  */
 export function t(key, params = {}) {
-  const text = (params.count === 1 && table[`${key}.one`]) || table[key] || key;
+  return fillIn((params.count === 1 && table[`${key}.one`]) || table[key] || key, params);
+}
+
+/**
+ * @param {string} text
+ * @param {Record<string, string | number>} params for its `{name}` placeholders
+ */
+export function fillIn(text, params) {
   return text.replace(/\{(\w+)\}/g, (placeholder, name) => {
     const value = params[name] ?? placeholder;
     return typeof value === "number" ? formatNumber(value) : value;

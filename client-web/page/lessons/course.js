@@ -10,6 +10,7 @@ import { holds, LessonWorld, picture } from "./world.js";
  * @property {boolean} passed
  * @property {string} reason the text is `lessons.ID.REASON`
  * @property {Record<string, number>} [figures] for the text's placeholders
+ * @property {boolean} [isOfDrawing] whether its figures are those of the drawing, which must then stay on the board
  */
 
 /**
@@ -32,6 +33,8 @@ import { holds, LessonWorld, picture } from "./world.js";
 const pass = (figures) => ({ passed: true, reason: "passed", figures });
 /** @type {(reason: string, figures?: Verdict["figures"]) => Verdict} */
 const fail = (reason, figures) => ({ passed: false, reason, figures });
+/** @type {typeof fail} */
+const failAsDrawn = (reason, figures) => ({ ...fail(reason, figures), isOfDrawing: true });
 /** @type {(x: number, y: number, width: number, height: number) => Rect} */
 const rect = (x, y, width, height) => ({ x, y, width, height });
 
@@ -53,11 +56,11 @@ const rules = {
   check(cells) {
     const now = new LessonWorld(cells);
     const next = new LessonWorld(cells).step();
-    if (!next.has(NEWBORN)) return fail("unborn", { count: now.neighbours(NEWBORN) });
-    if (!next.has(SURVIVOR)) return fail("died", { count: now.neighbours(SURVIVOR) });
+    if (!next.has(NEWBORN)) return failAsDrawn("unborn", { count: now.neighbours(NEWBORN) });
+    if (!next.has(SURVIVOR)) return failAsDrawn("died", { count: now.neighbours(SURVIVOR) });
     const count = now.neighbours(CROWDED);
-    if (next.has(CROWDED)) return fail("survived", { count });
-    return count < 2 ? fail("lonely") : pass();
+    if (next.has(CROWDED)) return failAsDrawn("survived", { count });
+    return count < 2 ? failAsDrawn("lonely") : pass();
   },
 };
 
@@ -161,12 +164,14 @@ const methuselahs = {
   board: WIDE_BOARD,
   closeUp: WIDE_BOARD_CENTRE,
   start: picture(25, 17, "OOO", ".O."),
-  showing: 150,
+  showing: METHUSELAH.generations,
   paceMs: 60,
   check(cells) {
-    if (cells.length > METHUSELAH.cells) return fail("large", { count: cells.length });
+    if (cells.length > METHUSELAH.cells) return failAsDrawn("large", { count: cells.length });
     const generation = lifespan(cells, METHUSELAH.generations);
-    return generation < METHUSELAH.generations ? fail("settles", { generation }) : pass({ count: cells.length });
+    if (generation >= METHUSELAH.generations) return pass({ count: cells.length });
+    if (generation === 0) return fail("calm");
+    return fail(cells.length < METHUSELAH.cells ? "settles" : "settlesAtLimit", { generation });
   },
 };
 
@@ -182,7 +187,7 @@ const worlds = {
   showing: BLOOM.generation,
   paceMs: 250,
   check(cells, rule) {
-    if (cells.length > BLOOM.cells) return fail("large", { count: cells.length });
+    if (cells.length > BLOOM.cells) return failAsDrawn("large", { count: cells.length });
     const count = new LessonWorld(cells, rule).step(BLOOM.generation).population();
     return count < BLOOM.population ? fail("few", { count }) : pass({ count });
   },
@@ -194,12 +199,12 @@ export const COURSE = [rules, still, oscillators, gliders, guns, methuselahs, wo
  * @param {Lesson} lesson
  * @param {Cell[]} cells
  * @param {string} rule
- * @returns {{passed: boolean, key: string, figures?: Record<string, number>}} `key` names the text that says why
+ * @returns {Omit<Verdict, "reason"> & {key: string}} `key` names the text that says why
  */
 export function judge(lesson, cells, rule) {
   if (cells.length === 0) return { passed: false, key: "lessons.empty" };
-  const { passed, reason, figures } = lesson.check(cells, rule);
-  return { passed, key: `lessons.${lesson.id}.${reason}`, figures };
+  const { reason, ...verdict } = lesson.check(cells, rule);
+  return { ...verdict, key: `lessons.${lesson.id}.${reason}` };
 }
 
 /** @type {(lesson: Lesson, cell: Cell) => boolean} */

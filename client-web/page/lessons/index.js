@@ -7,7 +7,7 @@ import { Attempt } from "./attempt.js";
 import { COURSE } from "./course.js";
 import { createSheet } from "./sheet.js";
 
-await useStyle("lessons/lessons.css");
+useStyle("lessons/lessons.css");
 
 const stored = () => recall("lessons", /** @type {string[]} */ ([]));
 const passed = new Set(stored());

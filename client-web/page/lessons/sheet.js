@@ -29,6 +29,8 @@ export function createSheet(attempt, { onPass, onNext }) {
   const press = (name, onclick, primary) => key(t(`lessons.${name}`), onclick, { primary });
 
   let timer = 0;
+  /** Whether the verdict counts cells of the drawing, and so is untrue beside any later generation. */
+  let isVerdictOfDrawing = false;
   const board = new Board(attempt, edited);
   const counters = h("p", { class: "lesson-counters" });
   const verdict = h("p", { class: "lesson-verdict", role: "status" });
@@ -43,6 +45,7 @@ export function createSheet(attempt, { onPass, onNext }) {
 
   function show() {
     const { generation } = attempt.now;
+    if (isVerdictOfDrawing && !attempt.isDrawing) verdict.textContent = "";
     const figures = t("lessons.counters", { generation, count: attempt.now.population() });
     // What a run leaves on the board looks as if the drawing were lost.
     const wayBack = !timer && !attempt.isDrawing && t("lessons.drawAgain");
@@ -75,11 +78,12 @@ export function createSheet(attempt, { onPass, onNext }) {
   }
 
   function check() {
-    const { passed, key: reason, figures } = judge(lesson, attempt.cells, attempt.rule);
+    const { passed, key: reason, figures, isOfDrawing = false } = judge(lesson, attempt.cells, attempt.rule);
     verdict.textContent = t(reason, figures);
     verdict.dataset.passed = String(passed);
+    isVerdictOfDrawing = isOfDrawing;
     halt(() => attempt.rewind());
-    if (!wantsCalm()) play(lesson.showing);
+    if (!wantsCalm() && !isOfDrawing) play(lesson.showing);
     next.hidden &&= !passed;
     outcome.scrollIntoView({ block: "nearest" });
     if (passed) onPass();

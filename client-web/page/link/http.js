@@ -32,7 +32,8 @@ export async function request(path, { method, json, body, key, query = {}, signa
   });
   if (response.ok) return response;
   // A proxy's error page is not JSON.
-  throw new Refusal(await response.json().catch(() => ({ code: "unavailable", message: `HTTP ${response.status}` })));
+  const fromProxy = { code: response.status === 413 ? "too_large" : "unavailable", message: `HTTP ${response.status}` };
+  throw new Refusal(await response.json().catch(() => fromProxy));
 }
 
 /**

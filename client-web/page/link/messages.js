@@ -5,6 +5,7 @@ export const PROTOCOL = 2;
 
 /** @import { Rect } from "../base/geometry.js" */
 /** @typedef {import("../wire/replica.js").Status & {coloured?: boolean, allowance?: number}} Status */
+/** @import { Cause } from "../lang/causes.js" */
 /** @typedef {{seq: number, generation: number}} Moment */
 /** @typedef {{id: number, name: string, colour: number}} Person */
 /** @typedef {Person & {role: string, muted?: boolean}} Visitor */
@@ -50,13 +51,17 @@ export function compareMoments(a, b) {
 
 /** A request that did not succeed. Beside the server's codes there are `offline` and `blocked`, the page's own. */
 export class Refusal extends Error {
+  /** @override @type {Cause | undefined} */
+  cause;
+
   /**
    * @param {{code: string, message?: string, retry_after_ms?: number, needs?: {width: number, height: number},
-   *   allowance_left?: number}} why
+   *   allowance_left?: number, cause?: Cause}} why
    */
   constructor(why) {
     super(why.message ?? "");
     this.code = why.code;
+    this.cause = why.cause;
     this.retryAfterMs = why.retry_after_ms;
     this.needs = why.needs;
     /** Given only where the allowance is the cause. */

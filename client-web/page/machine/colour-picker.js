@@ -8,8 +8,6 @@ import { blocked } from "../link/messages.js";
 import { showDialog } from "./ask.js";
 import { playersOf, shareOf } from "./tally.js";
 
-await useStyle("machine/colour-picker.css");
-
 const VIEWS = ["all", "mine", "none"];
 
 /**
@@ -18,6 +16,7 @@ const VIEWS = ["all", "mine", "none"];
  */
 export async function pickColour(jar) {
   if (jar.status && !jar.status.coloured) throw blocked(t("colour.off"));
+  await useStyle("machine/colour-picker.css");
   // A double click, or a held key, asks twice.
   if (document.querySelector("dialog[open]")) return;
 

@@ -5,10 +5,13 @@ import { clamp } from "../base/geometry.js";
 import { hasText, t } from "../lang/index.js";
 import { Refusal } from "../link/messages.js";
 
+/** @import { Cause } from "../lang/causes.js" */
+
 const GLANCE_MS = 2000;
 const BRIEF_MS = 3500;
 const LASTING_MS = 10_000;
 const MOST_NOTICES = 2;
+const MOST_WARNINGS = 3;
 /** A module that cannot be fetched fails with a plain TypeError, which only its wording tells from a bug. */
 const NOT_FETCHED = /imported module|module script/;
 
@@ -66,18 +69,44 @@ export function refuse(text, holdsForMs = Infinity) {
 }
 
 /**
- * A failure in words. The server's own message names the cause, and follows the translated headline.
+ * A cause in the visitor's language. The server's own words are the last resort, for one that this page does not know.
+ * @param {Cause | undefined} cause
+ * @param {string} message
+ * @param {string} headline says less, and is all that can be said where the sentences cannot be fetched
+ */
+async function inWords(cause, message, headline) {
+  try {
+    const known = cause && (await (await import("../lang/causes.js")).wordCause(cause));
+    const asSent = message && message[0].toUpperCase() + message.slice(1).replace(/([^.!?])$/, "$1.");
+    return known || `${headline} ${asSent}`.trim();
+  } catch {
+    return headline;
+  }
+}
+
+/**
+ * A failure in words.
  * @param {unknown} error
  */
-export function explain(error) {
+export async function explain(error) {
   if (error instanceof TypeError && NOT_FETCHED.test(error.message)) return t("error.notFetched");
   if (!(error instanceof Refusal)) return t("error.unexpected", { cause: String(error) });
-  const { code, message, retryAfterMs = 0, allowanceLeft } = error;
+  const { code, cause, message, retryAfterMs = 0, allowanceLeft } = error;
+  if (code === "blocked") return message;
   const seconds = Math.ceil(retryAfterMs / 1000);
   if (allowanceLeft !== undefined) return t(seconds ? "allowance.wait" : "allowance.tooMany", { seconds });
-  if (seconds) return t("error.wait", { count: seconds });
-  const cause = message && message[0].toUpperCase() + message.slice(1).replace(/([^.!?])$/, "$1.");
-  return [hasText(`error.${code}`) && t(`error.${code}`), cause].filter(Boolean).join(" ") || t("error.bad_message");
+  const why = await inWords(cause, message, t(hasText(`error.${code}`) ? `error.${code}` : "error.bad_message"));
+  return seconds ? `${why} ${t("error.wait", { count: seconds })}` : why;
+}
+
+/**
+ * Tells what the server passed over, or had to assume, in reading a file.
+ * @param {{warnings?: string[], warning_causes?: Cause[]}} answer
+ */
+export async function warnOf({ warnings = [], warning_causes: causes = [] }) {
+  const shown = warnings.slice(0, MOST_WARNINGS);
+  const sentences = await Promise.all(shown.map((message, at) => inWords(causes[at], message, t("notice.warning"))));
+  if (sentences.length > 0) notify([...new Set(sentences)].join(" "), { lasting: true, topic: "warning" });
 }
 
 /**
@@ -91,7 +120,9 @@ export async function attempt(work) {
     return await work;
   } catch (error) {
     const isCalledOff = error instanceof DOMException && error.name === "AbortError";
-    if (!isCalledOff) refuse(explain(error), error instanceof Refusal ? error.retryAfterMs : undefined);
+    const holdsForMs = error instanceof Refusal ? error.retryAfterMs : undefined;
+    // Whoever waits for the outcome does not wait for the words too.
+    if (!isCalledOff) explain(error).then((text) => refuse(text, holdsForMs));
     return null;
   }
 }

@@ -3,7 +3,7 @@
 import { h, useStyle } from "../base/dom.js";
 import { t } from "../lang/index.js";
 
-await useStyle("machine/rule-switches.css");
+useStyle("machine/rule-switches.css");
 
 /** @param {(rule: string) => void} onChange given a rule such as `B3/S23` */
 export function ruleSwitches(onChange) {

@@ -1,9 +1,9 @@
 /** What will become of one cell in the next generation, and why. */
 
-import { contains, modulo, whole } from "../base/geometry.js";
+import { contains, intersect, modulo, whole } from "../base/geometry.js";
 import { runnableRule } from "../link/stepping.js";
 
-/** @import { Point } from "../base/geometry.js" */
+/** @import { Point, Rect } from "../base/geometry.js" */
 /** @import { Picture } from "../glass/scene.js" */
 
 /**
@@ -27,16 +27,35 @@ export function wrapped(shape, { x, y }) {
 }
 
 /**
+ * The parts of the jar that a rectangle covers: up to four on a torus, where it may lie over the seams.
+ * @param {Picture["shape"]} shape
+ * @param {Rect} rect
+ */
+export function partsOf(shape, rect) {
+  const turns = shape.edge === "torus" ? [0, -1, 1] : [0];
+  return turns
+    .flatMap((down) => turns.map((across) => ({ x: rect.x + across * shape.width, y: rect.y + down * shape.height })))
+    .map((corner) => intersect({ ...rect, ...corner }, whole(shape)))
+    .filter(({ width, height }) => width > 0 && height > 0);
+}
+
+/**
  * @param {Pick<Picture, "view" | "grid" | "shape">} picture
  * @param {Point} place
+ * @param {Pick<Picture, "view" | "grid">[]} [beyond] other parts of the same moment
  * @returns {Fate | null} null outside the jar, where the picture lacks a neighbour, and under an unknown rule
  */
-export function fateOf({ view, grid, shape }, place) {
+export function fateOf(picture, place, beyond = []) {
+  const { shape } = picture;
   const rule = runnableRule(shape);
   if (!rule || !wrapped(shape, place)) return null;
   const nine = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx) => wrapped(shape, { x: place.x + dx, y: place.y + dy })));
-  if (nine.some((cell) => cell && !contains(view, cell))) return null;
-  const states = nine.map((cell) => cell !== null && grid.get(cell.x - view.x, cell.y - view.y));
+  const partWith = (/** @type {Point} */ cell) => [picture, ...beyond].find(({ view }) => contains(view, cell));
+  if (nine.some((cell) => cell && !partWith(cell))) return null;
+  const states = nine.map((cell) => {
+    const part = cell && partWith(cell);
+    return cell !== null && part?.grid.get(cell.x - part.view.x, cell.y - part.view.y) === true;
+  });
   const [alive] = states.splice(4, 1);
   const neighbours = states.filter(Boolean).length;
 

@@ -26,7 +26,7 @@ const MIN_DEPTH = 30;
 const FIRST_DEPTH = 60;
 const SWOOP_MS = 1400;
 
-await useStyle("stack/stack.css");
+useStyle("stack/stack.css");
 
 /**
  * @param {HTMLElement} container which the view fills

@@ -4,10 +4,10 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium } from "playwright-core";
+import { PATIENCE_MS } from "./waiting.js";
 
 export const LAPTOP = { viewport: { width: 1440, height: 900 } };
 export const PHONE = { viewport: { width: 390, height: 844 }, deviceScaleFactor: 2, hasTouch: true, isMobile: true };
-export const PATIENCE_MS = 20_000;
 
 /** A name that is not loopback, so that the page runs as it does on a home network: without a secure context. */
 export const LAN_HOST = "jar.test";

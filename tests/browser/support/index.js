@@ -2,13 +2,13 @@
 
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import { setTimeout as pause } from "node:timers/promises";
-import { isDeepStrictEqual } from "node:util";
 import axe from "axe-core";
-import { launchChromium, openPage, PATIENCE_MS } from "./browser.js";
+import { launchChromium, openPage } from "./browser.js";
+import { eventually } from "./waiting.js";
 
 export { LAN_HOST, LAPTOP, PHONE, ready } from "./browser.js";
 export { OPERATOR_KEY, startServer, startWith } from "./server.js";
+export { eventually };
 
 const browser = await launchChromium();
 after(() => browser.close());
@@ -30,18 +30,6 @@ export async function visit(t, server, { path = "/", ...options } = {}) {
     );
   });
   return page;
-}
-
-/** Waits until `read` gives what is expected: an equal value, or text that matches a pattern. */
-export async function eventually(read, expected = true) {
-  const matches = (value) => (expected instanceof RegExp ? expected.test(value) : isDeepStrictEqual(value, expected));
-  const deadline = Date.now() + PATIENCE_MS;
-  for (;;) {
-    const value = await read();
-    if (matches(value)) return;
-    if (Date.now() > deadline) (expected instanceof RegExp ? assert.match : assert.deepEqual)(value, expected);
-    await pause(30);
-  }
 }
 
 /** Waits for an element's text. */

@@ -86,8 +86,12 @@ export default {
   "lessons.methuselahs.large": "That is {count} cells, and you may use seven.",
   "lessons.methuselahs.settles":
     "The excitement is over by about generation {generation}. Move or add one cell and try again.",
+  "lessons.methuselahs.settlesAtLimit":
+    "The excitement is over by about generation {generation}. Move one cell, or take one away.",
+  "lessons.methuselahs.calm":
+    "That never boils: from the very start it only stands, blinks or flies. Try a less tidy shape.",
   "lessons.methuselahs.passed":
-    "Still going, from just {count} cells. The famous R-pentomino has five, and takes 1,103 generations to settle.",
+    "Busy for 100 generations, from just {count} cells. The famous R-pentomino has five, and takes 1,103 generations to settle.",
   "lessons.worlds.title": "Other rules",
   "lessons.worlds.idea":
     "Life is written B3/S23: born with 3 neighbours, survives with 2 or 3. Change one digit and you have another universe. Most fizzle out or explode; Life sits on the edge between.",

@@ -85,8 +85,12 @@ export default {
   "lessons.methuselahs.large": "{count} hücre kullandın; hakkın yedi.",
   "lessons.methuselahs.settles":
     "Yaklaşık {generation}. nesilde heyecan bitiyor. Bir hücreyi kaydır ya da ekle, yeniden dene.",
+  "lessons.methuselahs.settlesAtLimit":
+    "Yaklaşık {generation}. nesilde heyecan bitiyor. Bir hücreyi kaydır ya da sil, yeniden dene.",
+  "lessons.methuselahs.calm":
+    "Bu hiç kaynamıyor: en baştan yalnızca duruyor, yanıp sönüyor ya da uçuyor. Daha dağınık bir şekil dene.",
   "lessons.methuselahs.passed":
-    "Yalnızca {count} hücreden çıktı ve hâlâ sürüyor. Ünlü R-pentomino beş hücredir ve durulması 1.103 nesil alır.",
+    "Yalnızca {count} hücreden çıktı ve 100 nesil boyunca kaynadı. Ünlü R-pentomino beş hücredir ve durulması 1.103 nesil alır.",
   "lessons.worlds.title": "Başka kurallar",
   "lessons.worlds.idea":
     "Yaşam Oyunu B3/S23 diye yazılır: 3 komşuyla doğar, 2 ya da 3 komşuyla yaşar. Tek bir rakamı değiştir, başka bir evren çıkar. Çoğu ya söner ya patlar; Yaşam ikisinin sınırında durur.",
