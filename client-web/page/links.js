@@ -3,7 +3,6 @@
 import { t } from "./lang/index.js";
 import { compareMoments } from "./link/messages.js";
 import { attempt, notify } from "./machine/notices.js";
-import { takeFile } from "./tools/intake.js";
 
 /** @import { App } from "./app.js" */
 
@@ -55,7 +54,7 @@ export function followLink(app) {
       forgetLeftMoment();
     }
     if (at) camera.goTo({ x: at[0], y: at[1] }, at[2]);
-    if (pattern) await attempt(takeFile(app, pattern));
+    if (pattern) await app.editor.take(pattern);
   }
 
   const arriving = new AbortController();

@@ -14,11 +14,9 @@ import { mountReadouts } from "./machine/readouts.js";
 import { mountSigns } from "./machine/signs.js";
 import { mountStatusLine } from "./machine/status-line.js";
 import { mountTally } from "./machine/tally.js";
-import { mountClipboard } from "./tools/clipboard.js";
+import { mountClipboard, mountFileDrop } from "./tools/clipboard.js";
 import { mountGestures } from "./tools/gestures.js";
-import { mountFileDrop } from "./tools/intake.js";
 import { mountKeys } from "./tools/keys.js";
-import { mountLabels } from "./tools/labels.js";
 import { mountMarks } from "./tools/marks.js";
 import { mountToolbar } from "./tools/toolbar.js";
 
@@ -37,6 +35,15 @@ const machine = [
   mountAllowanceMeter,
 ];
 const glass = [mountPalette, mountMinimap, mountPresence, mountSigns];
-const tools = [mountGestures, mountKeys, mountMarks, mountToolbar, mountClipboard, mountFileDrop, mountLabels];
+const tools = [mountGestures, mountKeys, mountMarks, mountToolbar, mountClipboard, mountFileDrop];
 for (const mount of [...machine, ...glass, ...tools, followLink]) mount(app);
 app.jar.connect();
+
+// Objects need no names until one is pointed at.
+const unpointed = new AbortController();
+async function loadLabels() {
+  if (app.jar.link !== "live") return;
+  unpointed.abort();
+  (await import("./tools/labels.js")).mountLabels(app);
+}
+app.editor.on("aim", () => loadLabels().catch(() => {}), unpointed.signal);

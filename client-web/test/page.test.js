@@ -11,7 +11,8 @@ const sources = readdirSync(PAGE, { recursive: true })
   .map((path) => ({ path, text: readFileSync(new URL(path, PAGE), "utf8") }));
 
 /** What runs only inside a drawer, and so may use the text that is loaded with the first. */
-const IN_DRAWERS = /^(drawers\/(?!index)|export\/|lessons\/|stack\/|patterns\/(kept|matrix)|machine\/rule-switches)/;
+const IN_DRAWERS =
+  /^(drawers\/(?!index)|export\/|tools\/workbench\/|lessons\/|stack\/|patterns\/(kept|matrix)|machine\/rule-switches)/;
 
 test("every text that the page asks for by name exists, and is loaded by then", () => {
   const asked = sources.flatMap(({ path, text }) =>

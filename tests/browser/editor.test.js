@@ -13,14 +13,11 @@ import {
   shows,
   startWith,
   tap,
+  type,
   visit,
 } from "./support/index.js";
 
 const GLIDER = ".o./..o/ooo";
-
-async function type(page, keys) {
-  for (const key of keys.split(" ")) await page.keyboard.press(key);
-}
 
 test("a drag paints without gaps as one command, the eraser erases, and both can be undone", async (t) => {
   const server = await startWith(t, []);
@@ -74,6 +71,7 @@ test("a selection is identified, turned, flipped, cut and dropped elsewhere", as
   await eventually(() => shownCells(page), shape(".oo/o.o/..o", 5, 5));
 
   await press(page, "Cut");
+  await page.getByRole("button", { name: "Drop" }).waitFor();
   await dragCells(page, [21, 11]);
   await eventually(() => server.cells(), shape(".oo/o.o/..o", 20, 10));
 });

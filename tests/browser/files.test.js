@@ -6,31 +6,25 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import {
   dragCells,
+  dropFile,
   eventually,
+  hoverCell,
   LAN_HOST,
   openDrawer,
   press,
   ready,
+  settled,
   shape,
   shownCells,
   shows,
+  startServer,
   startWith,
+  type,
   visit,
 } from "./support/index.js";
 
 const GLIDER = ".o./..o/ooo";
 const BLOCK = shape("oo/oo", 20, 20);
-
-function dropFile(page, name, content) {
-  return page.evaluate(
-    ([fileName, bytes]) => {
-      const dataTransfer = new DataTransfer();
-      dataTransfer.items.add(new File([Uint8Array.from(bytes)], fileName));
-      app.glass.canvas.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
-    },
-    [name, [...Buffer.from(content)]],
-  );
-}
 
 async function downloaded(page, label) {
   const [file] = await Promise.all([page.waitForEvent("download"), press(page, label)]);
@@ -53,7 +47,8 @@ test("a dropped or opened file becomes a ghost, and one that cannot be read says
   const drawer = await openDrawer(page, "patterns");
   const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press(drawer, "Open a file")]);
   await chooser.setFiles({ name: "pair.lif", mimeType: "text/plain", buffer: Buffer.from("#Life 1.06\n-1 0\n0 0\n") });
-  await press(page, "Replace the jar's cells with it");
+  await press(page, "Replace all");
+  await press(page, "Replace the cells");
   await eventually(() => server.cells(), shape("oo", 15, 16));
 });
 
@@ -74,7 +69,7 @@ test("a pattern asks before it changes everyone's rule or size, and one too larg
   await shows(page, "dialog", /needs 40 × 1 cells/);
   await press(page, "Grow the jar");
   await press(page, "Drop");
-  await eventually(settings, [40, 32, "torus", "B3/S23", 44]);
+  await eventually(settings, [168, 129, "torus", "B3/S23", 44]);
 
   await dropFile(page, "world.rle", world);
   await press(page, "Load for everyone");
@@ -159,8 +154,9 @@ test("a pattern too large to drop offers to replace the cells instead", async (t
   const page = await visit(t, server);
   await dropFile(page, "slab.rle", `${"250o$".repeat(250)}!`);
   await shows(page, "#state", /too large to drop/);
-  await shows(page, "#hand-bar .primary", "Replace the jar's cells with it");
+  await shows(page, "#hand-bar .primary", "Replace all");
   await page.click("#hand-bar .primary");
+  await press(page, "Replace the cells");
   await eventually(async () => (await server.status()).population, 250 * 250);
 });
 
@@ -179,4 +175,79 @@ test("a pattern in hand invites only what the policy allows", async (t) => {
   await eventually(dimmed, 1);
   await press(page, "Drop");
   await eventually(async () => (await server.status()).population, 3);
+});
+
+test("a saved jar loads back in place, and a saved selection has no blank border", async (t) => {
+  const glider = shape(GLIDER, 10, 30);
+  const server = await startWith(t, glider, "--width 128 --height 128");
+  const page = await visit(t, server);
+  const drawer = await openDrawer(page, "save");
+  for (const [format, keys] of [
+    ["RLE", ["Drop"]],
+    ["Plaintext", ["Replace all", "Replace the cells"]],
+  ]) {
+    await drawer.getByLabel("Format").selectOption(format);
+    const { name, bytes } = await downloaded(page, "Download");
+    await server.command({ type: "load", pattern: format === "RLE" ? "!" : "2o$2o!" });
+    await dropFile(page, name, bytes);
+    await page.locator("#hand-bar").waitFor();
+    await hoverCell(page, [90, 90]);
+    for (const label of keys) await press(page, label);
+    await eventually(() => server.cells(), glider);
+  }
+
+  await type(page, "s");
+  await dragCells(page, [2, 20], [31, 49]);
+  await drawer.getByLabel("Format").selectOption("RLE");
+  assert.match(String((await downloaded(page, "Download")).bytes), /^x = 3, y = 3,/m);
+});
+
+test("a jar is grown with a margin, as far as the visitor may, and not offered where they may not", async (t) => {
+  const server = await startServer(t, "--paused --width 128 --height 128 --guest-side 300");
+  await server.command({ type: "clear" });
+  const page = await visit(t, server);
+  // Across the seam of a jar of just this size, these blocks would touch.
+  const corners = (side) => `2o${side - 4}b2o$2o${side - 4}b2o${side - 3}$2o${side - 4}b2o$2o${side - 4}b2o!`;
+  await dropFile(page, "vast.rle", corners(1500));
+  await shows(page, "#refusal", /1,500 × 1,500 cells\. You may have up to 300 × 300/);
+  await dropFile(page, "tight.rle", corners(290));
+  await shows(page, "dialog", /300 × 300.*margin of only 5 cells/);
+  await press(page, "Cancel");
+
+  await dropFile(page, "blocks.rle", corners(155));
+  await shows(page, "dialog", /Grow it to 283 × 283/);
+  await press(page, "Grow the jar");
+  await press(page, "Drop");
+  await shows(page, "#population", "16");
+  await server.command({ type: "step", count: 100 });
+  const { width, population } = await server.status();
+  assert.deepEqual([width, population], [283, 16]);
+});
+
+test("in a large jar nothing edits cells too small to see, and Save holds those out of view", async (t) => {
+  const server = await startWith(t, [...BLOCK, ...shape("oo/oo", 2000, 1000)], "--width 2048 --height 1024");
+  await server.command({ type: "configure", width: 4096, height: 4096 });
+  const page = await visit(t, server);
+  const { seq } = await server.status();
+  const cellSize = () => page.evaluate(() => app.camera.cellSize);
+  await shows(page, "#state", /An overview/);
+  await page.dblclick("#cells");
+  await type(page, "f");
+  await page.evaluate(() => app.camera.goTo({ x: 2048, y: 2048 }, 0.6));
+  await shows(page, "#state", /too small to edit/);
+  await dragCells(page, [2000, 2000], [2100, 2100]);
+  await dragCells(page, [2000, 2000]);
+  assert.ok((await cellSize()) >= 2);
+  await type(page, "[ [ d");
+  assert.equal(await cellSize(), 8);
+  await settled(page);
+  assert.equal((await server.status()).seq, seq);
+
+  const drawer = await openDrawer(page, "save");
+  const { bytes } = await downloaded(page, "PNG");
+  assert.deepEqual([bytes.readUInt32BE(16), bytes.readUInt32BE(20)], [4096, 4096]);
+  await drawer.getByLabel("Name").fill("Far apart");
+  await press(drawer, "Keep");
+  await shows(page, "#notices", /Far apart/);
+  assert.match(await page.evaluate(() => localStorage["lifejar.patterns"]), /x = 1982, y = 982/);
 });

@@ -12,6 +12,7 @@ import {
   shows,
   startServer,
   startWith,
+  type,
   visit,
 } from "./support/index.js";
 
@@ -121,7 +122,8 @@ test("a knob turns by dragging, and a speed out of range goes nowhere", async (t
   await eventually(async () => (await server.status()).rate, 30);
 
   await enter(page, "Speed", "5000");
-  assert.equal(await page.getByLabel("Speed").evaluate((input) => input.validity.rangeOverflow), true);
+  await shows(page, "#refusal", "Speed can be from 0.1 to 1,000.");
+  assert.equal(await page.getByLabel("Speed").inputValue(), "30");
   await press(page, "Step");
   await shows(page, "#generation", "1");
   assert.equal((await server.status()).rate, 30);
@@ -150,4 +152,50 @@ test("a notice that is repeated does not push Undo off the glass", async (t) => 
   await shows(page, "#notices", /Undo/);
   await page.dblclick("#creature");
   assert.match(await page.textContent("#notices"), /Undo“/);
+});
+
+test("what is being typed outlasts what others do, and any live ratio will do", async (t) => {
+  const server = await startWith(t, shape("ooo", 4, 4));
+  const page = await visit(t, server);
+  async function survives(label, text, command, seen) {
+    const input = page.getByLabel(label, { exact: true });
+    await input.fill(text);
+    await server.command(command);
+    await eventually(() => page.evaluate((name) => app.jar.status[name], seen[0]), seen[1]);
+    assert.equal(await input.inputValue(), text, label);
+  }
+  await survives("Seed size", "1", { type: "start" }, ["running", true]);
+  await type(page, "6");
+  await survives("Speed", "2", { type: "configure", rate: 60 }, ["rate", 60]);
+  await type(page, "5 Enter");
+  await eventually(async () => (await server.status()).rate, 25);
+  await openDrawer(page, "keeper");
+  await survives("Rule", "B36/", { type: "configure", rule: "B38/S23" }, ["rule", "B38/S23"]);
+  await openDrawer(page, "setup");
+  await survives("Height", "4", { type: "configure", width: 40, height: 50 }, ["height", 50]);
+  assert.equal(await page.getByLabel("Width").inputValue(), "40");
+
+  await press(page, "Stop");
+  await enter(page, "Live ratio", "0.375");
+  await press(page, "Regenerate");
+  await shows(page, "#log li:first-child", /reseeded/);
+  assert.ok((await server.cells()).every(([x]) => x >= 12 && x < 28));
+});
+
+test("after a click on a key, Space steps and Enter starts", async (t) => {
+  const server = await startWith(t, shape("ooo", 4, 4));
+  await server.command({ type: "start" });
+  const page = await visit(t, server);
+  await press(page, "Stop");
+  await shows(page, "#run-label", "Start");
+  const { generation } = await server.status();
+  await type(page, "Space");
+  await shows(page, "#generation", String(generation + 1));
+  await openDrawer(page, "save");
+  await type(page, "Space");
+  await shows(page, "#generation", String(generation + 2));
+  assert.equal((await server.status()).running, false);
+  await press(page, "Eraser");
+  await type(page, "Enter");
+  await shows(page, "#run-label", "Stop");
 });

@@ -91,9 +91,9 @@ test("a watch-only jar says why, and a keeper link opens it without staying in t
   assert.equal(await pupil.getByRole("button", { name: "Undo", exact: true }).count(), 0);
 });
 
-test("the server's own refusal is explained: too many clears in a row", async (t) => {
+test("the server's own refusal is explained: too many soups in a row", async (t) => {
   const server = await startServer(t, "--paused", { limits: true });
   const page = await visit(t, server);
-  await page.click("#clear", { clickCount: 12 });
+  await page.click("#regenerate", { clickCount: 12 });
   await shows(page, "#refusal", /replaced too often\. Try again in/);
 });

@@ -68,6 +68,8 @@ test("the timeline scrubs to before a clear and a resize, and that moment is res
   assert.deepEqual(await shownCells(bo), []);
 
   await press(drawer, "Restore for everyone");
+  await shows(ada, "dialog", /The size goes back to 32 × 32/);
+  await press(ada, "Go back anyway");
   await eventually(() => shownCells(bo), shape(GLIDER, 5, 5));
   await shows(bo, "#facts", /32×32/);
   await shows(ada, "#state", /Stopped/);

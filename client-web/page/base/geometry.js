@@ -131,3 +131,21 @@ export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1]
 export function modulo(value, size) {
   return ((value % size) + size) % size;
 }
+
+/**
+ * A rectangle wherever it shows in a jar: on a torus, what runs past one edge comes in at the other.
+ * @param {Rect} rect
+ * @param {{width: number, height: number, edge: string}} shape the jar's
+ * @returns {Rect[]} copies of the whole rectangle, the first with its corner in the jar
+ */
+export function copiesOf(rect, { width, height, edge }) {
+  if (edge !== "torus") return [rect];
+  /** @type {(start: number, length: number, side: number) => number[]} */
+  const starts = (start, length, side) => {
+    const inside = modulo(start, side);
+    return inside + length > side ? [inside, inside - side] : [inside];
+  };
+  return starts(rect.y, rect.height, height).flatMap((y) =>
+    starts(rect.x, rect.width, width).map((x) => ({ ...rect, x, y })),
+  );
+}

@@ -19,6 +19,9 @@ const RULES = [
 const KEYS = {
   run: ["Enter"],
   step: ["Space"],
+  stride: ["N"],
+  goTo: ["J"],
+  reset: ["R"],
   speed: ["+", "−"],
   zoom: ["[", "]"],
   fit: ["F"],
@@ -35,6 +38,10 @@ const KEYS = {
   tools: ["P", "E", "S", "H"],
   rotate: ["<", ">"],
   flip: ["X", "Y"],
+  nudge: ["←", "↑", "↓", "→"],
+  phase: [".", ","],
+  mode: ["O"],
+  selectAll: ["Ctrl", "A"],
   erase: ["Del"],
   undo: ["Z"],
   clipboard: ["Ctrl", "C", "X", "V"],
@@ -63,6 +70,7 @@ export async function mount(body, { jar }) {
     ),
     section(t("help.hands"), h("p", {}, t("help.sparkText")), h("p", {}, t("help.handsText"))),
     section(t("help.colours"), h("p", {}, t("help.coloursText")), h("p", {}, t("help.togetherText"))),
+    section(t("help.build"), h("p", {}, t("help.buildText")), h("p", {}, t("help.undoText"))),
     section(t("help.keys"), h("dl", { class: "keys" }, ...keys)),
   );
 }

@@ -13,7 +13,7 @@ export function mount(body, app, closed) {
   const { jar } = app;
   const visitors = visitorsSection(jar, closed);
   const invite = section(t("keeper.invite"), visitorLink(jar.name));
-  const laws = lawsSection(jar, closed);
+  const laws = lawsSection(app, closed);
   let role = "";
   let asRole = new AbortController();
 

@@ -10,7 +10,7 @@ import { attempt } from "../machine/notices.js";
 import { describe } from "../patterns/identify.js";
 import { forgetPattern, keptPatterns, patternPath } from "../patterns/kept.js";
 import { readRle } from "../patterns/rle.js";
-import { offer, takeFile } from "../tools/intake.js";
+import { offer, takeFile } from "../tools/workbench/intake.js";
 import { shareLink } from "./share.js";
 
 /** @import { App } from "../app.js" */

@@ -1,7 +1,7 @@
 /** The drawer for taking things away: files, named patterns, links and pictures, of the selection or else the jar. */
 
 import { field, h, hint, key, row, section, setText } from "../base/dom.js";
-import { covers, intersect, whole } from "../base/geometry.js";
+import { covers, whole } from "../base/geometry.js";
 import { download } from "../base/transfer.js";
 import { palette } from "../glass/palette.js";
 import { t } from "../lang/index.js";
@@ -12,12 +12,18 @@ import { runnableRule } from "../link/stepping.js";
 import { ask } from "../machine/ask.js";
 import { attempt, notify } from "../machine/notices.js";
 import { keepPattern, keptPatterns, patternPath } from "../patterns/kept.js";
-import { crop } from "../patterns/pattern.js";
-import { writeRle } from "../patterns/rle.js";
+import { cellsIn, trimmed } from "../patterns/pattern.js";
+import { readRle, writeRle } from "../patterns/rle.js";
+import { decodeSnapshot } from "../wire/frames.js";
 import { form } from "./form.js";
 import { shareLink } from "./share.js";
 
 /** @import { App } from "../app.js" */
+
+/** Of a view that the server gives in one piece, and of a picture. */
+const LONGEST_SIDE = 4096;
+/** More would fit neither in a link nor in the browser's storage. */
+const MOST_KEPT = 2_000_000;
 
 /** By the server's name for each: what it is called, and how its files end. */
 const FORMATS = {
@@ -33,27 +39,47 @@ const FORMATS = {
  * @param {AbortSignal} closed
  */
 export function mount(body, app, closed) {
-  const { jar, scene, editor, camera, coverage } = app;
+  const { jar, scene, editor, camera } = app;
   const subject = h("p", { class: "card" });
   const format = h("select", {}, ...Object.entries(FORMATS).map(([value, [label]]) => h("option", { value }, label)));
   const name = h("input", { required: true, maxlength: 60 });
   const generations = h("input", { type: "number", required: true, min: 1, max: 1000, value: 60 });
 
-  /** The selection; or else the jar, or as much of a huge one as is on the glass. */
-  function cells() {
-    const { picture } = scene;
-    if (!picture) throw new Refusal({ code: "offline" });
-    const all = whole(picture.shape);
-    const part = editor.selection ?? (covers(picture.view, all) ? all : intersect(camera.visible, picture.view));
-    if (coverage.far || !covers(picture.view, part)) throw blocked(t("selection.outOfView"));
+  function shown() {
+    if (!scene.picture) throw new Refusal({ code: "offline" });
+    return scene.picture;
+  }
+  const heldMoment = () => ({ seq: scene.held?.seq, generation: scene.held?.generation });
+
+  /** The selection, or else the jar. Of a large jar the page has only what is on the glass, and the server the rest. */
+  async function cells() {
+    const picture = shown();
     const { shape } = picture;
-    const wraps = shape.edge === "torus" && covers(part, all);
-    return { grid: crop(picture, part), shape, wrap: { wrapX: wraps, wrapY: wraps } };
+    const part = editor.selection ?? whole(shape);
+    const wraps = shape.edge === "torus" && covers(part, whole(shape));
+    const grid = cellsIn(picture, part) ?? (await fetchCells(part));
+    return { grid, shape, wrap: { wrapX: wraps, wrapY: wraps } };
   }
 
-  function rle() {
-    const { grid, shape } = cells();
-    if (grid.population() === 0) throw blocked(t("pattern.empty"));
+  /** @param {import("../base/geometry.js").Rect} part */
+  async function fetchCells(part) {
+    const { x, y, width, height } = part;
+    if (Math.max(width, height) > LONGEST_SIDE) throw blocked(t("save.tooLarge", { side: LONGEST_SIDE }));
+    const response = await jar.request("/moment", { query: { ...heldMoment(), view: [x, y, width, height].join() } });
+    const grid = cellsIn(decodeSnapshot(await response.arrayBuffer()), part);
+    if (!grid) throw blocked(t("selection.outOfView"));
+    return grid;
+  }
+
+  /** The live cells, without the blank around them. @param {string} tooMany what to say of millions */
+  async function rle(tooMany = "save.noRoom") {
+    const { shape, view, population } = shown();
+    const isElsewhere = !editor.selection && !covers(view, whole(shape));
+    if (isElsewhere && population > MOST_KEPT) throw blocked(t(tooMany));
+    const grid = isElsewhere
+      ? readRle(await (await jar.request("/pattern", { query: heldMoment() })).text())
+      : trimmed((await cells()).grid)?.grid;
+    if (!grid?.population()) throw blocked(t("pattern.empty"));
     return writeRle(grid, shape.rule);
   }
 
@@ -61,15 +87,15 @@ export function mount(body, app, closed) {
   const save = (content, extension) => download(content, `${jar.name}-${scene.picture?.generation}.${extension}`);
 
   async function downloadFile() {
-    const query = { format: format.value, seq: scene.held?.seq, generation: scene.held?.generation };
+    const query = { format: format.value, ...heldMoment() };
     const content = editor.selection
-      ? new Blob([(await requestJson("/api/convert", { body: rle(), query: { format: format.value } })).text])
+      ? new Blob([(await requestJson("/api/convert", { body: await rle(), query: { format: format.value } })).text])
       : await (await jar.request("/pattern", { query })).blob();
     save(content, FORMATS[/** @type {keyof typeof FORMATS} */ (format.value)][1]);
   }
 
   async function keep() {
-    const pattern = { name: name.value.trim() || t("ghost.unnamed"), rule: cells().shape.rule, rle: rle() };
+    const pattern = { name: name.value.trim() || t("ghost.unnamed"), rule: shown().shape.rule, rle: await rle() };
     const taken = keptPatterns().some((kept) => kept.name === pattern.name);
     if (taken && !(await ask(t("save.replaceQuestion", { name: pattern.name }), { replace: t("save.replace") })))
       return;
@@ -89,7 +115,7 @@ export function mount(body, app, closed) {
   /** @param {"png" | "gif"} kind */
   async function exportPicture(kind) {
     if (kind === "gif" && !generations.reportValidity()) return;
-    const { grid, shape, wrap } = cells();
+    const { grid, shape, wrap } = await cells();
     const { exportGif, exportPng } = await import("../export/index.js");
     const colours = { ...palette().cells, paper: palette().paper };
     if (kind === "png") return save(await exportPng(grid, colours), kind);
@@ -122,7 +148,7 @@ export function mount(body, app, closed) {
     section(
       t("save.links"),
       row(
-        task("save.linkPattern", async () => shareLink(patternPath(jar.name, rle()))),
+        task("save.linkPattern", async () => shareLink(patternPath(jar.name, await rle("save.linkTooLong")))),
         task("save.linkPlace", () => shareLink(placePath(false))),
         task("save.linkMoment", () => shareLink(placePath(true))),
       ),

@@ -3,10 +3,14 @@
 import { field, h, hint, section, setText } from "../base/dom.js";
 import { intersect, whole, widen } from "../base/geometry.js";
 import { t } from "../lang/index.js";
+import { blocked } from "../link/messages.js";
 import { ask } from "../machine/ask.js";
-import { markForbidden } from "../machine/controls.js";
+import { coloursOfOthers, markForbidden } from "../machine/controls.js";
+import { Draft } from "../machine/draft.js";
 import { readMatrix } from "../patterns/matrix.js";
-import { askToGrow, LONGEST_SIDE, load } from "../tools/intake.js";
+import { asJar, load } from "../tools/workbench/intake.js";
+import { askToGrow, checkSize, LONGEST_SIDE } from "../tools/workbench/room.js";
+import { Grid } from "../wire/grid.js";
 import { form } from "./form.js";
 
 /** @import { App } from "../app.js" */
@@ -22,10 +26,11 @@ let draft = "[[0,1,0],\n [0,0,1],\n [1,1,1]]";
  * @param {AbortSignal} closed
  */
 export function mount(body, app, closed) {
-  const { jar, camera } = app;
+  const { jar, camera, deeds } = app;
   const sideInput = () => h("input", { type: "number", required: true, min: 1, max: LONGEST_SIDE });
   const width = sideInput();
   const height = sideInput();
+  const sides = [new Draft(width), new Draft(height)];
   const matrix = h("textarea", { rows: 7, spellcheck: "false", autocapitalize: "off", required: true });
   matrix.value = draft;
   const resizeKey = h("button", { class: "key" }, t("setup.resize"));
@@ -36,30 +41,40 @@ export function mount(body, app, closed) {
   };
 
   const typedSize = () => ({ width: width.valueAsNumber, height: height.valueAsNumber });
-  const differs = () => typedSize().width !== jar.status?.width || typedSize().height !== jar.status?.height;
+  /** @param {{width: number, height: number}} size */
+  const shrinksTo = (size) => size.width < jar.replica.shape.width || size.height < jar.replica.shape.height;
 
   async function resize() {
     const size = typedSize();
-    const shrinks = jar.status && (size.width < jar.status.width || size.height < jar.status.height);
-    const cutsOthers = shrinks && jar.presence.count > 1 && jar.replica.population > 0 && !jar.forbids("configure");
-    if (cutsOthers && !(await ask(t("setup.shrinkQuestion"), { shrink: t("setup.resize") }))) return;
-    await jar.command({ type: "configure", ...size });
+    const cutsOthers = shrinksTo(size) && jar.presence.count > 1 && jar.replica.population > 0;
+    const asks = cutsOthers && !jar.forbids("configure");
+    if (asks && !(await ask(t("setup.shrinkQuestion"), { shrink: t("setup.resize") }))) return;
+    await deeds.configure(size);
+    for (const side of sides) side.settle();
     camera.fit();
   }
 
-  /** A size that was typed and not yet applied counts too. */
+  /** A size that was typed and not yet applied counts too, and goes in the same command as the cells. */
   async function initialize() {
     if (!width.reportValidity() || !height.reportValidity()) return;
     const needs = readMatrix(matrix.value);
-    const size = {
-      width: Math.max(needs.width, typedSize().width),
-      height: Math.max(needs.height, typedSize().height),
-    };
-    const grows = size.width > typedSize().width || size.height > typedSize().height;
-    if (grows && !(await askToGrow(app, needs))) return;
-    if (grows || differs()) await jar.command({ type: "configure", ...size });
-    await jar.command({ type: "stop" });
-    await load(app, JSON.stringify(needs.rows));
+    const forbidden = jar.forbids("load");
+    if (forbidden) throw blocked(forbidden);
+    const typed = typedSize();
+    const fits = needs.width <= typed.width && needs.height <= typed.height;
+    if (fits) await checkSize(jar, typed);
+    const size = fits ? typed : await askToGrow(jar, needs, { from: typed, margin: false });
+    if (!size) return;
+    const costs = [
+      shrinksTo(size) && t("setup.shrinks", size),
+      coloursOfOthers(jar).length > 0 && t("control.wipeQuestion"),
+    ].filter(Boolean);
+    if (costs.length > 0 && !(await ask(costs.join(" "), { go: t("setup.initializeAnyway") }))) return;
+    const grid = new Grid(needs.width, needs.height);
+    for (const [y, row] of needs.rows.entries()) for (const [x, alive] of row.entries()) grid.set(x, y, Boolean(alive));
+    const { edge, rule } = jar.status ?? jar.replica.shape;
+    await load(app, asJar(grid, { x: 0, y: 0 }, { ...size, edge, rule }), { stop: true });
+    for (const side of sides) side.settle();
     camera.show(intersect(widen(whole(needs), MARGIN), whole(size)));
   }
 
@@ -77,15 +92,13 @@ export function mount(body, app, closed) {
     ),
   );
 
-  let shown = "";
   function render() {
     markForbidden(resizeKey, jar.forbids("configure"));
     markForbidden(initializeKey, jar.forbids("load"));
     setText(forbidden, jar.forbids("configure") ?? "");
-    // Only a new size may overwrite what is being typed.
-    const size = `${jar.status?.width ?? ""} ${jar.status?.height ?? ""}`;
-    if (size !== shown) [width.value, height.value] = size.split(" ");
-    shown = size;
+    if (!jar.status) return;
+    sides[0].follow(jar.status.width);
+    sides[1].follow(jar.status.height);
   }
   jar.on(["status", "link", "you"], render, closed);
   render();

@@ -8,6 +8,7 @@ import { compareMoments } from "../link/messages.js";
 import { takeSample } from "../link/sample.js";
 import { markForbidden } from "../machine/controls.js";
 import { attempt, notify, refuse } from "../machine/notices.js";
+import { benchSection } from "./bench.js";
 import { eventsSection } from "./time-events.js";
 
 /** @import { App } from "../app.js" */
@@ -56,7 +57,7 @@ export async function mount(body, app, closed) {
   async function restore() {
     if (!scene.held) return refuse(t("time.pickFirst"));
     const { seq, generation } = scene.held;
-    if (!(await attempt(jar.command({ type: "restore", seq, generation })))) return;
+    if (!(await attempt(app.deeds.restore({ seq, generation })))) return;
     scene.goLive();
     notify(t("time.restored", { generation }));
   }
@@ -114,6 +115,7 @@ export async function mount(body, app, closed) {
       hint(t("time.hint")),
     ),
     section(t("time.thisMoment"), row(restoreKey, sampleKey)),
+    benchSection(app, closed),
     events.element,
   );
   // Each waits for the last, so that requests cannot pile up at a slow server.

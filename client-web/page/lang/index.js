@@ -84,6 +84,14 @@ export function formatEither(items) {
 }
 
 /**
+ * A list as the language writes it, such as "Ada and Bo".
+ * @param {string[]} items
+ */
+export function formatBoth(items) {
+  return new Intl.ListFormat(current).format(items);
+}
+
+/**
  * Whether the table has a text for a key that came from an open set, such as an error code.
  * @param {string} key
  */

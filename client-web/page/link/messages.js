@@ -26,6 +26,7 @@ export const PROTOCOL = 2;
  * @property {string} action
  * @property {string | null} detail
  * @property {Moment | null} undo
+ * @property {Record<string, any>} [values] what `detail` says in English, and more
  * @property {number} [colour]
  * @property {Find} [find]
  */

@@ -15,7 +15,8 @@ export async function ask(question, choices) {
     row(
       key(t("common.cancel"), () => close("")),
       ...entries.map(([choice, label], index) =>
-        key(label, () => close(choice), { primary: index === entries.length - 1 }),
+        // The second half of the double click that raised the question is no answer to it.
+        key(label, ({ detail }) => detail < 2 && close(choice), { primary: index === entries.length - 1 }),
       ),
     ),
   ]);

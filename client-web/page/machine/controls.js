@@ -4,7 +4,6 @@ import { byId, iconAddress, setText } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
 import { t } from "../lang/index.js";
 import { FAVOURITES } from "../patterns/favourites.js";
-import { ask } from "./ask.js";
 import { Dial } from "./dial.js";
 import { attempt } from "./notices.js";
 
@@ -39,27 +38,48 @@ export function markForbidden(control, why) {
   control.title = why ?? control.getAttribute("aria-label") ?? "";
 }
 
+/**
+ * The colours of the others who are here, where they have cells.
+ * @param {App["jar"]} jar
+ */
+export function coloursOfOthers({ presence, you, tally }) {
+  return presence.visitors.flatMap(({ id, colour }) =>
+    id !== you.id && colour > 0 && tally[colour] > 0 ? colour : [],
+  );
+}
+
 /** @param {App} app */
-export function mountControls({ jar, scene }) {
+export function mountControls({ jar, scene, deeds }) {
   const fillJar = byId("fill-jar", HTMLInputElement);
+  let speedsUnderWay = 0;
+  /** @type {Dial} */
   const speed = new Dial("speed", SPEEDS, async (rate) => {
-    if (!(await attempt(jar.command({ type: "configure", rate }))) && jar.status) speed.value = jar.status.rate;
+    speedsUnderWay++;
+    if (rate !== null) await attempt(deeds.configure({ rate }));
+    speedsUnderWay--;
+    showSpeed();
+  });
+  /** The field shows the jar's speed again, also in place of one that was refused. */
+  function showSpeed() {
+    if (!speed.draft.typed && speedsUnderWay === 0) speed.draft.settle();
+  }
+  speed.input.addEventListener("blur", () => {
+    speed.draft.typed = false;
+    showSpeed();
   });
   const ratio = new Dial("ratio", RATIOS, () => {});
   const size = new Dial("seed-size", SIZES, () => {
-    fillJar.checked = size.value >= Number(size.input.max);
+    fillJar.checked = size.value === Number(size.input.max);
   });
   fillJar.onchange = () => {
     const side = Number(size.input.max);
     size.value = fillJar.checked ? side : Math.ceil(side / 2);
   };
 
-  /** @param {{type: string} & Record<string, unknown>} command */
-  async function press(command) {
-    const ack = await attempt(jar.command(command));
+  /** @param {Promise<unknown>} gesture which gives nothing where it changed nothing */
+  async function press(gesture) {
     // Whoever changes the jar wants to see the change.
-    if (ack) scene.goLive();
-    return ack;
+    if (await attempt(gesture)) scene.goLive();
   }
 
   /**
@@ -68,27 +88,37 @@ export function mountControls({ jar, scene }) {
    * @param {string} label of its key
    */
   async function mayWipe(command, label) {
-    const { presence, you, tally } = jar;
-    const hitsOthers = presence.visitors.some(({ id, colour }) => id !== you.id && colour > 0 && tally[colour] > 0);
-    if (!hitsOthers || jar.forbids(command)) return true;
+    if (coloursOfOthers(jar).length === 0 || jar.forbids(command)) return true;
+    const { ask } = await import("./ask.js");
     return (await ask(t("control.wipeQuestion"), { wipe: label })) === "wipe";
   }
 
   const runOrStop = () => (jar.status?.running ? "stop" : "start");
-  byId("run").onclick = () => press({ type: runOrStop() });
-  byId("step").onclick = () => press({ type: "step" });
-  byId("clear").onclick = async () => {
-    if (await mayWipe("clear", t("control.clear"))) await press({ type: "clear" });
-  };
-  byId("regenerate").onclick = async () => {
-    if (!size.input.reportValidity() || !ratio.input.reportValidity()) return;
-    if (!(await mayWipe("reseed", t("control.regenerate")))) return;
+  const run = () =>
+    jar.status?.running ? deeds.give({ type: "stop" }) : deeds.give({ type: "start" }, { kind: "run" });
+
+  async function clear() {
+    // Clearing an empty jar would only bury the Undo of the clear before.
+    const isClear = jar.replica.population === 0 && jar.replica.generation === 0 && !jar.status?.running;
+    if (isClear && !jar.forbids("clear")) return true;
+    return (await mayWipe("clear", t("control.clear"))) && deeds.give({ type: "clear" }, { kind: "replace" });
+  }
+
+  async function regenerate() {
+    if (!size.check() || !ratio.check() || !(await mayWipe("reseed", t("control.regenerate")))) return false;
     // Nobody chose to stop a jar that came to rest, so new life sets it going again.
     const rested = jar.status?.rested;
-    const seeded = await press({ type: "reseed", ratio: ratio.value, size: fillJar.checked ? undefined : size.value });
-    if (seeded) showSeeding(false);
-    if (seeded && rested) await press({ type: "start" });
-  };
+    const command = { type: "reseed", ratio: ratio.value, size: fillJar.checked ? undefined : size.value };
+    await deeds.give(command, { kind: "replace" });
+    showSeeding(false);
+    return !rested || deeds.give({ type: "start" });
+  }
+
+  byId("run").onclick = () => press(deeds.next(run));
+  byId("step").onclick = () => attempt(deeds.step(1));
+  // A double click is one gesture.
+  byId("clear").onclick = ({ detail }) => detail === 2 || press(deeds.alone(clear));
+  byId("regenerate").onclick = ({ detail }) => detail === 2 || press(deeds.alone(regenerate));
 
   const seedingKey = byId("show-seeding");
   /** @param {boolean} shown on a phone, where the seed controls take turns with the favourites */
@@ -99,22 +129,21 @@ export function mountControls({ jar, scene }) {
   seedingKey.onclick = () => showSeeding(seedingKey.ariaExpanded !== "true");
 
   function render() {
-    const run = runOrStop();
-    setText(byId("run-label"), t(`control.${run}`));
-    byId("run").dataset.does = run;
-    byId("run-icon", SVGUseElement).setAttribute("href", iconAddress(run));
-    for (const [id, command] of Object.entries({ ...COMMANDS, run })) markForbidden(byId(id), jar.forbids(command));
+    const does = runOrStop();
+    setText(byId("run-label"), t(`control.${does}`));
+    byId("run").dataset.does = does;
+    byId("run-icon", SVGUseElement).setAttribute("href", iconAddress(does));
+    for (const [id, command] of Object.entries({ ...COMMANDS, run: does }))
+      markForbidden(byId(id), jar.forbids(command));
   }
 
-  let rate = 0;
   jar.on("status", () => {
     if (!jar.status) return;
-    // Another change of status must not wipe out a speed that is being typed.
-    if (jar.status.rate !== rate) speed.value = jar.status.rate;
-    rate = jar.status.rate;
+    speed.draft.follow(jar.status.rate);
     const side = Math.max(jar.status.width, jar.status.height);
+    if (String(side) === size.input.max) return;
     size.detents = [...SIZES.filter((detent) => detent < side), side];
-    if (fillJar.checked || size.value > side) size.value = side;
+    if (!size.draft.typed && (fillJar.checked || size.value > side)) size.value = side;
   });
   jar.on(["status", "link", "you"], render);
   preferences.on("change", render);

@@ -2,6 +2,9 @@
 
 import { byId } from "../base/dom.js";
 import { clamp } from "../base/geometry.js";
+import { t } from "../lang/index.js";
+import { Draft } from "./draft.js";
+import { refuse } from "./notices.js";
 
 const SWEEP_DEGREES = 270;
 const PIXELS_PER_DETENT = 12;
@@ -25,18 +28,30 @@ export class Dial {
   /**
    * @param {string} id of the field; its knob is `{id}-knob`
    * @param {number[]} detents ascending
-   * @param {(value: number) => unknown} commit is given each valid value that the visitor settles on
+   * @param {(value: number | null) => unknown} commit is given each value that the visitor settles on; null for a refused one
    */
   constructor(id, detents, commit) {
     this.input = byId(id, HTMLInputElement);
     this.#knob = byId(`${id}-knob`);
     this.#detents = detents;
+    this.draft = new Draft(this.input, (text) => this.#dragging || this.#show(Number(text)));
     dials.set(id, this);
     this.input.addEventListener("input", () => this.#point());
-    this.input.addEventListener("change", () => this.input.reportValidity() && commit(this.value));
+    this.input.addEventListener("change", () => {
+      this.draft.typed = false;
+      commit(this.check() ? this.value : null);
+    });
     this.#knob.addEventListener("pointerdown", (event) => event.button === 0 && this.#grab(event));
     this.#knob.addEventListener("wheel", (event) => this.turn(-Math.sign(event.deltaY)), { passive: true });
     this.#point();
+  }
+
+  /** Whether the field holds a value that will do. If not, it says why. */
+  check() {
+    const { validity, min, max, step, labels } = this.input;
+    const range = { label: labels?.[0].textContent ?? "", min: Number(min), max: Number(max) };
+    if (!validity.valid) refuse(t(step === "any" ? "control.range" : "control.wholeRange", range));
+    return validity.valid;
   }
 
   get value() {

@@ -3,26 +3,58 @@
 import { knownColour, WILD } from "../base/colour.js";
 import { byId, colourName, fill, h, swatch } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
-import { hasText, t } from "../lang/index.js";
+import { formatBoth, hasText, t, wordFor } from "../lang/index.js";
 import { DRAWING } from "../link/policy.js";
 import { attempt, notify } from "./notices.js";
 
 /** @import { App } from "../app.js" */
-/** @import { Find, LogEntry, Moment } from "../link/messages.js" */
+/** @import { Find, LogEntry } from "../link/messages.js" */
 
 const LINES = 14;
+/** Some gestures must also stop the jar first, or wake it afterwards. That is part of their line, if it is this prompt. */
+const ONE_GESTURE = { stop: ["restore", "load", "step"], start: ["stamp", "reseed"], ms: 1000 };
+
+/** @param {LogEntry} entry */
+function isErasure({ action, values }) {
+  return (action === "set" && values?.alive === false) || (action === "patch" && values?.population === 0);
+}
+
+/**
+ * The settings that an entry changed, in words. Empty where the page has no words for one of them.
+ * @param {LogEntry} entry
+ */
+function settingsOf({ values }) {
+  const phrases = Object.entries(values ?? {}).map(([setting, value]) => {
+    const key = [`setting.${setting}.${value}`, `setting.${setting}`].find(hasText);
+    return key && t(key, setting === "size" ? value : { value: setting === "edge" ? wordFor("edge", value) : value });
+  });
+  return phrases.every(Boolean) ? formatBoth(/** @type {string[]} */ (phrases)) : "";
+}
+
+/**
+ * The word that picks one of an action's sentences.
+ * @param {LogEntry} entry
+ */
+function variantOf(entry) {
+  const { action, detail, colour } = entry;
+  if (isErasure(entry)) return "erased";
+  if (action === "configure") return settingsOf(entry) && "settings";
+  return action === "find" && knownColour(colour) === WILD ? "wild" : action === "stamp" && detail;
+}
 
 /**
  * An entry as a sentence, such as "Ada reseeded". It is the page's own: a pattern's name is told only where the page
  * has words for it, since a file may be called anything.
  * @param {LogEntry} entry
  */
-export function tell({ action, actor, generation, detail, colour }) {
+export function tell(entry) {
+  const { action, actor, generation, detail, colour, values } = entry;
   // The isolates keep a right-to-left name from reordering the sentence around it.
   const name = actor ? `\u2068${actor}\u2069` : t("log.theJar");
-  const variant = action === "find" && knownColour(colour) === WILD ? "wild" : action === "stamp" && detail;
-  const key = [`log.${action}.${variant}`, `log.${action}`].find(hasText) ?? "log.other";
-  return t(key, { name, generation, colour: colourName(colour), thing: detail ?? "" });
+  const key = [`log.${action}.${variantOf(entry)}`, `log.${action}`].find(hasText) ?? "log.other";
+  const count = values?.cells ?? values?.count ?? 1;
+  const settings = action === "configure" ? settingsOf(entry) : "";
+  return t(key, { name, generation, count, settings, colour: colourName(colour), thing: detail ?? "" });
 }
 
 /**
@@ -34,8 +66,20 @@ export function badge({ colour }) {
 }
 
 /**
+ * Whether a start or a stop only served the command beside it.
+ * @param {LogEntry} entry
+ * @param {LogEntry[]} entries
+ */
+function isPartOfAnother({ action, seq, actor, time }, entries) {
+  if (action !== "start" && action !== "stop") return false;
+  const beside = action === "stop" ? seq + 1 : seq - 1;
+  const other = entries.find((entry) => entry.seq === beside && ONE_GESTURE[action].includes(entry.action));
+  return other?.actor === actor && Math.abs(other.time - time) < ONE_GESTURE.ms;
+}
+
+/**
  * Newest first, with each run of the same deed by the same person folded into its last entry. While several people
- * draw, their turns do not break each other's runs.
+ * draw, their turns do not break each other's runs, though their own other deeds do.
  * @param {LogEntry[]} entries oldest first
  */
 export function folded(entries) {
@@ -43,11 +87,11 @@ export function folded(entries) {
   const lines = [];
   const isDrawing = (/** @type {LogEntry} */ { action }) => DRAWING.includes(action);
   for (const entry of entries.toReversed()) {
-    const runStart = isDrawing(entry) ? lines.findLastIndex((line) => !isDrawing(line)) + 1 : -1;
-    const same = lines
-      .slice(runStart)
-      .find((line) => tell(line) === tell(entry) && (isDrawing(entry) || line.detail === entry.detail));
-    if (same && !entry.undo) same.times++;
+    if (isPartOfAnother(entry, entries)) continue;
+    const last = lines.findLast((line) => !isDrawing(entry) || !isDrawing(line) || line.actor === entry.actor);
+    const isSame = last && tell(last) === tell(entry) && (isDrawing(entry) || last.detail === entry.detail);
+    // What an Undo leads to must stay in sight, except in a run of moves of one small pattern.
+    if (isSame && (!entry.undo || (last.undo && entry.action === "patch" && !isErasure(entry)))) last.times++;
     else lines.push({ ...entry, times: 1 });
   }
   return lines;
@@ -63,16 +107,15 @@ export function goToFind(app, find) {
 
 /** @param {App} app */
 export function mountPaperLog(app) {
-  const { jar, scene } = app;
+  const { jar, deeds } = app;
   const paper = byId("log");
 
-  /** @param {Moment} moment */
-  async function restore({ seq, generation }) {
-    if (await attempt(jar.command({ type: "restore", seq, generation }))) scene.goLive();
-  }
+  /** @param {LogEntry} entry */
+  const takeBack = (entry) => attempt(deeds.takeBack(entry));
 
-  /** @type {(id: string, label: string, onclick: () => unknown) => HTMLElement} */
-  const link = (id, label, onclick) => h("button", { type: "button", id, onclick }, t(label));
+  /** The second half of a double click may meet another link in the same place. */
+  const link = (/** @type {string} */ id, /** @type {string} */ label, /** @type {() => unknown} */ follow) =>
+    h("button", { type: "button", id, onclick: ({ detail }) => detail < 2 && follow() }, t(label));
 
   function render() {
     // A link that is replaced while it is being pressed would lose its click.
@@ -81,15 +124,14 @@ export function mountPaperLog(app) {
     const undoable = jar.forbids("restore") ? null : lines.find(({ undo }) => undo);
     const focused = paper.contains(document.activeElement) && document.activeElement?.id;
     const items = lines.map((entry) => {
-      const { undo, times, detail, action, find } = entry;
+      const { times, action, find } = entry;
       return h(
         "li",
         { "data-action": action },
         badge(entry),
         tell(entry),
-        action === "configure" && detail && ` (${detail})`,
         times > 1 && `\u00a0×${times}`,
-        entry === undoable && undo && link("log-undo", "common.undo", () => restore(undo)),
+        entry === undoable && link("log-undo", "common.undo", () => takeBack(entry)),
         find && link(`log-find-${find.apgcode}`, "find.show", () => goToFind(app, find)),
       );
     });
@@ -99,10 +141,13 @@ export function mountPaperLog(app) {
 
   /** @param {LogEntry[]} news */
   function offerUndo(news) {
-    const entry = news.findLast(({ undo, actor, action }) => undo && actor !== null && action !== "restore");
-    const undo = entry?.undo;
-    if (!undo || jar.forbids("restore")) return;
-    notify(tell(entry), { topic: "undo", action: { label: t("common.undo"), run: () => restore(undo) } });
+    const entry = news.findLast(({ undo, actor }) => undo && actor !== null);
+    if (!entry) return;
+    document.querySelector(".notice[data-topic=undo]")?.remove();
+    // In a nearly empty jar even turning a glider has an `undo`, which is no news.
+    const isNews = DRAWING.includes(entry.action) ? isErasure(entry) : entry.action !== "restore";
+    if (!isNews || jar.forbids("restore")) return;
+    notify(tell(entry), { topic: "undo", action: { label: t("common.undo"), run: () => takeBack(entry) } });
   }
 
   /** @param {LogEntry[]} news */

@@ -45,7 +45,7 @@ function headlineText(jar, entry) {
 
 /** @param {App} app */
 export function mountStatusLine(app) {
-  const { jar, scene, camera, editor, coverage, glass } = app;
+  const { jar, scene, camera, editor, deeds, coverage, glass } = app;
   const takeSample = async () => (await import("../link/sample.js")).takeSample(app);
   /** @type {LogEntry | null} */
   let headline = null;
@@ -96,11 +96,15 @@ export function mountStatusLine(app) {
     if (jar.muted) return { text: t("forbidden.muted"), offer: sample };
     if (editor.sign) return { text: t("state.signing") };
     if (coverage.far) return { text: t("state.far") };
+    if (editor.tooFine && !watching) return { text: t("state.tooFine") };
+    /** @type {Line["offer"]} */
+    const reset = deeds.offersReset ? [t("bench.reset"), () => attempt(deeds.reset())] : undefined;
+    if (reset && jar.isLively) return { text: situation(), offer: reset };
     if (!jar.isLively) {
       if (jar.forbids("start"))
         return { text: t(watching ? "state.awaitingKeeper" : "state.drawMeanwhile"), offer: sample };
       // A fresh sample looks just like the jar that it was taken from.
-      return { text: t(jar.you.role === "keeper" ? "state.yours" : "state.awaitingStart"), offer: sample };
+      return { text: t(jar.you.role === "keeper" ? "state.yours" : "state.awaitingStart"), offer: reset ?? sample };
     }
     // A newcomer's invitation matters more.
     if (headline && status.running && (jar.hasActed || watching)) {
@@ -146,6 +150,7 @@ export function mountStatusLine(app) {
   });
   scene.on("held", render);
   editor.on("change", render);
+  deeds.on("change", render);
   coverage.on("change", render);
   preferences.on("change", render);
   scene.on("picture", () => animate(renderFacts));

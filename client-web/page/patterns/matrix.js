@@ -12,8 +12,8 @@ export function readMatrix(text) {
   let rows;
   try {
     rows = JSON.parse(text);
-  } catch (error) {
-    throw blocked(t("matrix.notJson", { cause: /** @type {Error} */ (error).message }));
+  } catch {
+    throw blocked(t("matrix.notJson"));
   }
   if (!Array.isArray(rows) || !rows.every(Array.isArray)) throw blocked(t("matrix.notRows"));
   let width = 0;

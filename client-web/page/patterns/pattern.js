@@ -1,6 +1,6 @@
 /** Patterns in hand: grids to cut out, turn and flip. */
 
-import { boundsOf } from "../base/geometry.js";
+import { boundsOf, copiesOf, covers, intersect, whole } from "../base/geometry.js";
 import { Grid } from "../wire/grid.js";
 
 /** @import { Cell, Rect } from "../base/geometry.js" */
@@ -57,4 +57,26 @@ export function turned(grid, turn) {
  */
 export function cellsAt(grid, origin) {
   return Array.from(grid.cells(), ([x, y]) => [origin.x + x, origin.y + y]);
+}
+
+/**
+ * The cells of a rectangle, which may lie across a torus's seam, or null where the picture lacks some of them.
+ * @param {{view: Rect, grid: Grid, shape: {width: number, height: number, edge: string}}} picture
+ * @param {Rect} box
+ */
+export function cellsIn(picture, box) {
+  const copies = copiesOf(box, picture.shape);
+  if (!copies.every((copy) => covers(picture.view, intersect(copy, whole(picture.shape))))) return null;
+  const [cells, ...others] = copies.map((copy) => crop(picture, copy));
+  for (const other of others) for (const [x, y] of other.cells()) cells.set(x, y, true, other.colour(x, y));
+  return cells;
+}
+
+/**
+ * A grid without its blank border, and where that part lay in it. Null where nothing lives.
+ * @param {Grid} grid
+ */
+export function trimmed(grid) {
+  const box = boundsOf(grid.cells());
+  return box && { grid: grid.crop(box), box };
 }

@@ -12,18 +12,19 @@ const LINE_LENGTH = 70;
  * @param {string} text
  */
 export function readRle(text) {
-  const body = text.replace(/^\s*(#|x\s*=).*$/gm, "").split("!")[0];
-  const box = boundsOf(liveCells(body)) ?? { x: 0, y: 0, width: 1, height: 1 };
+  const box = boundsOf(liveCells(text)) ?? { x: 0, y: 0, width: 1, height: 1 };
   const grid = new Grid(box.width, box.height);
-  for (const [x, y] of liveCells(body)) grid.set(x - box.x, y - box.y, true);
+  for (const [x, y] of liveCells(text)) grid.set(x - box.x, y - box.y, true);
   return grid;
 }
 
 /**
- * @param {string} body
+ * The live cells of well-formed RLE, counted from its first row and column.
+ * @param {string} text
  * @returns {Generator<Cell>}
  */
-function* liveCells(body) {
+export function* liveCells(text) {
+  const body = text.replace(/^\s*(#|x\s*=).*$/gm, "").split("!")[0];
   let x = 0;
   let y = 0;
   for (const [, digits, tag] of body.matchAll(/(\d*)\s*([bo$])/g)) {

@@ -1,21 +1,21 @@
 /** The tools, and what each does with a press, a drag and a release. Pointer and keyboard both come through here. */
 
 import { Emitter } from "../base/emitter.js";
-import { centredOn, contains, covers, intersect, line, spanning, whole } from "../base/geometry.js";
+import { contains, copiesOf, covers, intersect, line, spanning, whole } from "../base/geometry.js";
 import { t } from "../lang/index.js";
+import { blocked } from "../link/messages.js";
 import { attempt, refuse } from "../machine/notices.js";
 import { isFavourite } from "../patterns/favourites.js";
-import { cellsAt, crop, turned } from "../patterns/pattern.js";
+import { cellsIn } from "../patterns/pattern.js";
 import { MOST_CELLS } from "./edits.js";
 import { Launcher } from "./launcher.js";
 
+/** @import { App } from "../app.js" */
 /** @import { Cell, Point, Rect } from "../base/geometry.js" */
-/** @import { Scene } from "../glass/scene.js" */
-/** @import { Jar } from "../link/jar.js" */
 /** @import { Favourite } from "../patterns/favourites.js" */
 /** @import { Grid } from "../wire/grid.js" */
-/** @import { Pattern, Turn } from "../patterns/pattern.js" */
-/** @import { Edits } from "./edits.js" */
+/** @import { Turn } from "../patterns/pattern.js" */
+/** @import { Ghost } from "./workbench/ghost.js" */
 /** @typedef {"spark" | Favourite | "pen" | "eraser" | "select" | "hand"} Tool */
 /** @typedef {{tool: Tool | "sign", start: Point, last: Point, moved: boolean}} Press */
 
@@ -23,6 +23,9 @@ import { Launcher } from "./launcher.js";
  * `aim` is the cell pointed at, `sign` a sign that has been put down, and `change` everything else.
  * @typedef {{change: void, aim: void, sign: Point & {sign: string}}} Events
  */
+
+/** In CSS pixels: under this size a cell cannot be aimed at. What a tap launches need only be seen. */
+const LEAST_CELL = { drawing: 2, launching: 1 };
 
 /** @extends {Emitter<Events>} */
 export class Editor extends Emitter {
@@ -38,33 +41,35 @@ export class Editor extends Emitter {
   stroke = null;
   /** @type {Rect | null} */
   selection = null;
-  /**
-   * A pattern waiting to be dropped, with the cell that it is centred on, and whether it is more than one edit holds.
-   * @type {(Pattern & {at: Point, tooLarge: boolean}) | null}
-   */
+  /** The selected cells as they will lie once the jar has caught up. @type {{grid: Grid, box: Rect} | null} */
+  moved = null;
+  /** A pattern waiting to be dropped. @type {Ghost | null} */
   ghost = null;
   /** @type {Press | null} */
   #press = null;
   /** Whether the aim has moved since the last release. A lifted finger leaves its aim behind. */
   #hovering = false;
   #launcher;
-  #jar;
-  #scene;
-  #edits;
+  #app;
 
-  /**
-   * @param {Jar} jar
-   * @param {Scene} scene
-   * @param {Edits} edits
-   */
-  constructor(jar, scene, edits) {
+  /** @param {App} app */
+  constructor(app) {
     super();
-    this.#launcher = new Launcher(jar, scene, edits);
-    this.#jar = jar;
-    this.#scene = scene;
-    this.#edits = edits;
-    scene.on("picture", () => this.selection && !covers(this.#bounds, this.selection) && this.select(null));
+    const { jar, scene, camera } = app;
+    this.#app = app;
+    this.#launcher = new Launcher(app);
+    scene.on(
+      "picture",
+      (kind) => kind === "jump" && this.selection && !this.#fits(this.selection) && this.select(null),
+    );
     jar.on("status", () => this.emit("change"));
+    let { tooFine } = this;
+    camera.on("move", () => {
+      if (tooFine !== this.tooFine) this.emit("change");
+    });
+    this.on("change", () => {
+      tooFine = this.tooFine;
+    });
   }
 
   /**
@@ -72,12 +77,19 @@ export class Editor extends Emitter {
    * @returns {Tool | "sign"}
    */
   get tool() {
-    return this.sign ? "sign" : (this.chosen ?? (this.#jar.isLively ? "spark" : "pen"));
+    return this.sign ? "sign" : (this.chosen ?? (this.#app.jar.isLively ? "spark" : "pen"));
   }
 
   /** Whether the tool drops something at a tap, so that a drag only aims it. */
   get launches() {
     return this.tool === "spark" || isFavourite(this.tool);
+  }
+
+  /** Whether the cells are too small for the tool, so that a tap zooms in instead. */
+  get tooFine() {
+    const draws = this.tool === "pen" || this.tool === "eraser";
+    const least = draws ? LEAST_CELL.drawing : this.launches ? LEAST_CELL.launching : 0;
+    return !this.ghost && this.#app.camera.cellSize < least;
   }
 
   get pressed() {
@@ -90,15 +102,15 @@ export class Editor extends Emitter {
    */
   get inHand() {
     const { ghost } = this;
-    if (ghost) return { grid: ghost.grid, box: centredOn(ghost.at, ghost.grid) };
+    if (ghost) return ghost;
     const press = this.#press;
     const name = press ? launchedBy(press) : this.tool;
-    const cell = press?.start ?? (this.#hovering && !this.#edits.obstacle ? this.aim : null);
+    const cell = press?.start ?? (this.#hovering && !this.#app.edits.obstacle && !this.tooFine ? this.aim : null);
     return cell && isFavourite(name) ? this.#launcher.preview(name, cell) : null;
   }
 
   get #bounds() {
-    return whole(this.#scene.picture?.shape ?? { width: 0, height: 0 });
+    return whole(this.#app.scene.picture?.shape ?? { width: 0, height: 0 });
   }
 
   /** @param {Tool | null} tool null leaves it to the jar again */
@@ -118,7 +130,7 @@ export class Editor extends Emitter {
   dismiss() {
     this.ghost = null;
     this.sign = null;
-    this.selection = null;
+    this.select(null);
     this.cancel();
   }
 
@@ -131,7 +143,7 @@ export class Editor extends Emitter {
     this.aim = cell;
     this.aimedByKeys = byKeys;
     this.#hovering = true;
-    if (cell && this.ghost) this.ghost.at = cell;
+    this.ghost?.follow(cell);
     if (cell && this.#press) this.#drag(this.#press, cell);
     this.emit("aim");
   }
@@ -139,14 +151,14 @@ export class Editor extends Emitter {
   /** Begins a stroke, a selection or a flick at the aim. */
   press() {
     const { aim, tool } = this;
-    if (!aim || this.ghost || tool === "hand") return;
-    const { obstacle } = this.#edits;
+    if (!aim || this.ghost || tool === "hand" || this.tooFine) return;
+    const { obstacle } = this.#app.edits;
     if (obstacle && tool !== "select" && tool !== "sign") return refuse(obstacle);
     if (tool === "pen" || tool === "eraser") {
       this.stroke = { cells: new Map(), alive: tool === "pen" };
       this.#paint(aim);
     } else {
-      this.selection = null;
+      this.select(null);
     }
     this.#press = { tool, start: aim, last: aim, moved: false };
     this.emit("change");
@@ -166,8 +178,8 @@ export class Editor extends Emitter {
       this.emit("sign", { ...press.last, sign });
     }
     if (!stroke || stroke.cells.size === 0) return;
-    if (stroke.alive && !press.moved) attempt(this.#edits.toggle(press.start));
-    else attempt(this.#edits.set({ cells: [...stroke.cells.values()], alive: stroke.alive }));
+    if (stroke.alive && !press.moved) attempt(this.#app.edits.toggle(press.start));
+    else attempt(this.#app.edits.set({ cells: [...stroke.cells.values()], alive: stroke.alive }));
   }
 
   /** Drops a spark, whatever the tool. @param {Point} cell */
@@ -181,74 +193,85 @@ export class Editor extends Emitter {
     this.emit("change");
   }
 
-  /** @param {Rect | null} cells */
+  /** @param {Rect | null} cells which on a torus may run past the seam */
   select(cells) {
-    const within = cells && intersect(cells, this.#bounds);
+    const shape = this.#app.scene.picture?.shape;
+    const wrapped = cells && shape && copiesOf(cells, shape)[0];
+    const within = wrapped && (this.#fits(wrapped) ? wrapped : intersect(cells, this.#bounds));
     this.selection = within?.width && within.height ? within : null;
+    this.showMoved(null);
+  }
+
+  /** @param {Editor["moved"]} moved */
+  showMoved(moved) {
+    this.moved = moved;
     this.emit("change");
+  }
+
+  /** @param {Ghost} ghost */
+  pickUp(ghost) {
+    this.dismiss();
+    this.ghost = ghost;
+    this.emit("change");
+  }
+
+  /** The selected cells. Throws a `Refusal` where they cannot be had. */
+  selected() {
+    const { picture } = this.#app.scene;
+    const cells = picture && this.selection && cellsIn(picture, this.selection);
+    if (!cells) throw blocked(t(this.selection ? "selection.outOfView" : "selection.none"));
+    return cells;
   }
 
   /**
-   * @param {Pattern} pattern
-   * @param {Point} at
+   * Does something with the rest of the editor, and explains it if that is refused.
+   * @param {(workbench: Awaited<ReturnType<App["workbench"]>>) => unknown} work
    */
-  pickUp(pattern, at) {
-    this.dismiss();
-    this.ghost = { ...pattern, at, tooLarge: pattern.grid.population() > MOST_CELLS };
+  use(work) {
+    return attempt(this.#app.workbench().then(work));
+  }
+
+  /**
+   * Offers a file, or pasted text, as a ghost.
+   * @param {File | string} content
+   * @param {Point | null} [at]
+   */
+  take(content, at) {
+    return this.use(({ takeFile }) => takeFile(this.#app, content, at));
+  }
+
+  erase() {
+    return this.use(({ eraseSelection }) => eraseSelection(this.#app));
+  }
+
+  /**
+   * Turns the ghost, the selected cells or the favourite in hand.
+   * @param {Turn} turn
+   */
+  turn(turn) {
+    if (this.ghost) return this.ghost.turn(turn);
+    if (this.selection || !isFavourite(this.tool))
+      return this.use(({ moveSelection }) => moveSelection(this.#app, turn));
+    this.#launcher.turn(turn);
     this.emit("change");
   }
 
-  async drop() {
-    const { ghost } = this;
-    if (!ghost) return;
-    this.dismiss();
-    const dropped = await attempt(this.#edits.stamp(ghost.grid, centredOn(ghost.at, ghost.grid)));
-    // A refused pattern stays in hand, to try elsewhere or later.
-    if (dropped === null && !this.ghost) this.pickUp(ghost, ghost.at);
+  /** @param {Cell} step for the ghost, or else the selected cells */
+  nudge(step) {
+    if (this.ghost) this.ghost.nudge(step);
+    else this.use(({ moveSelection }) => moveSelection(this.#app, step));
   }
 
-  /** The selected cells, or null after saying why they cannot be had. */
-  selected() {
-    const { picture } = this.#scene;
-    if (picture && this.selection && covers(picture.view, this.selection)) return crop(picture, this.selection);
-    refuse(t(this.selection ? "selection.outOfView" : "selection.none"));
-    return null;
+  /** Ends a gesture that turned or nudged the selected cells, and sends it. */
+  settle() {
+    if (this.selection && this.#app.jar.link === "live") this.use(({ settleSelection }) => settleSelection(this.#app));
   }
 
-  async erase() {
-    const grid = this.selected();
-    if (grid && this.selection)
-      await attempt(this.#edits.set({ cells: cellsToErase(grid, this.selection), alive: false }));
-  }
-
-  /** @param {Turn} turn for the ghost or the favourite in hand, or else for the selected cells where they lie */
-  async turn(turn) {
-    if (this.ghost) {
-      this.ghost = { ...this.ghost, grid: turned(this.ghost.grid, turn) };
-      return this.emit("change");
-    }
-    if (isFavourite(this.tool) && !this.selection) {
-      this.#launcher.turn(turn);
-      return this.emit("change");
-    }
-    const grid = this.selected();
-    const from = this.selection;
-    if (!grid || !from) return;
-    const result = turned(grid, turn);
-    const { width, height } = result;
-    // Truncating, rather than rounding down, brings four turns back to the same place.
-    const to = {
-      x: from.x + Math.trunc((from.width - width) / 2),
-      y: from.y + Math.trunc((from.height - height) / 2),
-      width,
-      height,
-    };
-    if (!covers(this.#bounds, to)) return refuse(t("selection.noRoom"));
-    const done = this.#edits.set(
-      { cells: cellsToErase(grid, from), alive: false },
-      { cells: cellsAt(result, to), alive: true },
-    );
-    if ((await attempt(done)) !== null && this.selection === from) this.select(to);
+  /** @param {Rect} box */
+  #fits(box) {
+    const bounds = this.#bounds;
+    const wraps = this.#app.scene.picture?.shape.edge === "torus" && contains(bounds, box);
+    return covers(bounds, wraps ? whole(box) : box);
   }
 
   /**
@@ -261,7 +284,7 @@ export class Editor extends Emitter {
     if (this.stroke) {
       for (const between of line(press.last, cell)) this.#paint(between);
     } else if (press.tool === "select") {
-      this.select(spanning(press.start, cell));
+      this.select(intersect(spanning(press.start, cell), this.#bounds));
     } else if (press.tool !== "sign" && isAway) {
       this.#launcher.direction = { x: cell.x - press.start.x, y: cell.y - press.start.y };
     }
@@ -283,19 +306,4 @@ export class Editor extends Emitter {
  */
 function launchedBy({ tool, moved }) {
   return tool === "spark" && moved ? "glider" : tool;
-}
-
-/** The most cells of a selection that are all named when it is erased. */
-const MOST_SWEPT = 4096;
-
-/**
- * The cells to kill to empty a selection. In a running jar they will have moved on by then, so a small one is swept whole.
- * @param {Grid} grid
- * @param {Rect} box
- * @returns {Cell[]}
- */
-function cellsToErase(grid, box) {
-  const area = box.width * box.height;
-  if (area > MOST_SWEPT) return cellsAt(grid, box);
-  return Array.from({ length: area }, (_, at) => [box.x + (at % box.width), box.y + Math.floor(at / box.width)]);
 }

@@ -1,22 +1,22 @@
-/** This visitor's changes to cells: those that the jar has yet to confirm, and the way back from those that it has. */
+/** This visitor's changes to cells, each of them one command, and those that the jar has yet to confirm. */
 
 import { Emitter } from "../base/emitter.js";
-import { covers, modulo, whole } from "../base/geometry.js";
+import { contains, covers, modulo, whole } from "../base/geometry.js";
 import { isAlive } from "../glass/scene.js";
 import { t } from "../lang/index.js";
 import { blocked } from "../link/messages.js";
 import { cellsAt } from "../patterns/pattern.js";
 import { writeRle } from "../patterns/rle.js";
 
-/** @import { Cell, Point } from "../base/geometry.js" */
-/** @import { Scene } from "../glass/scene.js" */
-/** @import { Jar } from "../link/jar.js" */
+/** @import { App } from "../app.js" */
+/** @import { Cell, Point, Rect } from "../base/geometry.js" */
 /** @import { Grid } from "../wire/grid.js" */
-/** @typedef {{cells: Cell[], alive: boolean}} Change */
+/** @import { Command } from "./deeds.js" */
+/** @typedef {{cells: Cell[], alive: boolean}} Change whose cells may run past a torus's seam */
+/** @typedef {{isUndo?: boolean, onUndone?: () => void}} Options */
 
 /** What surely fits in one message of 1 MiB, as coordinates and as RLE. */
 export const MOST_CELLS = 50_000;
-const MOST_UNDOS = 50;
 
 /** @typedef {{change: void}} Events */
 
@@ -24,23 +24,16 @@ const MOST_UNDOS = 50;
 export class Edits extends Emitter {
   /** Sent, and not yet seen in a frame. @type {Set<Change>} */
   pending = new Set();
-  /** For each edit of this generation, the changes that take it back. @type {Change[][]} */
-  #undos = [];
-  #generation = -1;
   #jar;
   #scene;
+  #deeds;
 
-  /**
-   * @param {Jar} jar
-   * @param {Scene} scene
-   */
-  constructor(jar, scene) {
+  /** @param {App} app */
+  constructor({ jar, scene, deeds }) {
     super();
     this.#jar = jar;
     this.#scene = scene;
-    jar.on("frame", () => jar.replica.generation !== this.#generation && this.#forget());
-    jar.on("status", () => this.#forget());
-    jar.on("log", (entries) => entries.some(({ undo }) => undo) && this.#forget());
+    this.#deeds = deeds;
   }
 
   /** Why cells cannot be changed now, or null. */
@@ -48,19 +41,16 @@ export class Edits extends Emitter {
     return this.#scene.held ? t("forbidden.held") : this.#jar.forbids("set");
   }
 
-  get canUndo() {
-    return this.#undos.length > 0;
-  }
-
   /** @param {Point} cell */
   toggle({ x, y }) {
-    const alive = !this.#expectation()([x, y]);
-    return this.#apply([{ cells: [[x, y]], alive }], { type: "toggle", x, y });
+    return this.#deeds.next(() =>
+      this.send({ type: "toggle", x, y }, [{ cells: [[x, y]], alive: !this.#expectation()([x, y]) }]),
+    );
   }
 
-  /** @param {...Change} changes made in this order, and undone as one */
-  set(...changes) {
-    return this.#apply(changes.filter(({ cells }) => cells.length > 0));
+  /** @param {Change} change */
+  set(change) {
+    return this.#deeds.next(() => this.send({ type: "set", ...change }, [change]));
   }
 
   /**
@@ -68,65 +58,67 @@ export class Edits extends Emitter {
    * @param {Point} origin
    * @param {string} [name] by which the log knows it
    */
-  async stamp(grid, origin, name) {
-    const shape = this.#jar.status;
-    if (grid.population() > MOST_CELLS) throw blocked(t("ghost.tooLarge"));
-    if (!shape || (shape.edge !== "torus" && !covers(whole(shape), { ...whole(grid), x: origin.x, y: origin.y }))) {
-      throw blocked(this.obstacle ?? t("ghost.overEdge"));
-    }
-    /** @type {(cell: Cell) => Cell} */
-    const wrap = ([x, y]) => [modulo(x, shape.width), modulo(y, shape.height)];
-    const [x, y] = wrap([origin.x, origin.y]);
-    const cells = cellsAt(grid, origin).map(wrap);
-    await this.#apply([{ cells, alive: true }], { type: "stamp", pattern: writeRle(grid, null, name), x, y });
-  }
-
-  async undo() {
-    // Taken off at once, so that a second press undoes the edit before it.
-    const undos = this.#undos;
-    const changes = undos.pop();
-    if (!changes) throw blocked(t("undo.nothing"));
-    await this.#send(changes).catch((refusal) => {
-      undos.push(changes);
-      this.emit("change");
-      throw refusal;
+  stamp(grid, origin, name) {
+    return this.#deeds.next(() => {
+      const corner = this.cornerOf({ ...whole(grid), x: origin.x, y: origin.y });
+      const command = { type: "stamp", pattern: writeRle(grid, null, name), ...corner };
+      return this.send(command, [{ cells: cellsAt(grid, origin), alive: true }]);
     });
   }
 
   /**
-   * @param {Change[]} changes
-   * @param {{type: string} & Record<string, unknown>} [command] that makes the one change, where `set` should not
+   * A rectangle's corner as a command takes it. Throws a `Refusal` where it hangs over a dead edge.
+   * @param {Rect} box
    */
-  async #apply(changes, command) {
-    const touched = changes.flatMap(({ cells }) => cells);
-    const expected = this.#expectation();
-    const before = [true, false].map((alive) => ({
-      alive,
-      cells: touched.filter((cell) => expected(cell) === alive),
-    }));
-    const { generation } = this.#jar.replica;
-    await this.#send(changes, command);
-    if (this.#jar.status?.running || generation !== this.#jar.replica.generation || touched.length === 0) return;
-    this.#generation = generation;
-    this.#undos = [...this.#undos, before.filter(({ cells }) => cells.length > 0)].slice(-MOST_UNDOS);
-    this.emit("change");
+  cornerOf(box) {
+    const { shape } = this.#jar.replica;
+    if (shape.edge !== "torus" && !covers(whole(shape), box)) throw blocked(this.obstacle ?? t("ghost.overEdge"));
+    const [x, y] = this.wrap([box.x, box.y]);
+    return { x, y };
   }
 
+  /** @type {(cell: Cell) => Cell} */
+  wrap = ([x, y]) => [modulo(x, this.#jar.replica.shape.width), modulo(y, this.#jar.replica.shape.height)];
+
   /**
-   * @param {Change[]} changes
-   * @param {{type: string} & Record<string, unknown>} [command]
+   * Gives an edit's command, in the course of a gesture. Rejects with a `Refusal`.
+   * @param {Command} command
+   * @param {Change[] | null} changes that it makes, or null where they are not known
+   * @param {Options} [options]
    */
-  async #send(changes, command) {
-    const message = this.obstacle ?? (changes.some(({ cells }) => cells.length > MOST_CELLS) && t("edit.tooMany"));
-    if (message) throw blocked(message);
-    for (const change of changes) this.pending.add(change);
+  async send(command, changes, { isUndo = false, onUndone } = {}) {
+    const { obstacle } = this;
+    if (obstacle) throw blocked(obstacle);
+    const jar = this.#jar;
+    const { generation } = jar.replica;
+    const effect = changes && !jar.status?.running ? this.#effectOf(changes) : undefined;
+    const shown = (changes ?? []).map(({ cells, alive }) => ({ cells: cells.map(this.wrap), alive }));
+    for (const change of shown) this.pending.add(change);
     this.emit("change");
     try {
-      await Promise.all(changes.map((change) => this.#jar.command(command ?? { type: "set", ...change })));
+      const ack = await this.#deeds.give(command);
+      const cells = ack.generation === generation ? effect : undefined;
+      // Whoever may not turn back time has no other way back than cell by cell.
+      if (!isUndo && (cells || !jar.forbids("restore"))) this.#deeds.note(ack, { kind: "edit", cells, onUndone });
+      return ack;
     } finally {
-      for (const change of changes) this.pending.delete(change);
+      for (const change of shown) this.pending.delete(change);
       this.emit("change");
     }
+  }
+
+  /** @param {Change[]} changes */
+  #effectOf(changes) {
+    const { view, shape } = this.#jar.replica;
+    const isSeen = (/** @type {Cell} */ [x, y]) => contains(view, { x, y });
+    if (!changes.every(({ cells }) => cells.map(this.wrap).every(isSeen))) return;
+    const expected = this.#expectation();
+    const [born, died] = [true, false].map((alive) =>
+      changes
+        .flatMap((change) => (change.alive === alive ? change.cells : []))
+        .filter((cell) => expected(cell) !== alive),
+    );
+    return { born, died, colour: this.#jar.ownColour, width: shape.width, height: shape.height };
   }
 
   /**
@@ -136,12 +128,9 @@ export class Edits extends Emitter {
   #expectation() {
     const { picture } = this.#scene;
     const wanted = new Map([...this.pending].flatMap(({ cells, alive }) => cells.map((cell) => [String(cell), alive])));
-    return ([x, y]) => wanted.get(`${x},${y}`) ?? (picture !== null && isAlive(picture, { x, y }));
-  }
-
-  #forget() {
-    const had = this.canUndo;
-    this.#undos = [];
-    if (had) this.emit("change");
+    return (cell) => {
+      const [x, y] = this.wrap(cell);
+      return wanted.get(`${x},${y}`) ?? (picture !== null && isAlive(picture, { x, y }));
+    };
   }
 }

@@ -1,12 +1,18 @@
 /** Mouse, pen and fingers on the glass. */
 
+import { contains } from "../base/geometry.js";
+
 /** @import { App } from "../app.js" */
 /** @import { Point } from "../base/geometry.js" */
+
+/** @typedef {"tool" | "pan" | "aim" | "drop"} Kind the last two are what a press does with a ghost */
 
 /** In CSS pixels: a press that wanders less is still a click, even where that crosses into the next cell. */
 const SLOP = { mouse: 3, touch: 8 };
 /** A flick must go further, so that a hasty tap is still a spark. */
 const LEAST_FLICK = 16;
+/** A press this soon after a release, and this near to it, is the second half of a double click or tap. */
+const DOUBLE = { ms: 500, mouse: 5, touch: 24 };
 const WHEEL_ZOOM = 0.002;
 /** A trackpad's pinch arrives as a wheel event with Ctrl held, in much smaller steps. */
 const PINCH_ZOOM = 0.01;
@@ -17,26 +23,65 @@ export function mountGestures({ glass, camera, coverage, editor }) {
   const { canvas } = glass;
   /** @type {Map<number, Point>} */
   const pointers = new Map();
-  /** @type {{kind: "tool" | "pan" | "ghost", start: Point, dragging: boolean} | null} */
+  /** `ghostWas` is where the ghost hovered before. @type {{kind: Kind, start: Point, dragging: boolean, ghostWas?: Point} | null} */
   let gesture = null;
+  /** The last release anywhere on the page, unless it was a tool's. @type {PointerEvent | null} */
+  let otherRelease = null;
 
-  /** @param {PointerEvent} event */
-  function kindOf(event) {
-    if (pointers.size > 1 || event.button !== 0) return "pan";
-    if (editor.ghost) return "ghost";
-    if (editor.tool === "sign") return "tool";
-    return editor.tool === "hand" || coverage.far ? "pan" : "tool";
+  /**
+   * The first click dropped a ghost, zoomed in, or pressed a key that has since gone. The second must not edit.
+   * @param {PointerEvent} event
+   */
+  function isAftermath(event) {
+    const reach = DOUBLE[event.pointerType === "touch" ? "touch" : "mouse"];
+    return (
+      otherRelease && event.timeStamp - otherRelease.timeStamp < DOUBLE.ms && distance(event, otherRelease) < reach
+    );
+  }
+  addEventListener(
+    "pointerup",
+    (event) => {
+      const isAiming = gesture?.kind === "tool" || gesture?.kind === "aim" || gesture?.dragging;
+      otherRelease = isAiming ? null : event;
+    },
+    true,
+  );
+
+  /**
+   * @param {PointerEvent} event
+   * @param {Point} cell
+   * @returns {Kind}
+   */
+  function kindOf(event, cell) {
+    const { ghost, tool } = editor;
+    if (pointers.size > 1 || event.button !== 0 || isAftermath(event)) return "pan";
+    // A finger hides what is under it, so it only moves the ghost, and the Drop key does the rest.
+    if (ghost) return event.pointerType === "touch" || (ghost.pinned && !contains(ghost.box, cell)) ? "aim" : "drop";
+    if (tool === "sign") return "tool";
+    return tool === "hand" || coverage.far || editor.tooFine ? "pan" : "tool";
   }
 
   canvas.addEventListener("pointerdown", (event) => {
     const start = glass.pixelOf(event);
+    const cell = camera.cellAt(start);
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, start);
     editor.cancel();
-    gesture = { kind: kindOf(event), start, dragging: pointers.size > 1 || event.button !== 0 };
-    if (!gesture.dragging) editor.aimAt(camera.cellAt(start));
-    if (gesture.kind === "tool") editor.press();
+    // The first finger of a pinch may have dragged it.
+    if (gesture?.ghostWas) editor.ghost?.moveTo(gesture.ghostWas);
+    const dragging = pointers.size > 1 || event.button !== 0;
+    const kind = kindOf(event, cell);
+    gesture = { kind, start, dragging, ghostWas: kind === "aim" ? editor.ghost?.at : undefined };
+    if (!dragging && (!editor.ghost || kind === "drop")) editor.aimAt(cell);
+    if (kind === "tool") editor.press();
   });
+
+  /** @param {PointerEvent} event */
+  function carryGhost(event) {
+    if (!editor.ghost) return;
+    editor.ghost.pinned = false;
+    editor.ghost.moveTo(camera.cellAt(glass.pixelOf(event)));
+  }
 
   canvas.addEventListener("pointermove", (event) => {
     const pixel = glass.pixelOf(event);
@@ -53,6 +98,7 @@ export function mountGestures({ glass, camera, coverage, editor }) {
     if (!gesture.dragging) return;
     pointers.set(event.pointerId, pixel);
     if (gesture.kind === "pan") return pan(event.pointerId, last, pixel);
+    if (gesture.kind !== "tool") return carryGhost(event);
     // A quick curve arrives as one event with its path folded inside.
     for (const part of event.getCoalescedEvents?.() ?? []) editor.aimAt(camera.cellAt(glass.pixelOf(part)));
     editor.aimAt(camera.cellAt(pixel));
@@ -77,9 +123,9 @@ export function mountGestures({ glass, camera, coverage, editor }) {
     const { kind, dragging, start } = gesture;
     gesture = null;
     if (kind === "tool") editor.release();
-    // A finger hides what is under it, so it only moves the ghost, and the Drop key does the rest.
-    else if (kind === "ghost" && event.pointerType !== "touch") editor.drop();
-    else if (kind === "pan" && !dragging && coverage.far) camera.zoomBy(4, start);
+    else if (kind === "aim") carryGhost(event);
+    else if (kind === "drop") editor.ghost?.drop();
+    else if (!dragging && (coverage.far || editor.tooFine)) camera.zoomBy(4, start);
   });
 
   canvas.addEventListener("pointercancel", (event) => {
@@ -99,7 +145,7 @@ export function mountGestures({ glass, camera, coverage, editor }) {
       const pixel = glass.pixelOf(event);
       const strength = event.ctrlKey && Math.abs(pixels) < 50 ? PINCH_ZOOM : WHEEL_ZOOM;
       camera.zoomBy(Math.exp(-pixels * strength), pixel);
-      editor.aimAt(camera.cellAt(pixel));
+      if (!editor.ghost) editor.aimAt(camera.cellAt(pixel));
     },
     { passive: false },
   );

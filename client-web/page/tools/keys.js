@@ -34,7 +34,15 @@ const CONTROLS = {
 const WORDLESS = "[type=checkbox], [type=radio], [type=range]";
 
 /** Keys that switch something to and fro, and so do it once however long they are held. */
-const SWITCHES = ["f", "m", "c"];
+const SWITCHES = ["f", "m", "c", "o", "r", "j", "Delete", "Backspace"];
+/** Keys that repeat no faster than the jar answers, so that they end when they are let go. */
+const PACED = ["z", "n"];
+/** Keys that move the selected cells for as long as they are held. The jar hears of it when they are let go. */
+const MOVES = ["<", ">", "x", "y", "Shift", "Escape", ...Object.keys(ARROWS)];
+/** With Shift, an arrow takes a ghost this far. */
+const LONG_NUDGE = 10;
+/** In CSS pixels: where cells are too small to edit, the cursor zooms in to this. */
+const CURSOR_CELL = 8;
 
 const WITHOUT_GLASS = ["Enter", " ", "+", "=", "-"];
 
@@ -48,9 +56,20 @@ export function isTyping({ target }) {
 
 /** @param {App} app */
 export function mountKeys(app) {
-  const { editor, camera, scene, drawers, glass } = app;
+  const { editor, edits, deeds, camera, scene, drawers, glass } = app;
 
   let shiftDragging = false;
+  /** What a click left the focus on. Unlike a control that was reached by keyboard, it has no claim on the keys. */
+  let clicked = /** @type {Element | null} */ (null);
+  addEventListener("click", ({ detail, target }) => {
+    if (detail === 0 || (target instanceof Element && target.closest("dialog"))) return;
+    const { activeElement } = document;
+    // A question gives the focus back to the key that raised it.
+    clicked = activeElement?.closest("dialog") && target instanceof Element ? target.closest("button") : activeElement;
+  });
+  addEventListener("keydown", ({ key }) => {
+    if (key === "Tab" && !document.querySelector("dialog[open]")) clicked = null;
+  });
 
   /** @type {Record<string, () => unknown>} */
   const actions = {
@@ -62,6 +81,12 @@ export function mountKeys(app) {
     x: () => editor.turn("flipX"),
     y: () => editor.turn("flipY"),
     b: () => attempt(import("../glass/history.js").then(({ stepBack }) => stepBack(app))),
+    r: () => attempt(deeds.reset()),
+    n: () => attempt(deeds.step(deeds.stride)),
+    j: () => drawers.open("time").then(() => document.getElementById("go-to")?.focus()),
+    ".": () => editor.use(({ advanceInHand }) => advanceInHand(app)),
+    ",": () => editor.ghost && editor.use(() => editor.ghost?.retreat()),
+    o: () => editor.ghost?.nextMode(),
     l: () => scene.goLive(),
     d: () => draw(),
     g: () => goToNewestSign(),
@@ -76,19 +101,34 @@ export function mountKeys(app) {
 
   /** @param {[number, number]} step */
   function moveCursor([dx, dy]) {
-    const from = editor.ghost?.at ?? cursor();
+    const from = cursor();
     const { x, y } = from ? { x: from.x + dx, y: from.y + dy } : camera.centre;
     const cell = {
       x: clamp(Math.floor(x), 0, camera.jar.width - 1),
       y: clamp(Math.floor(y), 0, camera.jar.height - 1),
     };
     editor.aimAt(cell, true);
-    if (!contains(camera.visible, cell)) camera.goTo(cell);
+    if (editor.tooFine) camera.reveal(cell, CURSOR_CELL);
+    else if (!contains(camera.visible, cell)) camera.goTo(cell);
+  }
+
+  /** @param {KeyboardEvent} event */
+  function arrow({ key, shiftKey }) {
+    const [dx, dy] = ARROWS[key];
+    glass.canvas.focus();
+    if (editor.ghost) return editor.nudge(shiftKey ? [dx * LONG_NUDGE, dy * LONG_NUDGE] : [dx, dy]);
+    if (editor.selection && !shiftKey && !editor.pressed && !edits.obstacle) return editor.nudge([dx, dy]);
+    // Shift drags, as a held mouse button does.
+    if (shiftKey && !editor.pressed) {
+      editor.press();
+      shiftDragging = true;
+    }
+    moveCursor([dx, dy]);
   }
 
   function draw() {
-    if (editor.ghost) return editor.drop();
-    if (!cursor()) return moveCursor([0, 0]);
+    if (editor.ghost) return editor.ghost.drop();
+    if (!cursor() || editor.tooFine) return moveCursor([0, 0]);
     editor.press();
     editor.release();
   }
@@ -106,31 +146,27 @@ export function mountKeys(app) {
    */
   function actionFor(event) {
     const target = /** @type {Element} */ (event.target);
-    const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+    const key = keyOf(event);
     if (key === "Escape") return target.closest("dialog") ? undefined : backOut;
     if (isTyping(event)) return;
     // Behind a wide drawer nothing may be changed unseen, but a key that is still on show keeps its shortcut.
     if (drawers.hidesGlass && !(WITHOUT_GLASS.includes(key) && byId("run").offsetParent) && key !== "?") return;
+    const isMouseFocus = target === clicked && !(drawers.hidesGlass && target.closest("#drawer"));
+    const free = target === document.body || target === glass.canvas || isMouseFocus;
+    if (event.repeat && PACED.includes(key) && deeds.busy) return () => {};
     // AltGr, which many layouts need for brackets, reports as Ctrl and Alt together.
     if ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph")) {
       if (event.altKey || event.shiftKey) return;
-      if (key === "a" && target === glass.canvas) return () => editor.select(whole(camera.jar));
+      if (key === "a" && free) return () => editor.select(whole(camera.jar));
       return key === "z" ? () => byId("undo").click() : undefined;
     }
-    const free = target === document.body || target === glass.canvas;
-    if (!free && (key === "Enter" || key === " " || (key in ARROWS && target.closest("#drawer, input")))) return;
     if (key in ARROWS) {
-      return () => {
-        glass.canvas.focus();
-        // Shift drags, as a held mouse button does.
-        if (event.shiftKey && !editor.pressed) {
-          editor.press();
-          shiftDragging = true;
-        }
-        moveCursor(ARROWS[key]);
-      };
+      const isInHand = free && (editor.ghost || editor.selection);
+      const isTaken = target.closest("input:not([type=checkbox])") || (target.closest("#drawer, input") && !isInHand);
+      return isTaken ? undefined : () => arrow(event);
     }
-    if (event.repeat && SWITCHES.includes(key)) return;
+    if (!free && (key === "Enter" || key === " ")) return;
+    if (event.repeat && (SWITCHES.includes(key) || key === "Enter")) return () => {};
     if (key === "Enter" && (editor.ghost || editor.sign)) return draw;
     return key in CONTROLS ? () => byId(CONTROLS[key]).click() : actions[key];
   }
@@ -140,13 +176,26 @@ export function mountKeys(app) {
     const action = event.defaultPrevented || !event.key ? undefined : actionFor(event);
     if (!action) return;
     event.preventDefault();
-    action();
+    if (!editor.moved || MOVES.includes(keyOf(event))) return action();
+    // Whatever comes next comes after the move.
+    editor.settle();
+    editor.use(action);
   });
 
   function endShiftDrag() {
     if (shiftDragging && editor.pressed) editor.release();
     shiftDragging = false;
   }
-  document.addEventListener("keyup", ({ key }) => key === "Shift" && endShiftDrag());
-  addEventListener("blur", endShiftDrag);
+  document.addEventListener("keyup", ({ key }) =>
+    key === "Shift" && shiftDragging ? endShiftDrag() : editor.settle(),
+  );
+  addEventListener("blur", () => {
+    endShiftDrag();
+    editor.settle();
+  });
+}
+
+/** @param {KeyboardEvent} event */
+function keyOf({ key }) {
+  return key.length === 1 ? key.toLowerCase() : key;
 }

@@ -79,4 +79,5 @@ export function mountLabels({ jar, scene, camera, coverage, editor }) {
   }
   editor.on(["aim", "change"], restart);
   camera.on("move", restart);
+  restart();
 }

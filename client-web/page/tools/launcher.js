@@ -4,11 +4,10 @@ import { contains, whole } from "../base/geometry.js";
 import { aimed } from "../patterns/favourites.js";
 import { chooseSpark, clearestPlace, placeAbout } from "../patterns/spark.js";
 
+/** @import { App } from "../app.js" */
 /** @import { Point } from "../base/geometry.js" */
-/** @import { Picture, Scene } from "../glass/scene.js" */
-/** @import { Jar } from "../link/jar.js" */
+/** @import { Picture } from "../glass/scene.js" */
 /** @import { Favourite } from "../patterns/favourites.js" */
-/** @import { Edits } from "./edits.js" */
 
 /** A tap this soon after the last, and this many cells from it, is a double click or a held key. */
 const REPEAT = { ms: 450, cells: 4 };
@@ -20,16 +19,14 @@ export class Launcher {
   #jar;
   #scene;
   #edits;
+  #deeds;
 
-  /**
-   * @param {Jar} jar
-   * @param {Scene} scene
-   * @param {Edits} edits
-   */
-  constructor(jar, scene, edits) {
+  /** @param {App} app */
+  constructor({ jar, scene, edits, deeds }) {
     this.#jar = jar;
     this.#scene = scene;
     this.#edits = edits;
+    this.#deeds = deeds;
   }
 
   /**
@@ -62,7 +59,7 @@ export class Launcher {
     const { grid, box } =
       name === "spark" ? chooseSpark(picture, cell, { mostCells }) : this.#place(name, cell, picture);
     await this.#edits.stamp(grid, box, name);
-    if (jar.status?.rested && !jar.status.running) await jar.command({ type: "start" });
+    if (jar.status?.rested && !jar.status.running) await this.#deeds.give({ type: "start" });
   }
 
   /**

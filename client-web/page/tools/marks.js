@@ -3,7 +3,7 @@
 import { animate } from "../base/animation.js";
 import { knownColour } from "../base/colour.js";
 import { context2d } from "../base/dom.js";
-import { contains, intersect, whole } from "../base/geometry.js";
+import { contains, copiesOf, intersect, whole } from "../base/geometry.js";
 import { palette, paletteEvents } from "../glass/palette.js";
 import { Raster } from "../glass/raster.js";
 
@@ -85,21 +85,41 @@ export function mountMarks({ glass, scene, camera, editor, edits, sketches }) {
     context.restore();
   }
 
+  /**
+   * Draws something wherever it shows in the jar.
+   * @param {Rect} box
+   * @param {(copy: Rect) => void} paint
+   */
+  function aroundTheSeam(box, paint) {
+    const shape = scene.picture?.shape;
+    const copies = shape ? copiesOf(box, shape) : [box];
+    context.save();
+    if (copies.length > 1) {
+      context.beginPath();
+      context.rect(...camera.pixelsOf(whole(camera.jar)));
+      context.clip();
+    }
+    for (const copy of copies) paint(copy);
+    context.restore();
+  }
+
   /** @param {{grid: Grid, box: Rect, heading?: Point | null}} pattern */
   function drawInHand({ grid, box, heading }) {
     const { own } = palette();
     if (rastered !== grid) raster.paintWhole(grid, GHOST_PIXELS, [own]);
     rastered = grid;
-    outline(box, { colour: own, weight: 1, dashed: true, tint: 0.1 });
     context.imageSmoothingEnabled = camera.scale < 1;
-    context.globalAlpha = 0.85;
-    context.drawImage(raster.canvas, ...camera.pixelsOf(box));
-    context.globalAlpha = 1;
+    aroundTheSeam(box, (copy) => {
+      outline(copy, { colour: own, weight: 1, dashed: true, tint: 0.1 });
+      context.globalAlpha = 0.85;
+      context.drawImage(raster.canvas, ...camera.pixelsOf(copy));
+      context.globalAlpha = 1;
+    });
     if (heading) drawHeading(box, heading);
   }
 
   function draw() {
-    const { stroke, selection, inHand, aim, aimedByKeys, tool } = editor;
+    const { stroke, moved, inHand, aim, aimedByKeys, tool } = editor;
     const { own, mark, hands } = palette();
     context.clearRect(0, 0, camera.width, camera.height);
     for (const sketch of scene.held ? [] : sketches.others) {
@@ -109,9 +129,12 @@ export function mountMarks({ glass, scene, camera, editor, edits, sketches }) {
     }
     for (const { cells, alive } of edits.pending) drawUnconfirmed(cells, alive, own);
     if (stroke) drawUnconfirmed(stroke.cells.values(), stroke.alive, own);
-    if (selection) outline(selection, { colour: mark, weight: 2, dashed: true, tint: 0.12 });
-    if (inHand) {
-      drawInHand(inHand);
+    const selection = moved?.box ?? editor.selection;
+    if (selection)
+      aroundTheSeam(selection, (copy) => outline(copy, { colour: mark, weight: 2, dashed: true, tint: 0.12 }));
+    const floating = moved ?? inHand;
+    if (floating) {
+      drawInHand(floating);
     } else if (aim && contains(whole(camera.jar), aim) && (aimedByKeys || tool !== "hand")) {
       outline({ ...aim, width: 1, height: 1 }, { colour: own, weight: aimedByKeys ? 3 : 1 });
     }

@@ -1,15 +1,11 @@
 /** The tool keys on the machine, and the bar that appears on the glass for a ghost, a selection or a sign. */
 
-import { byId, fill, h, key } from "../base/dom.js";
+import { byId, fill, key } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
 import { t } from "../lang/index.js";
-import { attempt, notify, refuse } from "../machine/notices.js";
+import { attempt, refuse } from "../machine/notices.js";
 import { SIGNS } from "../machine/signs.js";
 import { FAVOURITES } from "../patterns/favourites.js";
-import { describe, identify } from "../patterns/identify.js";
-import { writeRle } from "../patterns/rle.js";
-import { copySelection } from "./clipboard.js";
-import { load } from "./intake.js";
 
 /** @import { App } from "../app.js" */
 
@@ -17,9 +13,10 @@ const TOOLS = /** @type {const} */ (["spark", ...FAVOURITES, "pen", "eraser", "s
 
 /** @param {App} app */
 export function mountToolbar(app) {
-  const { editor, edits, camera, scene, jar, glass } = app;
+  const { editor, deeds, camera, jar, glass } = app;
   const bar = byId("hand-bar");
   let showing = "";
+  let shownGhost = editor.ghost;
 
   for (const tool of TOOLS) byId(`tool-${tool}`).onclick = () => editor.choose(tool);
   byId("pick-sign").onclick = () => {
@@ -28,50 +25,11 @@ export function mountToolbar(app) {
     else if (editor.sign) editor.dismiss();
     else editor.pickUpSign(SIGNS[0]);
   };
-  byId("undo").onclick = () => attempt(edits.undo());
+  byId("undo").onclick = () => attempt(deeds.undo());
   byId("zoom-in").onclick = () => camera.zoomBy(2);
   byId("zoom-out").onclick = () => camera.zoomBy(0.5);
   byId("fit").onclick = () => (camera.framing === "whole" ? camera.fill() : camera.fit());
-  edits.on("change", () => byId("undo").setAttribute("aria-disabled", String(!edits.canUndo)));
-
-  /** @type {(label: string, icon: string, action: () => unknown) => HTMLElement} */
-  const small = (label, icon, action) => key(t(label), action, { icon, iconOnly: true });
-  const turns = () => [
-    small("turn.right", "rotate", () => editor.turn("right")),
-    small("turn.flipX", "flip-x", () => editor.turn("flipX")),
-    small("turn.flipY", "flip-y", () => editor.turn("flipY")),
-  ];
-
-  async function nameSelection() {
-    const grid = editor.selected();
-    if (!grid || !scene.picture) return;
-    const identity = await identify(grid, scene.picture.shape.rule, jar.key);
-    notify([identity.name, describe(identity)].filter(Boolean).join(": "), { lasting: true });
-  }
-
-  /** @type {(command: string, control: HTMLElement) => HTMLElement} */
-  const dimmedWithout = (command, control) => Object.assign(control, { ariaDisabled: jar.forbids(command) && "true" });
-  const replace = () => editor.ghost && attempt(load(app, writeRle(editor.ghost.grid)));
-  const ghostKeys = () => [
-    h("bdi", { class: "bar-title" }, editor.ghost?.name ?? t("ghost.unnamed")),
-    ...turns(),
-    ...(editor.ghost?.tooLarge
-      ? [dimmedWithout("load", key(t("ghost.replace"), replace, { primary: true }))]
-      : [
-          dimmedWithout(
-            "stamp",
-            key(t("ghost.drop"), () => editor.drop(), { primary: true }),
-          ),
-          dimmedWithout("load", small("ghost.replace", "jar", replace)),
-        ]),
-  ];
-  const selectionKeys = () => [
-    small("selection.copy", "copy", () => copySelection(app, false)),
-    small("selection.cut", "cut", () => copySelection(app, true)),
-    ...turns(),
-    small("selection.identify", "magnifier", () => attempt(nameSelection())),
-    small("selection.save", "save", () => app.drawers.open("save")),
-  ];
+  deeds.on("change", () => byId("undo").setAttribute("aria-disabled", String(deeds.done.length === 0)));
 
   const signKeys = () =>
     SIGNS.map((sign) => {
@@ -86,19 +44,37 @@ export function mountToolbar(app) {
   function render() {
     byId("pick-sign").setAttribute("aria-pressed", String(editor.sign !== null));
     for (const tool of TOOLS) byId(`tool-${tool}`).setAttribute("aria-pressed", String(editor.tool === tool));
-    const { ghost } = editor;
-    const forGhost = ghost && String([ghost.name, ghost.tooLarge, jar.forbids("stamp"), jar.forbids("load")]);
-    const wanted = forGhost ?? editor.sign ?? (editor.selection && !editor.pressed ? "selection" : "");
-    if (wanted === showing) return;
-    showing = wanted;
-    if (bar.contains(document.activeElement)) glass.canvas.focus();
-    bar.hidden = !wanted;
-    bar.classList.toggle("signs", editor.sign !== null);
+    const { ghost, sign } = editor;
+    const forbidden = [jar.forbids("stamp"), jar.forbids("load")];
+    const kind = ghost ? "ghost" : sign ? "sign" : editor.selection && !editor.pressed ? "selection" : "";
+    const wanted = kind && String([kind, sign, ghost?.tooLarge, ghost?.name, ghost?.phase, ghost?.mode, forbidden]);
+    if (wanted === showing && ghost === shownGhost) return;
+    [showing, shownGhost] = [wanted, ghost];
+    if (!kind) return show(kind, []);
+    if (sign) return show(kind, signKeys());
+    editor.use(({ ghostKeys, selectionKeys }) => {
+      if (wanted === showing && ghost === shownGhost) show(kind, ghost ? ghostKeys(app, ghost) : selectionKeys(app));
+    });
+  }
+
+  /**
+   * @param {string} kind
+   * @param {HTMLElement[]} keys
+   */
+  function show(kind, keys) {
+    const focused = [...bar.children].indexOf(/** @type {Element} */ (document.activeElement));
+    // A key that changes its own label keeps the keyboard's focus.
+    const keepsFocus = kind === bar.dataset.kind && bar.querySelector(":focus-visible");
+    bar.dataset.kind = kind;
+    bar.hidden = !kind;
+    bar.classList.toggle("signs", kind === "sign");
     fill(
       bar,
-      ...(editor.ghost ? ghostKeys() : editor.sign ? signKeys() : selectionKeys()),
-      small("common.cancel", "close", () => editor.dismiss()),
+      ...keys,
+      key(t("common.cancel"), () => editor.dismiss(), { icon: "close", iconOnly: true }),
     );
+    const heir = keepsFocus && bar.children[focused];
+    if (focused >= 0) (heir instanceof HTMLElement ? heir : glass.canvas).focus();
   }
   editor.on("change", render);
   jar.on(["status", "you", "link"], render);

@@ -43,6 +43,28 @@ export async function press(scope, name) {
   await key.click({ force: (await key.getAttribute("aria-disabled")) === "true" });
 }
 
+/** Presses keys one after another, given as `a ArrowUp Control+z`. */
+export async function type(page, keys) {
+  for (const key of keys.split(" ")) await page.keyboard.press(key);
+}
+
+/** Waits until the jar has answered all that a visitor did, and the page shows it. */
+export function settled(page) {
+  return eventually(() => page.evaluate(() => !app.deeds.busy && !app.editor.moved));
+}
+
+/** Drops a file on the page, outside the glass. */
+export function dropFile(page, name, content) {
+  return page.evaluate(
+    ([fileName, bytes]) => {
+      const dataTransfer = new DataTransfer();
+      dataTransfer.items.add(new File([Uint8Array.from(bytes)], fileName));
+      document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true, cancelable: true }));
+    },
+    [name, [...Buffer.from(content)]],
+  );
+}
+
 /** Opens a drawer by its name in `drawers/index.js`, and gives its body once that is filled. */
 export async function openDrawer(page, name) {
   if (await page.locator("#drawer-close").isVisible()) await page.click("#drawer-close");

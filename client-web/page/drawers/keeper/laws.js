@@ -3,6 +3,7 @@
 import { field, h, hint, row, section, setText } from "../../base/dom.js";
 import { t } from "../../lang/index.js";
 import { markForbidden } from "../../machine/controls.js";
+import { Draft } from "../../machine/draft.js";
 import { attempt } from "../../machine/notices.js";
 import { ruleSwitches } from "../../machine/rule-switches.js";
 import { form } from "../form.js";
@@ -29,27 +30,34 @@ const SETTINGS = /** @type {const} */ ([
 ]);
 
 /**
- * @param {import("../../link/jar.js").Jar} jar
+ * @param {import("../../app.js").App} app
  * @param {AbortSignal} closed
  */
-export function lawsSection(jar, closed) {
+export function lawsSection({ jar, deeds }, closed) {
   const forbidden = hint();
   const rule = h("input", { required: true, autocapitalize: "characters", spellcheck: "false" });
   const options = Object.entries(KNOWN_RULES).map(([value, name]) => h("option", { value }, name));
   const known = h("select", {}, h("option", { value: "", disabled: true }, t("keeper.otherRule")), ...options);
+  const draft = new Draft(rule, show);
   const switches = ruleSwitches(propose);
   const apply = h("button", { class: "key" }, t("keeper.applyRule"));
   const selects = SETTINGS.map(([setting, values]) => {
     const select = choices(`keeper.${setting}`, [...values]);
-    select.onchange = () => attempt(jar.command({ type: "configure", [setting]: select.value })).then(render);
+    select.onchange = () => attempt(deeds.configure({ [setting]: select.value })).then(render);
     return { setting, select };
   });
 
   /**
-   * Shows a rule in all three controls. Everyone's jar changes only when it is applied.
+   * Everyone's jar changes only when the rule is applied.
    * @param {string} text
    */
   function propose(text) {
+    draft.typed = true;
+    show(text);
+  }
+
+  /** @param {string} text a rule, for all three controls */
+  function show(text) {
     const spelt = text.trim().toUpperCase();
     rule.value = text;
     known.value = Object.hasOwn(KNOWN_RULES, spelt) ? spelt : "";
@@ -58,7 +66,6 @@ export function lawsSection(jar, closed) {
   rule.oninput = () => propose(rule.value);
   known.onchange = () => propose(known.value);
 
-  let inForce = "";
   function render() {
     const { status } = jar;
     const why = jar.forbids("configure");
@@ -69,14 +76,16 @@ export function lawsSection(jar, closed) {
       showChoice(select, status[setting]);
       markForbidden(select, why);
     }
-    // Only a new rule may overwrite what is being typed.
-    if (status.rule !== inForce) propose(status.rule);
-    inForce = status.rule;
+    draft.follow(status.rule);
   }
   jar.on(["status", "link", "you"], render, closed);
   render();
 
-  const applyRule = () => jar.command({ type: "configure", rule: rule.value.trim() });
+  async function applyRule() {
+    const sent = rule.value;
+    await deeds.configure({ rule: sent.trim() });
+    if (rule.value === sent) draft.settle();
+  }
   return section(
     t("keeper.laws"),
     forbidden,

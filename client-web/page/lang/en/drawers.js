@@ -1,3 +1,4 @@
+import editor from "./editor.js";
 import jars from "./jars.js";
 import lessons from "./lessons.js";
 
@@ -56,7 +57,7 @@ export default {
   "setup.initialize": "Initialize",
   "setup.matrixHint":
     "Rows of 0 (dead) and 1 (alive), which may be short or empty. It stops the jar, and goes in the top-left corner.",
-  "matrix.notJson": "That is not JSON: {cause}",
+  "matrix.notJson": "That is not JSON. A matrix looks like [[0,1],[1,0]].",
   "matrix.notRows": "A matrix is a list of rows, such as [[0,1],[1,0]].",
   "matrix.badValue": "Row {row}, column {column} is neither 0 nor 1.",
   "time.timeline": "Population over time",
@@ -130,7 +131,7 @@ export default {
   "keys.rotate": "Rotate",
   "keys.flip": "Flip",
   "keys.erase": "Empty the selection",
-  "keys.undo": "Undo my last edit",
+  "keys.undo": "Undo what I did last",
   "keys.clipboard": "Copy, cut, paste",
   "keys.escape": "Let go, or close",
   "keys.help": "This help",
@@ -201,6 +202,7 @@ export default {
   "find.hint": "Pick one to see where and when it appeared.",
   "find.none": "None yet. When something rare grows here by itself, its colour gets the credit.",
 
+  ...editor,
   ...jars,
   ...lessons,
 };

@@ -1,3 +1,4 @@
+import editor from "./editor.js";
 import jars from "./jars.js";
 import lessons from "./lessons.js";
 
@@ -56,7 +57,7 @@ export default {
   "setup.initialize": "İlk durumu yükle",
   "setup.matrixHint":
     "0 (ölü) ve 1 (canlı) satırları; kısa ya da boş olabilirler. Kavanozu durdurur ve sol üst köşeye yerleşir.",
-  "matrix.notJson": "Bu JSON değil: {cause}",
+  "matrix.notJson": "Bu JSON değil. Bir matris şöyle olur: [[0,1],[1,0]].",
   "matrix.notRows": "Matris bir satır listesidir, örneğin [[0,1],[1,0]].",
   "matrix.badValue": "{row}. satırın {column}. sütunu ne 0 ne de 1.",
   "time.timeline": "Zaman içinde nüfus",
@@ -130,7 +131,7 @@ export default {
   "keys.rotate": "Döndür",
   "keys.flip": "Çevir",
   "keys.erase": "Seçimi boşalt",
-  "keys.undo": "Son düzenlememi geri al",
+  "keys.undo": "Son yaptığımı geri al",
   "keys.clipboard": "Kopyala, kes, yapıştır",
   "keys.escape": "Bırak ya da kapat",
   "keys.help": "Bu yardım",
@@ -201,6 +202,7 @@ export default {
   "find.hint": "Nerede ve ne zaman belirdiğini görmek için birini seç.",
   "find.none": "Henüz yok. Burada kendiliğinden nadir bir şey oluşursa, onun renginin hanesine yazılır.",
 
+  ...editor,
   ...jars,
   ...lessons,
 };

@@ -1,0 +1,88 @@
+/** The English of the workbench, which is loaded with the drawers' text. */
+export default {
+  "turn.right": "Rotate",
+  "turn.flipX": "Flip left and right",
+  "turn.flipY": "Flip up and down",
+
+  "edit.tooMany": "That is too many cells for one edit. Select fewer.",
+  "edit.stopFirst": "The jar runs too fast for that. Stop it first.",
+
+  "selection.copy": "Copy",
+  "selection.cut": "Cut",
+  "selection.identify": "Identify",
+  "selection.save": "Save the selection",
+  "selection.noRoom": "There is no room for it there.",
+  "selection.erase": "Erase",
+
+  "ghost.unnamed": "Pattern",
+  "ghost.drop": "Drop",
+  "ghost.replace": "Replace all",
+  "ghost.none": "Pick up a pattern first.",
+  "ghost.advance": "Advance it one generation",
+  "ghost.diesOut": "It would die out in the next generation.",
+  "ghost.noEarlier": "It cannot go further back.",
+  "ghost.tooLargeToRun": "It is too large to advance in hand.",
+  "ghost.mode.or": "OR",
+  "ghost.mode.xor": "XOR",
+  "ghost.mode.copy": "COPY",
+  "ghost.mode.or.hint": "OR: it adds its cells to those beneath.",
+  "ghost.mode.xor.hint": "XOR: it flips the cells beneath its own.",
+  "ghost.mode.copy.hint": "COPY: it replaces all that is inside its frame.",
+  "ghost.replaceQuestion": "This wipes the whole jar, for everyone, and leaves only the pattern.",
+  "ghost.replaceAnswer": "Replace the cells",
+
+  "pattern.empty": "There are no live cells in it.",
+  "pattern.fileTooLarge": "That file is over 64 MiB.",
+  "pattern.beyondAnyJar": "That pattern is {width} × {height} cells, more than any jar holds.",
+  "pattern.otherRule": "This pattern is made for the rule {rule}, and the jar runs {current}.",
+  "pattern.otherWorld": "It asks for a jar of {width} × {height} cells with {edge}.",
+  "pattern.loadingChanges": "Loading it changes the jar, and replaces its cells, for everyone.",
+  "pattern.justPlace": "Just place the cells",
+  "pattern.loadForAll": "Load for everyone",
+  "pattern.doesNotFit": "This needs {width} × {height} cells, and the jar is smaller.",
+  "pattern.growQuestion": "Grow it to {width} × {height}, for everyone?",
+  "pattern.grow": "Grow the jar",
+  "pattern.beyondYourJar":
+    "That needs a jar of {width} × {height} cells. You may have up to {side} × {side}, or as many cells in another shape.",
+  "pattern.tight": "That leaves a margin of only {count} cells, so it may meet the edge.",
+
+  "undo.others": "This also takes back what {names} did since then.",
+  "undo.andOthers": "others",
+  "undo.own": "This also takes back what you did since then.",
+  "undo.much": "Much has happened since then, and all of it is taken back.",
+  "undo.rule": "The rule goes back to {rule}.",
+  "undo.edge": "The jar gets {edge} again.",
+  "undo.size": "The size goes back to {width} × {height}.",
+  "undo.generations": "The jar goes back {count} generations, for everyone.",
+  "undo.generations.one": "The jar goes back one generation, for everyone.",
+  "undo.anyway": "Go back anyway",
+  "undo.movedOn": "The jar has moved on since, and only its keeper may turn back time.",
+
+  "bench.title": "Run it, for everyone",
+  "bench.stride": "Step by",
+  "bench.advance": "Advance",
+  "bench.generation": "Go to generation",
+  "bench.go": "Go",
+  "bench.origin": "Reset stops the jar at generation {generation}, where you set it going.",
+  "bench.noOrigin": "Press Start or Step first. Reset then returns to that moment.",
+  "bench.tooFar": "From here the jar can go as far as generation {furthest} at once.",
+
+  "setup.shrinks": "This shrinks the jar to {width} × {height} cells, for everyone.",
+  "setup.initializeAnyway": "Go ahead",
+
+  "save.tooLarge": "That is over {side} cells a side. Select a smaller part, or download the jar as a file.",
+
+  "help.build": "Building",
+  "help.buildText":
+    "Stop the jar, place your patterns, and press Start. Reset brings them back as they were. Select one, nudge it with the arrow keys, and try again. The Time drawer steps many generations at once, or goes to one.",
+  "help.undoText":
+    "Undo takes back what you did last. Where that would also take back someone else’s work, the rule or the size, it asks first.",
+
+  "keys.stride": "Step by many generations, as set in Time",
+  "keys.goTo": "Go to a generation",
+  "keys.reset": "Reset to where I pressed Start",
+  "keys.nudge": "Nudge the pattern in hand, or the selected cells",
+  "keys.phase": "The pattern in hand a generation on, or back",
+  "keys.mode": "Paste as OR, XOR or COPY",
+  "keys.selectAll": "Select all",
+};

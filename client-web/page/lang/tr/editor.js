@@ -1,0 +1,88 @@
+/** The Turkish of the workbench, with the keys of the English table. */
+export default {
+  "turn.right": "Döndür",
+  "turn.flipX": "Sağa sola çevir",
+  "turn.flipY": "Aşağı yukarı çevir",
+
+  "edit.tooMany": "Tek düzenleme için çok fazla hücre. Daha azını seç.",
+  "edit.stopFirst": "Kavanoz bunun için çok hızlı. Önce durdur.",
+
+  "selection.copy": "Kopyala",
+  "selection.cut": "Kes",
+  "selection.identify": "Tanı",
+  "selection.save": "Seçimi kaydet",
+  "selection.noRoom": "Orada yer yok.",
+  "selection.erase": "Sil",
+
+  "ghost.unnamed": "Desen",
+  "ghost.drop": "Bırak",
+  "ghost.replace": "Hepsinin yerine",
+  "ghost.none": "Önce bir desen al.",
+  "ghost.advance": "Bir nesil ilerlet",
+  "ghost.diesOut": "Sonraki nesilde yok olur.",
+  "ghost.noEarlier": "Daha geriye gidemez.",
+  "ghost.tooLargeToRun": "Elde ilerletmek için çok büyük.",
+  "ghost.mode.or": "OR",
+  "ghost.mode.xor": "XOR",
+  "ghost.mode.copy": "KOPYA",
+  "ghost.mode.or.hint": "OR: hücrelerini alttakilere ekler.",
+  "ghost.mode.xor.hint": "XOR: hücrelerinin altındakileri tersine çevirir.",
+  "ghost.mode.copy.hint": "KOPYA: çerçevesinin içindeki her şeyin yerini alır.",
+  "ghost.replaceQuestion": "Bu, bütün kavanozu herkes için siler ve yalnızca deseni bırakır.",
+  "ghost.replaceAnswer": "Hücreleri değiştir",
+
+  "pattern.empty": "İçinde canlı hücre yok.",
+  "pattern.fileTooLarge": "Bu dosya 64 MiB'tan büyük.",
+  "pattern.beyondAnyJar": "Bu desen {width} × {height} hücre; hiçbir kavanoza sığmaz.",
+  "pattern.otherRule": "Bu desen {rule} kuralı için yapılmış; kavanozun kuralı ise {current}.",
+  "pattern.otherWorld": "{width} × {height} hücrelik bir kavanoz ve {edge} istiyor.",
+  "pattern.loadingChanges": "Yüklemek kavanozu ve hücrelerini herkes için değiştirir.",
+  "pattern.justPlace": "Yalnızca hücreleri yerleştir",
+  "pattern.loadForAll": "Herkes için yükle",
+  "pattern.doesNotFit": "Bunun için {width} × {height} hücre gerek; kavanoz daha küçük.",
+  "pattern.growQuestion": "Herkes için {width} × {height} boyutuna büyütülsün mü?",
+  "pattern.grow": "Kavanozu büyüt",
+  "pattern.beyondYourJar":
+    "Bunun için {width} × {height} hücrelik bir kavanoz gerek. Sen en çok {side} × {side} ya da başka biçimde o kadar hücre kullanabilirsin.",
+  "pattern.tight": "Kenar payı yalnızca {count} hücre kalır; desen kenara değebilir.",
+
+  "undo.others": "Bu, o zamandan beri şu kişilerin yaptıklarını da geri alır: {names}.",
+  "undo.andOthers": "başkaları",
+  "undo.own": "Bu, o zamandan beri senin yaptıklarını da geri alır.",
+  "undo.much": "O zamandan beri çok şey oldu; hepsi geri alınır.",
+  "undo.rule": "Kural yeniden {rule} olur.",
+  "undo.edge": "Kavanoza {edge} geri gelir.",
+  "undo.size": "Boyut yeniden {width} × {height} olur.",
+  "undo.generations": "Kavanoz herkes için {count} nesil geri gider.",
+  "undo.generations.one": "Kavanoz herkes için bir nesil geri gider.",
+  "undo.anyway": "Yine de geri dön",
+  "undo.movedOn": "Kavanoz o zamandan beri ilerledi; zamanı yalnızca bakıcısı geri alabilir.",
+
+  "bench.title": "Herkes için yürüt",
+  "bench.stride": "Adım boyu",
+  "bench.advance": "İlerlet",
+  "bench.generation": "Gidilecek nesil",
+  "bench.go": "Git",
+  "bench.origin": "Başa dön, kavanozu başlattığın {generation}. nesilde durdurur.",
+  "bench.noOrigin": "Önce Başlat ya da Adım’a bas. Başa dön, o ana geri getirir.",
+  "bench.tooFar": "Kavanoz buradan bir seferde en çok {furthest}. nesle gidebilir.",
+
+  "setup.shrinks": "Bu, kavanozu herkes için {width} × {height} hücreye küçültür.",
+  "setup.initializeAnyway": "Devam et",
+
+  "save.tooLarge": "Bunun bir kenarı {side} hücreden uzun. Daha küçük bir parça seç ya da kavanozu dosya olarak indir.",
+
+  "help.build": "Kurmak",
+  "help.buildText":
+    "Kavanozu durdur, desenlerini yerleştir ve Başlat’a bas. Başa dön, onları eski hâline getirir. Birini seç, ok tuşlarıyla kaydır ve yeniden dene. Zaman çekmecesi bir seferde birçok nesil ilerletir ya da istediğin nesle gider.",
+  "help.undoText":
+    "Geri al, son yaptığını geri alır. Başkasının emeğini, kuralı ya da boyutu da geri alacaksa önce sorar.",
+
+  "keys.stride": "Zaman’da ayarlanan kadar nesil ilerle",
+  "keys.goTo": "Bir nesle git",
+  "keys.reset": "Başlat’a bastığım ana dön",
+  "keys.nudge": "Eldeki deseni ya da seçili hücreleri kaydır",
+  "keys.phase": "Eldeki deseni bir nesil ilerlet, geri al",
+  "keys.mode": "OR, XOR ya da KOPYA olarak yapıştır",
+  "keys.selectAll": "Tümünü seç",
+};
