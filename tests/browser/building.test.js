@@ -209,6 +209,8 @@ test("a finger moves a ghost, and a pinch leaves it where it is", async (t) => {
   const server = await startWith(t, []);
   const page = await visit(t, server, PHONE);
   await takeInHand(page, "3o!");
+  const rows = await page.locator("#hand-bar .key").evaluateAll((keys) => keys.map((key) => key.offsetTop));
+  assert.equal(new Set(rows).size, 1);
   await touchCells(page, [8, 8]);
   await eventually(() => ghostAt(page), [8, 8]);
   const devtools = await page.context().newCDPSession(page);

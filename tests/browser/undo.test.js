@@ -17,6 +17,7 @@ import {
   visit,
 } from "./support/index.js";
 
+const CALM = { reducedMotion: "reduce" };
 const BLOCK = shape("oo/oo", 4, 4);
 
 async function logOf(page, lines) {
@@ -24,7 +25,7 @@ async function logOf(page, lines) {
   return texts.slice(0, lines).map((text) => text.replace(/[\u2068\u2069]|Undo$/g, ""));
 }
 
-test("Undo outlasts a change of speed, and takes back a double click on Clear or Regenerate", async (t) => {
+test("Undo outlasts a change of speed, and takes back a double click or a held key at once", async (t) => {
   const server = await startWith(t, BLOCK);
   const page = await visit(t, server);
   await dragCells(page, [10, 10], [12, 10]);
@@ -43,7 +44,10 @@ test("Undo outlasts a change of speed, and takes back a double click on Clear or
     await type(page, "Control+z");
     await eventually(() => server.cells(), drawn);
   }
-  await type(page, "Control+z");
+  for (let repeat = 0; repeat < 3; repeat++) await page.keyboard.down("Space");
+  await page.keyboard.up("Space");
+  await shows(page, "#generation", "3");
+  await type(page, "Control+z Control+z");
   await eventually(() => server.cells(), BLOCK);
   assert.equal((await server.status()).rate, 15);
 });
@@ -94,7 +98,7 @@ test("Initialize asks before it shrinks the jar, and one Undo brings back the si
 
 test("Delete and Cut empty a running soup, after asking about others' cells, and can be undone", async (t) => {
   const server = await startServer(t, "--width 96 --height 96 --rate 15 --seed 7 --on-still continue");
-  const [page, bo] = [await visit(t, server), await visit(t, server)];
+  const [page, bo] = [await visit(t, server, CALM), await visit(t, server, CALM)];
   const population = async () => (await server.status()).population;
   for (const key of ["Delete", "Control+x"]) {
     await type(page, `Control+a ${key}`);
@@ -139,4 +143,20 @@ test("each gesture has its line in the log, and a setting is told in the page's 
   await eventually(async () => (await logOf(page, 1))[0], /^Bo set (ash to be reseeded|the speed to 5) and \w/);
   await openDrawer(page, "time");
   await shows(page, ".events", /ash to be reseeded.*the rule to B36\/S23/);
+});
+
+test("where visitors may only draw, under an allowance, Delete and its Undo cost only the live cells", async (t) => {
+  const server = await startWith(t, BLOCK, "--width 32 --height 32 --policy draw --allowance 60");
+  const page = await visit(t, server);
+  await type(page, "Control+a Delete");
+  await eventually(() => server.cells(), []);
+  await type(page, "z");
+  await eventually(() => server.cells(), BLOCK);
+
+  await dragCells(page, [20, 20]);
+  await settled(page);
+  await server.command({ type: "step" });
+  await shows(page, "#generation", "1");
+  await type(page, "z");
+  await shows(page, "#refusal", /only its keeper may turn back time/);
 });

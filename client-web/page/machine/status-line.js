@@ -99,7 +99,6 @@ export function mountStatusLine(app) {
     if (editor.tooFine && !watching) return { text: t("state.tooFine") };
     /** @type {Line["offer"]} */
     const reset = deeds.offersReset ? [t("bench.reset"), () => attempt(deeds.reset())] : undefined;
-    if (reset && jar.isLively) return { text: situation(), offer: reset };
     if (!jar.isLively) {
       if (jar.forbids("start"))
         return { text: t(watching ? "state.awaitingKeeper" : "state.drawMeanwhile"), offer: sample };
@@ -114,6 +113,7 @@ export function mountStatusLine(app) {
       return watching ? { text, offer: sample } : { text };
     }
     if (watching) return { text: `${situation()} ${t("try.watching")}`, offer: sample };
+    if (reset) return { text: situation(), offer: reset };
     const isQuiet = !status.running || vitals?.mood === "dozing";
     if (isQuiet && !editor.launches) return { text: situation(), offer: [t("state.spark"), sparkSomewhere] };
     const invitation = editor.tool === "spark" && (isQuiet || !jar.hasActed) ? "try.firstSpark" : `try.${editor.tool}`;

@@ -24,7 +24,10 @@ const MOST_DEEDS = 100;
 const MOST_OWN = 2000;
 const MOST_WAITING = 64;
 
-/** @param {LogEntry} event @returns {boolean} whether someone made or replaced cells by it */
+/**
+ * Whether someone made or replaced cells by an event.
+ * @param {LogEntry} event
+ */
 export function isWork({ actor, action, undo }) {
   return actor !== null && (DRAWING.includes(action) || (Boolean(undo) && action !== "configure"));
 }
@@ -65,7 +68,7 @@ export class Deeds extends Emitter {
   get offersReset() {
     const { jar } = this.#app;
     const hasRun = jar.status?.running || jar.replica.generation !== this.origin?.generation;
-    return this.#built && hasRun && !jar.forbids("restore");
+    return this.#built && hasRun && !this.#othersHaveWorked && !jar.forbids("restore");
   }
 
   /**
@@ -111,7 +114,7 @@ export class Deeds extends Emitter {
     if (this.own.size > MOST_OWN) this.own.delete(Math.min(...this.own.keys()));
     if (!deed) return;
     const before = undo ?? { seq: seq - 1, generation: generation - stepped };
-    if (deed.kind === "replace") this.#built = false;
+    if (deed.kind !== "run" && !deed.cells) this.#built = false;
     if (deed.kind !== "run") this.#changedAt = seq;
     else if (!undo) this.#markOrigin(before);
     this.done = [...this.done, { seq, before, ...deed }].slice(-MOST_DEEDS);
@@ -141,9 +144,12 @@ export class Deeds extends Emitter {
     });
   }
 
-  /** @param {number} count */
-  async step(count) {
-    await this.next(() => this.give({ type: "step", count }, { kind: "run" }));
+  /**
+   * @param {number} count
+   * @param {boolean} [isRepeat] of a held key, whose first step is the one to undo
+   */
+  async step(count, isRepeat = false) {
+    await this.next(() => this.give({ type: "step", count }, isRepeat ? undefined : { kind: "run" }));
     this.#app.scene.goLive();
   }
 
@@ -159,7 +165,10 @@ export class Deeds extends Emitter {
     return this.alone(async () => (await this.#app.workbench()).takeBack(this.#app, event));
   }
 
-  /** @param {Moment} moment @returns {Promise<Ack | null>} null where the visitor thought better of it */
+  /**
+   * @param {Moment} moment
+   * @returns {Promise<Ack | null>} null where the visitor thought better of it
+   */
   restore(moment) {
     return this.alone(async () => (await this.#app.workbench()).restore(this.#app, moment));
   }
@@ -173,11 +182,18 @@ export class Deeds extends Emitter {
     return this.alone(async () => (await this.#app.workbench()).goTo(this.#app, generation));
   }
 
-  /** As in Golly, a pause does not move the origin: only a change to the cells does. @param {Moment} moment */
-  #markOrigin(moment) {
+  /** Whether the log has someone else's work since the origin. */
+  get #othersHaveWorked() {
     const since = this.origin?.seq ?? Infinity;
-    const byOthers = this.#app.jar.log.some((event) => event.seq > since && !this.own.has(event.seq) && isWork(event));
-    if (this.origin && this.#changedAt <= since && !byOthers) return;
+    return this.#app.jar.log.some((event) => event.seq > since && !this.own.has(event.seq) && isWork(event));
+  }
+
+  /**
+   * As in Golly, a pause does not move the origin: only a change to the cells does.
+   * @param {Moment} moment
+   */
+  #markOrigin(moment) {
+    if (this.origin && this.#changedAt <= this.origin.seq && !this.#othersHaveWorked) return;
     this.origin = moment;
     this.#built = this.done.some(({ cells }) => cells);
   }

@@ -11,7 +11,6 @@ import { goToNewestSign } from "../machine/signs.js";
 /** Keys that press a control of the machine, by the control's id. @type {Record<string, string>} */
 const CONTROLS = {
   Enter: "run",
-  " ": "step",
   "[": "zoom-out",
   "]": "zoom-in",
   f: "fit",
@@ -33,8 +32,8 @@ const CONTROLS = {
 /** Inputs that have no use for letters, and so leave them to the shortcuts. */
 const WORDLESS = "[type=checkbox], [type=radio], [type=range]";
 
-/** Keys that switch something to and fro, and so do it once however long they are held. */
-const SWITCHES = ["f", "m", "c", "o", "r", "j", "Delete", "Backspace"];
+/** Keys that act once, however long they are held. */
+const SWITCHES = ["f", "m", "c", "d", "o", "r", "j", "Delete", "Backspace"];
 /** Keys that repeat no faster than the jar answers, so that they end when they are let go. */
 const PACED = ["z", "n"];
 /** Keys that move the selected cells for as long as they are held. The jar hears of it when they are let go. */
@@ -71,8 +70,9 @@ export function mountKeys(app) {
     if (key === "Tab" && !document.querySelector("dialog[open]")) clicked = null;
   });
 
-  /** @type {Record<string, () => unknown>} */
+  /** @type {Record<string, (event: KeyboardEvent) => unknown>} */
   const actions = {
+    " ": ({ repeat }) => attempt(deeds.step(1, repeat)),
     "+": () => turnDial("speed", 1),
     "=": () => turnDial("speed", 1),
     "-": () => turnDial("speed", -1),
@@ -82,7 +82,7 @@ export function mountKeys(app) {
     y: () => editor.turn("flipY"),
     b: () => attempt(import("../glass/history.js").then(({ stepBack }) => stepBack(app))),
     r: () => attempt(deeds.reset()),
-    n: () => attempt(deeds.step(deeds.stride)),
+    n: ({ repeat }) => attempt(deeds.step(deeds.stride, repeat)),
     j: () => drawers.open("time").then(() => document.getElementById("go-to")?.focus()),
     ".": () => editor.use(({ advanceInHand }) => advanceInHand(app)),
     ",": () => editor.ghost && editor.use(() => editor.ghost?.retreat()),
@@ -168,7 +168,7 @@ export function mountKeys(app) {
     if (!free && (key === "Enter" || key === " ")) return;
     if (event.repeat && (SWITCHES.includes(key) || key === "Enter")) return () => {};
     if (key === "Enter" && (editor.ghost || editor.sign)) return draw;
-    return key in CONTROLS ? () => byId(CONTROLS[key]).click() : actions[key];
+    return key in CONTROLS ? () => byId(CONTROLS[key]).click() : actions[key] && (() => actions[key](event));
   }
 
   document.addEventListener("keydown", (event) => {

@@ -16,7 +16,7 @@ export default {
 
   "ghost.unnamed": "Desen",
   "ghost.drop": "Bırak",
-  "ghost.replace": "Hepsinin yerine",
+  "ghost.replace": "Tümünü değiştir",
   "ghost.none": "Önce bir desen al.",
   "ghost.advance": "Bir nesil ilerlet",
   "ghost.diesOut": "Sonraki nesilde yok olur.",
@@ -72,7 +72,7 @@ export default {
 
   "save.tooLarge": "Bunun bir kenarı {side} hücreden uzun. Daha küçük bir parça seç ya da kavanozu dosya olarak indir.",
 
-  "help.build": "Kurmak",
+  "help.build": "İnşa",
   "help.buildText":
     "Kavanozu durdur, desenlerini yerleştir ve Başlat’a bas. Başa dön, onları eski hâline getirir. Birini seç, ok tuşlarıyla kaydır ve yeniden dene. Zaman çekmecesi bir seferde birçok nesil ilerletir ya da istediğin nesle gider.",
   "help.undoText":

@@ -1,6 +1,6 @@
 /** The keys of the bar on the glass, for a ghost and for a selection. */
 
-import { h, key } from "../../base/dom.js";
+import { h, key, useStyle } from "../../base/dom.js";
 import { t } from "../../lang/index.js";
 import { attempt, notify } from "../../machine/notices.js";
 import { describe, identify } from "../../patterns/identify.js";
@@ -9,6 +9,8 @@ import { copySelection } from "./selection.js";
 
 /** @import { App } from "../../app.js" */
 /** @import { Ghost } from "./ghost.js" */
+
+useStyle("tools/workbench/bar.css");
 
 /** @type {(label: string, icon: string, action: () => unknown) => HTMLElement} */
 const small = (label, icon, action) => key(t(label), () => attempt((async () => action())()), { icon, iconOnly: true });
@@ -43,6 +45,7 @@ export function ghostKeys(app, ghost) {
     ghost.nextMode();
     notify(t(`ghost.mode.${ghost.mode}.hint`), { topic: "mode" });
   });
+  for (const control of [modeKey, replace]) control.classList.add("worded");
   return [
     title,
     ...turnKeys(app),
