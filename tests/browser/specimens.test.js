@@ -102,3 +102,32 @@ test("the magnifier sees across the seam of a torus that the page follows only i
   await server.command({ type: "step" });
   await shows(page, ".reading", /generation 1.*die of loneliness.*1 live neighbour/);
 });
+
+test("a block across the seam is picked whole, and named", async (t) => {
+  const server = await startWith(
+    t,
+    [31, 0].flatMap((x) => [31, 0].map((y) => [x, y])),
+  );
+  const page = await visit(t, server);
+  await hoverCell(page, [0, 0]);
+  await shows(page, "#label", /^block/);
+  await (await openDrawer(page, "census")).getByRole("button", { name: /block/ }).click();
+  await shows(page, "#facts", /^2×2/);
+  await page.keyboard.press("Delete");
+  await eventually(() => server.cells(), []);
+});
+
+test("three cells along a dead edge are no blinker, to the label or the census", async (t) => {
+  const server = await startWith(t, shape("ooo", 10, 0), "--width 32 --height 32 --edge dead");
+  const page = await visit(t, server);
+  await openDrawer(page, "census");
+  await shows(page, ".census-drawer > .card", /^No settled objects.* 3 cells are still boiling/);
+  const label = () => page.locator("#label:visible").allTextContents();
+  // The label looks again while the mouse rests, so each of these is the outcome of a look at the jar as it now is.
+  await server.command({ type: "set", cells: shape("ooo", 10, 1), alive: true });
+  await server.command({ type: "set", cells: shape("ooo", 10, 0), alive: false });
+  await hoverCell(page, [11, 1]);
+  await eventually(label, ["blinkeroscillator · period 2"]);
+  await server.command({ type: "patch", x: 10, y: 0, width: 3, height: 2, pattern: "3o!" });
+  await eventually(label, []);
+});

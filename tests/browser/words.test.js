@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import en from "../../client-web/page/lang/en/causes.js";
 import tr from "../../client-web/page/lang/tr/causes.js";
-import { eventually, openDrawer, press, shape, shows, startWith, tap, visit } from "./support/index.js";
+import { eventually, hoverCell, openDrawer, press, shape, shows, startWith, tap, visit } from "./support/index.js";
 
 const TURKISH = { locale: "tr-TR" };
 
@@ -41,6 +41,8 @@ test("refusals, file errors and warnings are in Turkish, with their values, and 
   await shows(page, "#refusal", "Satır 2: Bir sayı 0 ile başlıyor. Yoksa o harfi mi olacaktı?");
   await open("%PDF-1.7\n\0");
   await shows(page, "#refusal", /^Bu bir desen değil, \.pdf dosyası/);
+  await open("x = 2, y = 1\n3o!");
+  await shows(page, "#notices", "Başlıkta 2 × 1 yazıyor, ama hücreler 3 × 1 yer tutuyor.");
 
   for (const [command, words] of [
     [{ type: "configure", rate: 5000 }, "Hız 0,1 ile 1.000 arasında olmalı."],
@@ -72,6 +74,9 @@ test("a cause that the page does not know is told in the server's words", async 
 test("objects and shelves have Turkish names, which search finds beside the English ones", async (t) => {
   const server = await startWith(t, shape(".oo./o..o/.oo.", 14, 14));
   const page = await visit(t, server, TURKISH);
+  await shows(page, "#log li:first-child", /Bir program/);
+  await hoverCell(page, [15, 14]);
+  await shows(page, "#label", /^kovan/);
   await (await openDrawer(page, "census")).getByText("kovan").waitFor();
 
   const drawer = await openDrawer(page, "patterns");

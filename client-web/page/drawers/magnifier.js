@@ -2,11 +2,11 @@
 
 import { h, hint, key, setText, useStyle } from "../base/dom.js";
 import { CALM_INTERVAL_MS } from "../base/flash.js";
-import { contains, covers, intersect, whole, widen } from "../base/geometry.js";
+import { contains, copiesOf, covers, intersect, whole, widen } from "../base/geometry.js";
 import { wantsCalm } from "../base/screen.js";
 import { formatEither, t } from "../lang/index.js";
 import { runnableRule } from "../link/stepping.js";
-import { fateOf, partsOf, wrapped } from "../patterns/fate.js";
+import { fateOf, wrapped } from "../patterns/fate.js";
 import { crop } from "../patterns/pattern.js";
 import { decodeSnapshot } from "../wire/frames.js";
 
@@ -81,7 +81,8 @@ export function mount(body, { jar, scene, editor, camera }, closed) {
     if (!picture || isFetching) return;
     focus = { x: Math.min(focus.x, picture.shape.width - 1), y: Math.min(focus.y, picture.shape.height - 1) };
     const cell = focus;
-    const parts = partsOf(picture.shape, widen({ ...cell, width: 1, height: 1 }, REACH + 1));
+    const needed = widen({ ...cell, width: 1, height: 1 }, REACH + 1);
+    const parts = copiesOf(needed, picture.shape).map((copy) => intersect(copy, whole(picture.shape)));
     const missing = parts.filter((part) => !covers(picture.view, part));
     if (missing.length === 0 || !contains(picture.view, cell)) return show(picture, cell, []);
 

@@ -110,6 +110,7 @@ export default {
   "log.title": "What has happened",
   "log.begins": "Whatever anyone does is printed here.",
   "log.theJar": "The jar",
+  "log.aProgram": "A program",
   "log.toggle": "{name} poked a cell",
   "log.set": "{name} drew {count} cells",
   "log.set.one": "{name} drew a cell",

@@ -110,6 +110,7 @@ export default {
   "log.title": "Olan bitenler",
   "log.begins": "Kim ne yaparsa buraya yazılır.",
   "log.theJar": "Kavanoz",
+  "log.aProgram": "Bir program",
   "log.toggle": "{name} bir hücreyi dürttü",
   "log.set": "{name} {count} hücre çizdi",
   "log.set.one": "{name} bir hücre çizdi",

@@ -97,7 +97,7 @@ export function createSheet(attempt, { onPass, onNext }) {
     "div",
     { class: "lesson-words" },
     heading,
-    h("p", {}, text("idea")),
+    h("p", { class: "lesson-idea" }, text("idea")),
     lesson.countsNeighbours && fourRules(),
     h("p", { class: "lesson-task" }, h("strong", {}, t("lessons.task")), " ", text("task")),
     lesson.choosesRule && switches.element,

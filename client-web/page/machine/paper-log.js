@@ -3,7 +3,7 @@
 import { knownColour, WILD } from "../base/colour.js";
 import { byId, colourName, fill, h, swatch } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
-import { formatBoth, hasText, t, wordFor } from "../lang/index.js";
+import { formatBoth, hasText, objectName, t, wordFor } from "../lang/index.js";
 import { DRAWING } from "../link/policy.js";
 import { attempt, notify } from "./notices.js";
 
@@ -11,6 +11,8 @@ import { attempt, notify } from "./notices.js";
 /** @import { Find, LogEntry } from "../link/messages.js" */
 
 const LINES = 14;
+/** What the server calls whoever gives a command over HTTP without a name. */
+const NAMELESS = "A program";
 /** Some gestures must also stop the jar first, or wake it afterwards. That is part of their line, if it is this prompt. */
 const ONE_GESTURE = { stop: ["restore", "load", "step"], start: ["stamp", "reseed"], ms: 1000 };
 
@@ -50,11 +52,11 @@ function variantOf(entry) {
 export function tell(entry) {
   const { action, actor, generation, detail, colour, values } = entry;
   // The isolates keep a right-to-left name from reordering the sentence around it.
-  const name = actor ? `\u2068${actor}\u2069` : t("log.theJar");
+  const name = actor ? `\u2068${actor === NAMELESS ? t("log.aProgram") : actor}\u2069` : t("log.theJar");
   const key = [`log.${action}.${variantOf(entry)}`, `log.${action}`].find(hasText) ?? "log.other";
   const count = values?.cells ?? values?.count ?? 1;
   const settings = action === "configure" ? settingsOf(entry) : "";
-  return t(key, { name, generation, count, settings, colour: colourName(colour), thing: detail ?? "" });
+  return t(key, { name, generation, count, settings, colour: colourName(colour), thing: objectName(detail) ?? "" });
 }
 
 /**
@@ -156,7 +158,7 @@ export function mountPaperLog(app) {
     const find = entry?.find;
     if (!find) return;
     const action = { label: t("find.show"), run: () => goToFind(app, find) };
-    notify(t("find.yours", { thing: entry.detail ?? find.apgcode }), { topic: "find", action });
+    notify(t("find.yours", { thing: objectName(entry.detail) ?? find.apgcode }), { topic: "find", action });
   }
 
   jar.on("log", (news) => {

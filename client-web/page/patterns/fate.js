@@ -1,9 +1,9 @@
 /** What will become of one cell in the next generation, and why. */
 
-import { contains, intersect, modulo, whole } from "../base/geometry.js";
+import { contains, modulo, whole } from "../base/geometry.js";
 import { runnableRule } from "../link/stepping.js";
 
-/** @import { Point, Rect } from "../base/geometry.js" */
+/** @import { Point } from "../base/geometry.js" */
 /** @import { Picture } from "../glass/scene.js" */
 
 /**
@@ -24,19 +24,6 @@ import { runnableRule } from "../link/stepping.js";
 export function wrapped(shape, { x, y }) {
   if (shape.edge !== "torus") return contains(whole(shape), { x, y }) ? { x, y } : null;
   return { x: modulo(x, shape.width), y: modulo(y, shape.height) };
-}
-
-/**
- * The parts of the jar that a rectangle covers: up to four on a torus, where it may lie over the seams.
- * @param {Picture["shape"]} shape
- * @param {Rect} rect
- */
-export function partsOf(shape, rect) {
-  const turns = shape.edge === "torus" ? [0, -1, 1] : [0];
-  return turns
-    .flatMap((down) => turns.map((across) => ({ x: rect.x + across * shape.width, y: rect.y + down * shape.height })))
-    .map((corner) => intersect({ ...rect, ...corner }, whole(shape)))
-    .filter(({ width, height }) => width > 0 && height > 0);
 }
 
 /**

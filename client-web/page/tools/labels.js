@@ -3,7 +3,9 @@
 import { byId, fill, h } from "../base/dom.js";
 import { boundsOf, clamp } from "../base/geometry.js";
 import { isAlive } from "../glass/scene.js";
-import { clusterAt } from "../patterns/cluster.js";
+import { objectName } from "../lang/index.js";
+import { clusterAt, isClearOfEdges } from "../patterns/cluster.js";
+import { wrapped } from "../patterns/fate.js";
 import { describe, identify } from "../patterns/identify.js";
 import { gridOf } from "../patterns/pattern.js";
 import { writeRle } from "../patterns/rle.js";
@@ -35,8 +37,15 @@ export function mountLabels({ jar, scene, camera, coverage, editor }) {
   async function objectAt(cell) {
     const { picture } = scene;
     if (!picture) return null;
+    const lives = (/** @type {Point} */ place) => {
+      const inJar = wrapped(picture.shape, place);
+      return inJar !== null && isAlive(picture, inJar);
+    };
+    // A jar so small that a cluster would meet itself round the seams is taken as it lies.
+    const isTiny = Math.min(picture.shape.width, picture.shape.height) <= 2 * Math.max(...REACHES);
+    const isPart = isTiny ? (/** @type {Point} */ place) => isAlive(picture, place) : lives;
     // Both are gathered before any waiting, while the cells stand still.
-    const clusters = REACHES.map((reach) => clusterAt((other) => isAlive(picture, other), cell, reach));
+    const clusters = REACHES.map((reach) => clusterAt(isPart, cell, reach));
     for (const cells of clusters) {
       const box = boundsOf(cells);
       if (!box || cells.length < 3) continue;
@@ -47,7 +56,8 @@ export function mountLabels({ jar, scene, camera, coverage, editor }) {
         known.set(shape, await identify(grid, picture.shape.rule, jar.key));
       }
       const identity = known.get(shape);
-      if (identity?.period || identity?.name) return { identity, box };
+      const isKnown = identity && (identity.period || identity.name);
+      if (isKnown && isClearOfEdges(cells, picture.shape, identity.period ?? 1)) return { identity, box };
     }
     return null;
   }
@@ -63,7 +73,7 @@ export function mountLabels({ jar, scene, camera, coverage, editor }) {
     label.hidden = !object;
     if (!object) return;
     const { identity, box } = object;
-    fill(label, identity.name && h("b", {}, identity.name), h("span", {}, describe(identity)));
+    fill(label, identity.name && h("b", {}, objectName(identity.name)), h("span", {}, describe(identity)));
     const [left, top, width, height] = camera.pixelsOf(box).map((pixels) => pixels / camera.ratio);
     const room = camera.width / camera.ratio - label.offsetWidth - 4;
     const above = top - label.offsetHeight - 10;

@@ -1,7 +1,7 @@
 /** The keys of the bar on the glass, for a ghost and for a selection. */
 
 import { h, key, useStyle } from "../../base/dom.js";
-import { t } from "../../lang/index.js";
+import { objectName, t } from "../../lang/index.js";
 import { attempt, notify } from "../../machine/notices.js";
 import { describe, identify } from "../../patterns/identify.js";
 import { replaceWithGhost } from "./intake.js";
@@ -67,7 +67,7 @@ export function selectionKeys(app) {
     const grid = editor.selected();
     if (!scene.picture) return;
     const identity = await identify(grid, scene.picture.shape.rule, jar.key);
-    notify([identity.name, describe(identity)].filter(Boolean).join(": "), { lasting: true });
+    notify([objectName(identity.name), describe(identity)].filter(Boolean).join(": "), { lasting: true });
   }
 
   return [

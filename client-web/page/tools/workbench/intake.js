@@ -5,6 +5,7 @@ import { t, wordFor } from "../../lang/index.js";
 import { requestJson } from "../../link/http.js";
 import { blocked, Refusal } from "../../link/messages.js";
 import { ask } from "../../machine/ask.js";
+import { warnOf } from "../../machine/notices.js";
 import { liveCells, readRle, writeRle } from "../../patterns/rle.js";
 import { Grid } from "../../wire/grid.js";
 import { Ghost } from "./ghost.js";
@@ -40,6 +41,7 @@ export async function takeFile(app, content, at) {
   const corner = isSameSize(file, app.jar.replica.shape) ? boundsOf(liveCells(file.text)) : null;
   const world = file.grid ? { ...file.grid, content } : undefined;
   await offer(app, { grid: readRle(file.text), name, rule: file.rule }, { at, corner, world });
+  await warnOf(file);
 }
 
 /**
