@@ -205,9 +205,9 @@ test("a ghost lands where it was aimed, pasted or double-clicked, and nothing el
   assert.deepEqual(await server.cells(), [...shape("ooo", 4, 5), ...shape("ooo", 24, 9)]);
 });
 
-test("a finger moves a ghost, and a pinch leaves it where it is", async (t) => {
+test("on a phone a finger moves a ghost, a pinch does not, and a double press on Drop only drops it", async (t) => {
   const server = await startWith(t, []);
-  const page = await visit(t, server, PHONE);
+  const page = await visit(t, server, { ...PHONE, viewport: { width: 360, height: 640 } });
   await takeInHand(page, "3o!");
   const rows = await page.locator("#hand-bar .key").evaluateAll((keys) => keys.map((key) => key.offsetTop));
   assert.equal(new Set(rows).size, 1);
@@ -226,4 +226,8 @@ test("a finger moves a ghost, and a pinch leaves it where it is", async (t) => {
   await touch("touchEnd");
   await eventually(async () => (await page.evaluate(() => app.camera.scale)) > scale);
   assert.deepEqual(await ghostAt(page), [8, 8]);
+
+  await page.getByRole("button", { name: "Drop" }).dblclick();
+  await settled(page);
+  assert.deepEqual([await server.cells(), (await server.status()).rate], [shape("ooo", 7, 8), 10]);
 });

@@ -47,6 +47,16 @@ export function mountGestures({ glass, camera, coverage, editor }) {
     true,
   );
 
+  // On a phone the bar lies over the dock, and Drop leaves a knob under the finger.
+  addEventListener(
+    "pointerdown",
+    (event) => {
+      const hasGone = otherRelease?.target instanceof Element && !otherRelease.target.isConnected;
+      if (hasGone && isAftermath(event)) event.stopPropagation();
+    },
+    true,
+  );
+
   /**
    * @param {PointerEvent} event
    * @param {Point} cell
