@@ -36,7 +36,7 @@ test("a dropped or opened file becomes a ghost, and one that cannot be read says
   const page = await visit(t, server);
   const { seq } = await server.status();
   await dropFile(page, "page.rle", "<!doctype html><title>404</title>");
-  await shows(page, "#refusal", /is not a pattern in any format/);
+  await shows(page, "#refusal", /This is a web page, not a pattern/);
   assert.equal((await server.status()).seq, seq);
 
   await dropFile(page, "glider.cells.gz", gzipSync("!Name: Walker\r\n.O.\r\n..O\r\nOOO\r\n"));
