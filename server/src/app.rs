@@ -14,7 +14,7 @@ use crate::store::{SharedStore, StoreResult, Stored};
 
 pub struct App {
     pub store: SharedStore,
-    pub shelf: Shelf,
+    pub shelf: Arc<Shelf>,
     pub keyring: Keyring,
     pub limits: ServerLimits,
     pub limiter: Arc<Limiter>,

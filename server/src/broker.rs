@@ -1,10 +1,14 @@
 //! The connection to NATS, and whether it is of any use just now.
 
+use std::collections::HashMap;
+use std::net::IpAddr;
 use std::path::PathBuf;
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::Context;
-use async_nats::{Client, ConnectOptions, Event, ServerAddr};
+use async_nats::{Client, ConnectOptions, Event, ServerAddr, ServerError};
+use parking_lot::Mutex;
 use percent_encoding::percent_decode_str;
 use tokio::sync::watch;
 
@@ -13,6 +17,13 @@ pub const PIECE: usize = 512 << 10;
 
 /// How long NATS has to answer.
 pub const TIMEOUT: Duration = Duration::from_secs(2);
+
+/// How long NATS servers that have just started get to choose leaders.
+pub const STARTING: Duration = Duration::from_secs(30);
+
+/// The same refusal is logged no more often than this, and at most so many different ones in that time.
+const REFUSAL_QUIET: Duration = Duration::from_secs(60);
+const MOST_REFUSALS: usize = 16;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Cluster")]
@@ -65,15 +76,45 @@ pub struct Broker {
     pub client: Client,
     /// Every change is announced, also where a reconnection is too quick for the value to be seen false.
     pub connected: watch::Receiver<bool>,
+    pub refusals: Arc<Refusals>,
+}
+
+/// What NATS will not do until its operator steps in: a subject that is not permitted, or a write with no room for it.
+#[derive(Default)]
+pub struct Refusals {
+    last: Mutex<Option<(Instant, String)>>,
+    logged: Mutex<HashMap<String, Instant>>,
+}
+
+impl Refusals {
+    pub fn note(&self, cause: String) {
+        let mut logged = self.logged.lock();
+        logged.retain(|_, at| at.elapsed() < REFUSAL_QUIET);
+        if logged.len() < MOST_REFUSALS && !logged.contains_key(&cause) {
+            tracing::error!("{cause}");
+            logged.insert(cause.clone(), Instant::now());
+        }
+        *self.last.lock() = Some((Instant::now(), cause));
+    }
+
+    /// One that may be why a request has just failed. A subject that is not permitted shows to it only as silence.
+    pub fn recent(&self) -> Option<String> {
+        self.last.lock().clone().filter(|(at, _)| at.elapsed() < 2 * TIMEOUT).map(|(_, cause)| cause)
+    }
 }
 
 impl Broker {
     pub async fn connect(options: &Options, name: &str) -> anyhow::Result<Broker> {
         let (announce, connected) = watch::channel(true);
+        let refusals = Arc::new(Refusals::default());
+        let noted = refusals.clone();
         let on_event = move |event| {
             match event {
                 Event::Connected => drop(announce.send_replace(true)),
                 Event::Disconnected | Event::Closed => drop(announce.send_replace(false)),
+                Event::ServerError(ServerError::Other(cause)) if cause.to_lowercase().contains("permission") => {
+                    noted.note(format!("NATS refuses a subject that a node needs: {cause}"));
+                }
                 _ => {}
             }
             async {}
@@ -92,7 +133,10 @@ impl Broker {
         let client =
             client.map_err(|error| anyhow::anyhow!("cannot connect to NATS at {}: {error}", places.join(", ")))?;
         anyhow::ensure!(client.max_payload() > PIECE + 4096, "NATS must allow a max_payload of 1 MiB, its default");
-        Ok(Broker { client, connected })
+        if options.has_tls() {
+            options.discover_over_tls(&client).await?;
+        }
+        Ok(Broker { client, connected, refusals })
     }
 
     /// While it is false, the client would hold messages back and send them late.
@@ -101,7 +145,31 @@ impl Broker {
     }
 }
 
+fn is_address(url: &ServerAddr) -> bool {
+    url.host().trim_matches(['[', ']']).parse::<IpAddr>().is_ok()
+}
+
 impl Options {
+    fn has_tls(&self) -> bool {
+        self.nats_ca.is_some() || self.nats_cert.is_some() || self.nats.iter().any(ServerAddr::tls_required)
+    }
+
+    /// Before 2.12 a broker names the others only before TLS begins, where anyone could have, so the client ignores them.
+    /// They are safe to try if each must prove its address to the operator's own authority.
+    async fn discover_over_tls(&self, client: &Client) -> anyhow::Result<()> {
+        let named = client.server_info().connect_urls;
+        if self.nats_ca.is_some() && self.nats.iter().all(is_address) {
+            let is_new =
+                |url: &ServerAddr| self.nats.iter().all(|it| (it.host(), it.port()) != (url.host(), url.port()));
+            let others = named.iter().filter_map(|place| format!("tls://{place}").parse().ok());
+            let pool: Vec<_> = self.nats.iter().cloned().chain(others.filter(is_address).filter(is_new)).collect();
+            client.set_server_pool(pool).await.context("cannot use the brokers that NATS names")?;
+        } else if self.nats.len() == 1 && named.len() > 1 && client.server_pool().await?.len() == 1 {
+            tracing::warn!("the other brokers were not discovered over TLS; repeat --nats for each, to fail over");
+        }
+        Ok(())
+    }
+
     async fn secure(&self, mut connector: ConnectOptions) -> anyhow::Result<ConnectOptions> {
         let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
         let in_url = self.nats.iter().find_map(|url| Some((decode(url.username()?), url.password().map(decode))));
@@ -122,6 +190,10 @@ impl Options {
         }
         if let Some((certificate, key)) = self.nats_cert.clone().zip(self.nats_cert_key.clone()) {
             connector = connector.add_client_certificate(certificate, key).require_tls(true);
+        }
+        // A discovered broker is otherwise verified by the name of the one that told of it, and an address is no name.
+        if self.has_tls() && self.nats.iter().all(is_address) {
+            connector = connector.verify_discovered_servers_by_ip();
         }
         Ok(connector)
     }

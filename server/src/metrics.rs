@@ -26,6 +26,7 @@ pub struct Metrics {
     pub writes: Counter,
     pub relayed_bytes: Counter,
     pub failed_commits: Counter,
+    pub damaged_reads: Counter,
     pub task_failures: Counter,
     pub overloaded_viewers: Counter,
     pub step_seconds: Histogram,
@@ -59,6 +60,7 @@ impl Metrics {
             writes: add(r, "writes", "Writes to WebSockets", Counter::default()),
             relayed_bytes: add(r, "relayed_bytes", "Bytes of frames published for other nodes", Counter::default()),
             failed_commits: add(r, "failed_commits", "Batches that could not be stored", Counter::default()),
+            damaged_reads: add(r, "damaged_reads", "Reads of a jar that met damage in the store", Counter::default()),
             task_failures: add(
                 r,
                 "task_failures",

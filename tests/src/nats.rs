@@ -33,10 +33,10 @@ impl Nats {
     }
 
     /// Three servers that have chosen a leader.
-    pub async fn trio() -> Vec<Nats> {
+    pub async fn trio(flags: &str) -> Vec<Nats> {
         let routes = [(); 3].map(|()| format!("nats://127.0.0.1:{}", free_port()));
-        let flags =
-            |n: usize| format!("-n nats{n} --cluster_name trio --cluster {} --routes {}", routes[n], routes.join(","));
+        let all = routes.join(",");
+        let flags = |n: usize| format!("-n nats{n} --cluster_name trio --cluster {} --routes {all} {flags}", routes[n]);
         let mut trio: Vec<Nats> = (0..3).map(|n| Nats::new(&flags(n))).collect();
         futures_util::future::join_all(trio.iter_mut().map(Nats::restart)).await;
         trio
@@ -54,6 +54,23 @@ impl Nats {
         command.arg("-sd").arg(self.folder.path()).args(&self.flags).stderr(Stdio::null()).kill_on_drop(true);
         self.process = Some(command.spawn().expect("nats-server must be installed"));
         eventually("nats-server to be ready", async || self.report("healthz").await).await;
+    }
+
+    /// Which of a trio leads a stream, once one does and the other two have caught up.
+    pub async fn leader(trio: &[Nats], stream: &str) -> usize {
+        eventually("a leader with current replicas", async || {
+            for (n, nats) in trio.iter().enumerate() {
+                let report = nats.report("jsz?streams=true").await?;
+                let streams = report["account_details"][0]["stream_detail"].as_array()?;
+                let group = &streams.iter().find(|found| found["name"] == stream)?["cluster"];
+                let is_current = |replica: &Value| replica["current"] == true;
+                if group["leader"] == format!("nats{n}") && group["replicas"].as_array()?.iter().all(is_current) {
+                    return Some(n);
+                }
+            }
+            None
+        })
+        .await
     }
 
     /// As `kill -9`.

@@ -83,6 +83,15 @@ impl Launch {
         Server { address, launch: self.clone(), process, log }
     }
 
+    /// Whether `lifejar check` with these flags finds the store sound, and all that it says.
+    pub async fn check(&self, flags: &str) -> (bool, String) {
+        let mut check = command("lifejar");
+        check.arg("check").args(flags.split_whitespace()).env("LIFEJAR_DATA", self.folder());
+        let output = within("the check", check.output()).await.unwrap();
+        assert!(matches!(output.status.code(), Some(0 | 1)), "{output:?}");
+        (output.status.success(), String::from_utf8([output.stdout, output.stderr].concat()).unwrap())
+    }
+
     /// Starts a server that must refuse to run, and returns what it said.
     pub async fn refusal(&self, flags: &str) -> String {
         let output = within("the server to give up", self.command(flags).output()).await.unwrap();

@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use tempfile::NamedTempFile;
 
+use super::signals;
 use crate::guard::generate_key;
 use crate::store::sqlite;
 
@@ -42,7 +43,8 @@ pub struct Backup {
 
 impl Backup {
     pub fn execute(self) -> anyhow::Result<()> {
-        sqlite::backup(&self.folder.path()?, &self.file)
+        tokio::runtime::Runtime::new()?
+            .block_on(async { sqlite::backup(&self.folder.path()?, &self.file, signals::stop_signal()?).await })
     }
 }
 

@@ -30,7 +30,7 @@ pub struct Args {
 
 pub fn execute(args: Args) -> anyhow::Result<()> {
     let folder = args.folder.path()?;
-    ensure!(folder.join(sqlite::FILE_NAME).exists(), "there is no database in {}", folder.display());
+    sqlite::existing(&folder)?;
     let source = SqliteStore::open(&folder)?;
     tokio::runtime::Runtime::new()?.block_on(async {
         let broker = Broker::connect(&args.broker, "migrate").await?;
@@ -40,7 +40,8 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
 
 async fn migrate(source: &(dyn Store + 'static), target: &(dyn Store + 'static)) -> anyhow::Result<()> {
     let mut wanting = Vec::new();
-    for (name, meta) in source.all::<JarMeta>().await? {
+    for (name, meta) in source.survey::<JarMeta>().await? {
+        let meta = meta?;
         match target.get::<JarMeta>(&name).await? {
             Some(there) => {
                 ensure!(there.value.id == meta.value.id, "the cluster already has another jar called {name}")
@@ -50,15 +51,15 @@ async fn migrate(source: &(dyn Store + 'static), target: &(dyn Store + 'static))
     }
     for (name, meta) in &wanting {
         copy_journal(source, target, meta.id).await.with_context(|| format!("cannot copy the jar {name}"))?;
-        if let Some(listing) = source.get::<Listing>(name).await? {
+        if let Some(listing) = source.get::<Listing>(name).await.ok().flatten() {
             target.put(name, Expect::Anything, &listing.value).await?;
         }
         // Last, so that the jar exists whole or not at all.
         target.put(name, Expect::Absent, meta).await?;
     }
-    let keys = source.all::<ApiKey>().await?;
+    let keys = source.survey::<ApiKey>().await?;
     for (id, key) in &keys {
-        target.put(id, Expect::Anything, &key.value).await?;
+        target.put(id, Expect::Anything, &key.as_ref().map_err(Clone::clone)?.value).await?;
     }
     Ok(writeln!(io::stdout(), "jars copied: {}; API keys copied: {}", wanting.len(), keys.len())?)
 }
@@ -72,7 +73,9 @@ async fn copy_journal(source: &dyn Store, target: &dyn Store, jar: JarId) -> any
         let image = source.checkpoint(jar, mark.position).await?.context("a checkpoint is missing")?;
         target.put_checkpoint(jar, Mark { position: end, ..mark }, image).await?;
         let until = marks.get(index + 1).map_or(Position::MAX, |next| next.position);
-        for (_, batch) in source.batches(jar, mark.position, until).await? {
+        // Of a gap there is only the last batch, which gives the next checkpoint its position.
+        let after = if mark.is_gap() { until - 1 } else { mark.position };
+        for (_, batch) in source.batches(jar, after, until).await? {
             end = target.append(jar, end, batch).await?;
         }
     }

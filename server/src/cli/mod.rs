@@ -1,5 +1,6 @@
 //! The command line.
 
+mod check;
 mod data;
 mod flags;
 mod identify;
@@ -9,6 +10,7 @@ mod pattern_file;
 mod patterns;
 mod run;
 mod serve;
+mod signals;
 
 use std::process::ExitCode;
 
@@ -32,6 +34,7 @@ enum Command {
     Identify(identify::Args),
     Patterns(patterns::Args),
     Backup(data::Backup),
+    Check(Box<check::Args>),
     Key(data::Key),
     Migrate(Box<migrate::Args>),
     /// Print a completion script for a shell
@@ -56,6 +59,7 @@ fn execute(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Serve(args) => serve::execute(*args),
         Command::Backup(args) => args.execute(),
+        Command::Check(args) => check::execute(*args),
         Command::Key(args) => args.execute(),
         Command::Migrate(args) => migrate::execute(*args),
         Command::Run(args) => run::execute(args),

@@ -33,7 +33,15 @@ pub struct Lease {
 impl Lease {
     pub async fn read(store: &SharedStore, jar: JarId) -> StoreResult<Lease> {
         let name = format!("{jar:016x}");
-        Ok(Lease { stored: store.get(&name).await?, store: store.clone(), name })
+        let stored = match store.get(&name).await {
+            // A lease only picks who should run the jar, so a damaged one is as good as a free one.
+            Err(StoreError::Damaged(_)) => {
+                let revision = store.revision::<StoredLease>(&name).await?;
+                revision.map(|revision| Revised { revision, value: StoredLease { holder: None } })
+            }
+            stored => stored?,
+        };
+        Ok(Lease { stored, store: store.clone(), name })
     }
 
     pub fn holder(&self) -> Option<&Holder> {

@@ -15,7 +15,7 @@ mod wire;
 
 use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use async_trait::async_trait;
 use lifejar_protocol::Visitor;
@@ -28,12 +28,15 @@ use self::watchdog::CatchUp;
 use crate::broker::Broker;
 use crate::journal::Recovered;
 use crate::room::feeds::{Offender, Sanction, VisitorQuery};
-use crate::room::{Driver, Host, Room};
-use crate::store::{JarId, SharedStore, StoreResult};
+use crate::room::{DAMAGE_PAUSE, Driver, Host, Room};
+use crate::store::{JarId, SharedStore, StoreError, StoreResult};
 use crate::task::Event;
 
 /// Between two tries at something that NATS did not allow.
 const PAUSE: Duration = Duration::from_millis(200);
+
+/// The same after a refusal, which will stand until someone changes the broker's settings or makes room.
+const REFUSED_PAUSE: Duration = Duration::from_secs(3);
 
 pub struct Cluster {
     broker: Broker,
@@ -83,13 +86,23 @@ impl Host for Cluster {
         exchange.spawn(visitors::exchange(self.broker.clone(), room.clone()));
         let mut gone = None;
         while !room.closing.is_cancelled() {
-            match self.serve_term(driver, &catch_up, gone).await {
-                Ok(ticket) => gone = ticket,
+            let began = Instant::now();
+            let mut pause = match self.serve_term(driver, &catch_up, gone).await {
+                Ok(ticket) => {
+                    gone = ticket;
+                    Duration::ZERO
+                }
                 Err(error) => {
                     tracing::debug!(jar = room.name, "no owner for now: {error:#}");
-                    driver.give(Event::Unavailable);
-                    driver.idle_during(room.closing.run_until_cancelled(tokio::time::sleep(PAUSE))).await;
+                    if let Some(StoreError::Damaged(_)) = error.downcast_ref() { DAMAGE_PAUSE } else { PAUSE }
                 }
+            };
+            if self.broker.refusals.recent().is_some() {
+                pause = pause.max(REFUSED_PAUSE.saturating_sub(began.elapsed()));
+            }
+            if !pause.is_zero() {
+                driver.give(Event::Unavailable);
+                driver.idle_during(room.closing.run_until_cancelled(tokio::time::sleep(pause))).await;
             }
         }
         self.catch_ups.lock().remove(&room.id);
@@ -116,6 +129,10 @@ impl Host for Cluster {
 
     async fn forget(&self, jar: JarId) -> StoreResult<()> {
         Lease::discard(&self.store, jar).await
+    }
+
+    fn is_worth_waiting_for(&self) -> bool {
+        self.broker.refusals.recent().is_none()
     }
 
     fn is_ready(&self) -> bool {

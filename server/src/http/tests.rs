@@ -2,9 +2,9 @@
 
 use std::net::SocketAddr;
 use std::sync::Arc;
+use std::time::Duration;
 
 use async_trait::async_trait;
-use bytes::Bytes;
 use clap::Parser;
 use futures_util::{SinkExt, StreamExt};
 use serde_json::{Value, json};
@@ -50,7 +50,7 @@ struct Defaults {
 async fn serve(store: SharedStore, host: Arc<dyn Host>, meta: JarMeta) -> SocketAddr {
     let Defaults { limits, upkeep } = Defaults::parse_from(["lifejar"]);
     let app = Arc::new(App {
-        shelf: Shelf::new(store.clone(), host, upkeep),
+        shelf: Arc::new(Shelf::new(store.clone(), host, upkeep)),
         keyring: Keyring::new(store.clone(), KeyHash::of("key")),
         store,
         limits,
@@ -97,27 +97,26 @@ impl Client {
 
 #[tokio::test(flavor = "multi_thread", worker_threads = 2)]
 async fn a_task_that_panics_or_ends_is_started_again_from_the_store() {
-    let store: SharedStore = Arc::new(SqliteStore::in_memory().unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let store = Arc::new(SqliteStore::open(folder.path()).unwrap());
+    let database = rusqlite::Connection::open(folder.path().join("lifejar.db")).unwrap();
+    let alter = |sql| database.execute_batch(sql).unwrap();
     let host = Arc::new(FailingHost::default());
-    let meta = JarMeta::new(true);
-    let jar = meta.id;
-    let address = serve(store.clone(), host.clone(), meta).await;
+    let address = serve(store, host.clone(), JarMeta::new(true)).await;
     let mut client = Client(tokio_tungstenite::connect_async(format!("ws://{address}/ws")).await.unwrap().0);
 
     for (x, failure, cells) in [(0, &host.panic, json!([[0, 0]])), (1, &host.end, json!([[0, 0], [1, 0]]))] {
         assert_eq!(client.toggle(x).await["type"], "ack");
         assert!(is_ready(address).await);
 
-        // Recovery cannot succeed until the checkpoint is put back.
-        let mark = *store.marks(jar).await.unwrap().last().unwrap();
-        let checkpoint = store.checkpoint(jar, mark.position).await.unwrap().unwrap();
-        store.put_checkpoint(jar, mark, Bytes::new()).await.unwrap();
+        // Recovery cannot succeed until the table is back.
+        alter("ALTER TABLE checkpoints RENAME TO away");
         failure.notify_one();
         assert_eq!(client.next(&["status"]).await["available"], false);
         assert!(!is_ready(address).await);
         assert_eq!(client.toggle(9).await["code"], "unavailable");
 
-        store.put_checkpoint(jar, mark, checkpoint).await.unwrap();
+        alter("ALTER TABLE away RENAME TO checkpoints");
         let mut status = client.next(&["status"]).await;
         assert_eq!(client.next(&["snapshot"]).await["cells"], cells);
         while status["available"] == false {
@@ -126,4 +125,16 @@ async fn a_task_that_panics_or_ends_is_started_again_from_the_store() {
     }
     assert!(is_ready(address).await);
     assert_eq!(client.toggle(2).await["type"], "ack");
+
+    // A jar that turns out to be damaged stays unavailable, but the server is ready for the others.
+    alter("UPDATE checkpoints SET image = x'00'");
+    host.panic.notify_one();
+    while client.next(&["status"]).await["available"] == true {}
+    let ready = async {
+        while !is_ready(address).await {
+            tokio::time::sleep(Duration::from_millis(25)).await;
+        }
+    };
+    tokio::time::timeout(Duration::from_secs(60), ready).await.unwrap();
+    assert_eq!(client.toggle(9).await["code"], "unavailable");
 }

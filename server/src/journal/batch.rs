@@ -2,6 +2,7 @@
 
 use lifejar_protocol::Moment;
 
+use super::keeper::KeeperMoments;
 use crate::jar::{Jar, Record, ReplayError};
 
 /// What happened since the batch before, and where that left the jar. Running needs no record.
@@ -14,6 +15,7 @@ pub struct Batch {
     pub population: u64,
     pub checksum: u32,
     pub colour_checksum: u32,
+    pub keeper: KeeperMoments,
     pub records: Vec<Record>,
 }
 
@@ -26,6 +28,7 @@ impl Batch {
             population: jar.population(),
             checksum: jar.checksum(),
             colour_checksum: jar.colour_checksum(),
+            keeper: KeeperMoments::default(),
             records,
         }
     }

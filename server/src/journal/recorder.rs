@@ -6,6 +6,7 @@ use std::time::Duration;
 use lifejar_engine::Colour;
 use lifejar_protocol::Moment;
 
+use super::keeper::KeeperMoments;
 use super::{Batch, PendingCheckpoint, Recovered};
 use crate::jar::{Change, CommandRecord, Jar, Record};
 use crate::store::Position;
@@ -21,6 +22,7 @@ pub struct Recorder {
     /// The highest `seq` that is durably reserved.
     reserved: u64,
     saved: Moment,
+    keeper: KeeperMoments,
     unsaved: Vec<Record>,
     unsaved_bytes: usize,
     replay_cost: ReplayCost,
@@ -54,6 +56,10 @@ impl ReplayCost {
         self.batches == 0
     }
 
+    pub fn make_due(&mut self) {
+        self.work = Duration::from_secs(3600);
+    }
+
     /// A large jar's checkpoint is itself costly, so it may run up more work first.
     fn is_due(&self, cells: u64) -> bool {
         let most_work = Duration::from_nanos(cells * 40).max(Duration::from_millis(25));
@@ -66,10 +72,10 @@ impl ReplayCost {
 
 impl Recorder {
     /// Takes up a jar's log. No command may be given until the first batch has been saved.
-    pub fn resume(Recovered { mut jar, end, reserved, replay_cost }: Recovered, time: u64) -> (Jar, Recorder) {
+    pub fn resume(Recovered { mut jar, end, reserved, keeper, replay_cost }: Recovered, time: u64) -> (Jar, Recorder) {
         let before = jar.moment();
         let mut recorder =
-            Recorder { end, reserved: 0, saved: before, unsaved: Vec::new(), unsaved_bytes: 0, replay_cost };
+            Recorder { end, reserved: 0, saved: before, keeper, unsaved: Vec::new(), unsaved_bytes: 0, replay_cost };
         let change = Change::Resume { seq: reserved + 1 };
         let record = Record::Command(CommandRecord {
             before,
@@ -94,6 +100,11 @@ impl Recorder {
         let is_reserved = record.change().is_none() || record.after().seq <= self.reserved;
         assert!(is_reserved, "a `seq` was given out that is not reserved");
         self.keep(record);
+    }
+
+    /// Says that a record is of a keeper's command.
+    pub fn credit_keeper(&mut self, record: &Record) {
+        self.keeper.note(record);
     }
 
     fn keep(&mut self, record: Record) {
@@ -132,16 +143,16 @@ impl Recorder {
     }
 
     fn gather(&mut self, jar: &mut Jar, reserved: u64, time: u64) -> Commit {
-        let batch = Batch::new(jar, mem::take(&mut self.unsaved), reserved, time);
+        let batch = Batch { keeper: self.keeper, ..Batch::new(jar, mem::take(&mut self.unsaved), reserved, time) };
         self.unsaved_bytes = 0;
         self.replay_cost.add(&batch);
         Commit { after: self.end, batch, checkpoint: None }
     }
 
     fn with_checkpoint(&mut self, commit: Commit, jar: &Jar) -> Commit {
-        let Batch { reserved, time, .. } = commit.batch;
+        let Batch { reserved, time, keeper, .. } = commit.batch;
         let log_bytes = mem::take(&mut self.replay_cost).bytes as u64;
-        Commit { checkpoint: Some(PendingCheckpoint { jar: jar.clone(), reserved, time, log_bytes }), ..commit }
+        Commit { checkpoint: Some(PendingCheckpoint { jar: jar.clone(), reserved, keeper, time, log_bytes }), ..commit }
     }
 
     pub fn succeeded(&mut self, batch: &Batch, end: Position) {
@@ -157,7 +168,7 @@ impl Recorder {
         self.unsaved_bytes = 0;
         batch.records.into_iter().chain(later).for_each(|record| self.keep(record));
         if checkpoint.is_some() {
-            self.replay_cost.work = Duration::from_secs(3600);
+            self.replay_cost.make_due();
         }
     }
 }

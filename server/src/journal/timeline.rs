@@ -28,8 +28,10 @@ pub struct TimelineQuery {
 #[derive(Serialize, ToSchema)]
 pub struct Timeline {
     pub now: Moment,
-    /// The oldest moment that can still be read.
+    /// The oldest moment that can still be read. Not all the later ones can, once the history has been thinned.
     pub oldest: Moment,
+    /// The jar as its keeper last made it. Null if that is not known or is no longer kept.
+    pub keeper_left: Option<Moment>,
     /// Oldest first.
     pub events: Vec<Event>,
     /// Pass this as `before` for earlier events. Null when there are none.
@@ -51,22 +53,33 @@ impl Sample {
     fn new(Moment { seq, generation }: Moment, time: u64, population: u64) -> Sample {
         Sample { seq, generation, time, population }
     }
+
+    fn of_mark(mark: &Mark) -> Sample {
+        Sample::new(mark.moment, mark.time, mark.population)
+    }
 }
 
 impl Journal {
     pub async fn timeline(&self, page: TimelineQuery, now: Moment, turn: &Turn) -> StoreResult<Timeline> {
         let marks = self.store.marks(self.jar).await?;
         let (events, next_before) = self.events(&marks, page, turn).await?;
-        let early = &marks[..marks.len() - usize::from(marks.len() > 1)];
-        let recent = self.store.batches(self.jar, early.last().map_or(0, |mark| mark.position), Position::MAX).await?;
-        let mut samples: Vec<_> =
-            thin(early).map(|mark| Sample::new(mark.moment, mark.time, mark.population)).collect();
-        for batch in decode(thin(&recent).cloned().collect(), turn).await? {
-            samples.push(Sample::new(batch.head, batch.time, batch.population));
+        let (thinned, whole) = marks.split_at(marks.iter().rposition(Mark::is_gap).map_or(0, |gap| gap + 1));
+        let early = &whole[..whole.len() - usize::from(whole.len() > 1)];
+        let mut samples: Vec<_> = thinned.iter().chain(thin(early)).map(Sample::of_mark).collect();
+        let mut keeper_left = None;
+        if let Some(start) = early.last() {
+            let read = async {
+                let recent = self.store.batches(self.jar, start.position, Position::MAX).await?;
+                decode(thin(&recent).cloned().collect(), turn).await
+            };
+            let recent = self.unless_pruned(start.position, Position::MAX, read.await).await?.unwrap_or_default();
+            samples.extend(recent.iter().map(|batch| Sample::new(batch.head, batch.time, batch.population)));
+            keeper_left = recent.last().and_then(|batch| batch.keeper.work);
         }
         samples.dedup_by_key(|sample| (sample.seq, sample.generation));
-        let oldest = marks.first().map_or(now, |mark| mark.moment);
-        Ok(Timeline { now, oldest, events, next_before, samples })
+        let oldest = marks.iter().find(|mark| !mark.is_gap()).map_or(now, |mark| mark.moment);
+        let keeper_left = keeper_left.filter(|&moment| moment >= oldest);
+        Ok(Timeline { now, oldest, keeper_left, events, next_before, samples })
     }
 
     /// Goes back through the spans between checkpoints, skipping those in which the jar only ran.
@@ -84,14 +97,17 @@ impl Journal {
             let end = marks.get(index + 1);
             // A jar that stops by itself runs no further, so the span after that one has a command, or is the last.
             let is_last_with_seq = marks.get(index + 2).is_none_or(|next| next.moment.seq != start.moment.seq);
-            if end.is_some_and(|end| end.moment.seq == start.moment.seq) && !is_last_with_seq {
+            if start.is_gap() || end.is_some_and(|end| end.moment.seq == start.moment.seq) && !is_last_with_seq {
                 continue;
             }
-            let stored =
-                self.store.batches(self.jar, start.position, end.map_or(Position::MAX, |end| end.position)).await?;
+            let until = end.map_or(Position::MAX, |end| end.position);
+            let read = async {
+                let stored = self.store.batches(self.jar, start.position, until).await?;
+                bytes += stored.iter().map(|(_, batch)| batch.len()).sum::<usize>();
+                decode(stored, turn).await
+            };
+            let batches = self.unless_pruned(start.position, until, read.await).await?.unwrap_or_default();
             spans += 1;
-            bytes += stored.iter().map(|(_, batch)| batch.len()).sum::<usize>();
-            let batches = decode(stored, turn).await?;
             let found = batches.iter().flat_map(|batch| &batch.records).filter_map(|record| record.event());
             events.splice(..0, found.filter(wanted));
             if events.len() > page.limit {

@@ -37,6 +37,11 @@ pub trait Host: Send + Sync {
         Ok(())
     }
 
+    /// Whether a store that is unavailable may soon be there, with nobody's help.
+    fn is_worth_waiting_for(&self) -> bool {
+        false
+    }
+
     /// Whether this node can serve.
     fn is_ready(&self) -> bool {
         true

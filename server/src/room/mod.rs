@@ -35,7 +35,7 @@ use crate::audience::Audience;
 use crate::clock;
 use crate::jar::{Jar, Order, Sender, stepped_cells};
 use crate::journal::{Journal, Recovered};
-use crate::store::JarId;
+use crate::store::{JarId, StoreError};
 use crate::task::{Answer, Bill, Submission, Summary, Timing, not_taking_orders, outcome_unknown};
 
 /// The most orders that wait for a jar. Further senders wait up to [`PATIENCE`], and are then refused.
@@ -47,6 +47,9 @@ const QUERIES: usize = 64;
 
 /// Before each try at reading a jar back.
 const REREAD_PAUSE: Duration = Duration::from_millis(500);
+
+/// After a try that has met damage, which seldom mends by itself.
+pub const DAMAGE_PAUSE: Duration = Duration::from_secs(5);
 
 pub struct Room {
     pub name: String,
@@ -147,7 +150,7 @@ impl Room {
         self.title.send_replace(title);
     }
 
-    /// Whether its task has failed, and the jar has not been read back yet.
+    /// Whether its task has failed, and the jar has been neither read back yet nor found to be damaged.
     pub fn is_recovering(&self) -> bool {
         self.is_recovering.load(Ordering::Relaxed)
     }
@@ -159,6 +162,11 @@ impl Room {
                 tokio::time::sleep(REREAD_PAUSE).await;
                 match self.journal.recover().await {
                     Ok(recovered) => return recovered,
+                    Err(StoreError::Damaged(_)) => {
+                        // No other node could serve it either, so this one is as ready as any.
+                        self.is_recovering.store(false, Ordering::Relaxed);
+                        tokio::time::sleep(DAMAGE_PAUSE).await;
+                    }
                     Err(error) => tracing::error!(jar = self.name, %error, "cannot read the jar back"),
                 }
             }

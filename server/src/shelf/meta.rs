@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use crate::guard::KeyHash;
+use crate::jar::Jar;
 use crate::room::feeds::Sanctions;
 use crate::store::{JarId, Stored};
 use crate::why::Why;
@@ -48,6 +49,14 @@ pub struct Listing {
     pub last_used: u64,
     /// Until then, some node of a cluster is taken to have it awake.
     pub awake_until: u64,
+}
+
+impl Listing {
+    /// Of a jar that is asleep.
+    pub(super) fn new(jar: &mut Jar, last_used: u64) -> Listing {
+        let stats = ListingStats::new(&jar.status(), jar.moment().generation, jar.population(), 0);
+        Listing { stats, last_used, awake_until: 0 }
+    }
 }
 
 impl Stored for Listing {

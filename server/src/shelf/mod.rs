@@ -1,5 +1,7 @@
 //! All the jars: finding, waking, making and deleting them.
 
+mod audit;
+mod deletion;
 mod leftovers;
 mod meta;
 mod slot;
@@ -12,6 +14,8 @@ use std::sync::Arc;
 use lifejar_protocol::{Refusal, close};
 use parking_lot::RwLock;
 
+pub use self::audit::audit;
+use self::leftovers::Intent;
 pub use self::meta::{JarMeta, LONGEST_TITLE, Listing, ListingStats, MAIN, check_name};
 pub use self::slot::{Slot, Visit};
 pub use self::upkeep::Upkeep;
@@ -41,14 +45,19 @@ impl Shelf {
     pub async fn reload(&self) -> StoreResult<()> {
         let mut missing: Vec<String> = self.slots.read().keys().cloned().collect();
         let metas = self.store.all::<JarMeta>().await?;
-        let listings = self.store.all::<Listing>().await?;
-        let mut listings: BTreeMap<_, _> = listings.into_iter().collect();
+        let mut listings: BTreeMap<_, _> = self.store.survey::<Listing>().await?.into_iter().collect();
         for (name, meta) in metas {
             missing.retain(|known| *known != name);
-            self.adopt(&name, Some(meta), listings.remove(&name).map(|listing| listing.value)).await;
+            let listing = listings.remove(&name).transpose();
+            let sound = listing.iter().flatten().next().map(|listing| listing.value.clone());
+            let slot = self.adopt(&name, meta, sound).await;
+            if let Err(error) = listing {
+                tracing::warn!(jar = name, %error, "the jar's listing is made anew");
+                self.rebuild_listing(&slot).await;
+            }
         }
         for name in missing {
-            self.reread(&name).await?;
+            self.reread_unless_damaged(&name).await?;
         }
         Ok(())
     }
@@ -56,68 +65,87 @@ impl Shelf {
     /// Catches up with a document that another node has changed.
     pub async fn notice(&self, key: &str) -> StoreResult<()> {
         match JarMeta::name_in(key).or(Listing::name_in(key)) {
-            Some(name) => self.reread(name).await.map(drop),
+            Some(name) => self.reread_unless_damaged(name).await,
             None => Ok(()),
         }
     }
 
-    async fn reread(&self, name: &str) -> StoreResult<Option<Arc<Slot>>> {
-        let known = self.slots.read().get(name).map(|slot| slot.id);
-        let Some(meta) = self.store.get::<JarMeta>(name).await? else {
-            let unchanged = self.slots.read().get(name).map(|slot| slot.id) == known;
-            return Ok(if unchanged { self.adopt(name, None, None).await } else { None });
-        };
-        Ok(self.adopt(name, Some(meta), self.store.get::<Listing>(name).await?.map(|listing| listing.value)).await)
+    /// A jar whose metadata has become damaged is served on as it was last known.
+    async fn reread_unless_damaged(&self, name: &str) -> StoreResult<()> {
+        match self.reread(name).await {
+            Err(error @ StoreError::Damaged(_)) => {
+                tracing::error!(jar = name, %error, "cannot read the jar's metadata")
+            }
+            outcome => drop(outcome?),
+        }
+        Ok(())
     }
 
-    /// Makes the shelf agree with a jar's stored metadata. A jar that is gone or replaced is closed and erased.
-    async fn adopt(&self, name: &str, meta: Option<Revised<JarMeta>>, listing: Option<Listing>) -> Option<Arc<Slot>> {
-        let (slot, gone) = {
+    async fn reread(&self, name: &str) -> StoreResult<Option<Arc<Slot>>> {
+        let known = self.slots.read().get(name).cloned();
+        let Some(meta) = read_meta(&self.store, name).await? else {
+            if let Some(known) = known {
+                self.dismiss(&known).await;
+            }
+            return Ok(None);
+        };
+        let listing = match self.store.get::<Listing>(name).await {
+            Err(StoreError::Damaged(_)) => None,
+            listing => listing?.map(|listing| listing.value),
+        };
+        Ok(Some(self.adopt(name, meta, listing).await))
+    }
+
+    /// Makes the shelf agree with a jar's stored metadata. A jar that has been replaced is closed.
+    async fn adopt(&self, name: &str, meta: Revised<JarMeta>, listing: Option<Listing>) -> Arc<Slot> {
+        let (slot, replaced) = {
             let mut slots = self.slots.write();
-            let stays = |slot: &Arc<Slot>| {
-                meta.as_ref().is_some_and(|meta| meta.value.id == slot.id || meta.revision < slot.meta.read().revision)
-            };
-            let gone = if slots.get(name).is_some_and(stays) { None } else { slots.remove(name) };
-            let slot = meta.map(|meta| match slots.get(name) {
-                Some(slot) => {
+            match slots.get(name) {
+                Some(slot) if meta.value.id == slot.id || meta.revision < slot.meta.read().revision => {
                     if meta.revision > slot.meta.read().revision {
                         *slot.meta.write() = meta;
                         slot.brief_room();
                     }
-                    slot.clone()
+                    (slot.clone(), None)
                 }
-                None => {
-                    let slot = Slot::new(name, self.journal(&meta.value), meta);
-                    slots.entry(name.to_owned()).or_insert(Arc::new(slot)).clone()
+                _ => {
+                    let slot = Arc::new(Slot::new(name, self.journal(name, &meta.value), meta));
+                    (slot.clone(), slots.insert(name.to_owned(), slot))
                 }
-            });
-            (slot, gone)
-        };
-        if let Some(gone) = gone {
-            gone.close(close::JAR_DELETED).await;
-            if let Err(error) = self.erase(gone.id).await {
-                tracing::warn!(jar = name, %error, "a deleted jar's history was not erased yet");
             }
+        };
+        if let Some(replaced) = replaced {
+            replaced.close(close::JAR_DELETED).await;
         }
-        let slot = slot?;
         if let Some(listing) = listing {
             *slot.listing.lock() = listing;
         }
-        Some(slot)
+        slot
     }
 
-    fn journal(&self, meta: &JarMeta) -> Journal {
-        Journal::new(self.store.clone(), meta.id, self.upkeep.retention(meta.member))
+    /// Closes a jar that is gone, and not a later one of its name. Erasing it is left to whoever deleted it.
+    async fn dismiss(&self, gone: &Slot) {
+        self.slots.write().retain(|_, slot| slot.id != gone.id);
+        gone.close(close::JAR_DELETED).await;
+    }
+
+    fn journal(&self, name: &str, meta: &JarMeta) -> Journal {
+        Journal::new(self.store.clone(), meta.id, name, self.upkeep.retention(meta.member))
     }
 
     pub fn slots(&self) -> Vec<Arc<Slot>> {
         self.slots.read().values().cloned().collect()
     }
 
-    /// Whether this node can serve every jar that is awake on it.
+    /// Whether this node can serve every jar that is awake on it, other than those that are damaged.
     pub fn is_ready(&self) -> bool {
         let is_recovering = |slot: &Arc<Slot>| slot.room().is_some_and(|room| room.is_recovering());
         self.host.is_ready() && !self.slots.read().values().any(is_recovering)
+    }
+
+    /// Whether there is a jar of this name. It is an error if there should be, and its metadata is damaged or lost.
+    pub async fn has(&self, name: &str) -> StoreResult<bool> {
+        Ok(self.reread(name).await?.is_some())
     }
 
     /// Finds a jar without waking it.
@@ -152,21 +180,20 @@ impl Shelf {
     /// The metadata is written last, so a jar either exists whole or not at all.
     pub async fn create(&self, name: &str, meta: JarMeta, mut jar: Jar) -> Result<(), Refusal> {
         self.check_vacant(name)?;
-        let journal = self.journal(&meta);
+        let journal = self.journal(name, &meta);
         let now = clock::unix_ms();
-        let stats = ListingStats::new(&jar.status(), jar.moment().generation, jar.population(), 0);
-        self.mark_pending(meta.id, name).await?;
+        let listing = Listing::new(&mut jar, now);
+        self.mark_pending(meta.id, name, Intent::Make).await?;
         journal.begin(jar, now).await?;
         let revision = match self.store.put(name, Expect::Absent, &meta).await {
             Err(StoreError::Conflict) => {
-                return Err(self.erase(meta.id).await.map_or_else(Refusal::from, |()| taken(name)));
+                return Err(self.discard(meta.id).await.map_or_else(Refusal::from, |()| taken(name)));
             }
             stored => stored?,
         };
-        let listing = Listing { stats, last_used: now, awake_until: 0 };
         // A mark that stays is cleared by the next sweep.
         let _ = tokio::join!(self.store_listing(name, &listing), self.unmark_pending(meta.id));
-        self.adopt(name, Some(Revised { revision, value: meta }), Some(listing)).await;
+        self.adopt(name, Revised { revision, value: meta }, Some(listing)).await;
         Ok(())
     }
 
@@ -183,7 +210,7 @@ impl Shelf {
             change(&mut value)?;
             match self.store.put(&slot.name, Expect::Revision(revision), &value).await {
                 Err(StoreError::Conflict) => continue,
-                stored => self.adopt(&slot.name, Some(Revised { revision: stored?, value }), None).await,
+                stored => self.adopt(&slot.name, Revised { revision: stored?, value }, None).await,
             };
             return Ok(());
         }
@@ -191,7 +218,7 @@ impl Shelf {
 
     /// Catches up with a jar's stored metadata now, without waiting to be told of a change.
     pub async fn refresh(&self, slot: &Slot) -> Result<(), Refusal> {
-        self.adopt(&slot.name, Some(self.stored_meta(slot).await?), None).await;
+        self.adopt(&slot.name, self.stored_meta(slot).await?, None).await;
         Ok(())
     }
 
@@ -201,19 +228,12 @@ impl Shelf {
         stored.filter(|meta| meta.value.id == slot.id).ok_or_else(|| no_such_jar(&slot.name))
     }
 
-    /// `permit` is given what is stored, and may refuse.
-    pub async fn delete(&self, slot: &Slot, permit: impl Fn(&JarMeta) -> Result<(), Refusal>) -> Result<(), Refusal> {
-        let name = &slot.name;
-        if name == MAIN {
-            return Err(Why::MainIsKept.into());
+    async fn rebuild_listing(&self, slot: &Slot) {
+        if let Ok(mut recovered) = slot.journal.recover().await {
+            let listing = Listing::new(&mut recovered.jar, clock::unix_ms());
+            self.store_listing(&slot.name, &listing).await;
+            *slot.listing.lock() = listing;
         }
-        permit(&self.stored_meta(slot).await?.value)?;
-        self.mark_pending(slot.id, name).await?;
-        self.store.delete::<JarMeta>(name).await?;
-        // The jar is gone whatever becomes of its listing, which goes before the name is free for another jar.
-        let _ = self.store.delete::<Listing>(name).await;
-        self.adopt(name, None, None).await;
-        Ok(())
     }
 
     /// A listing only serves lists, so failing to store one fails nothing else.
@@ -221,6 +241,16 @@ impl Shelf {
         if let Err(error) = self.store.put(name, Expect::Anything, listing).await {
             tracing::debug!(jar = name, %error, "a jar's listing was not stored");
         }
+    }
+}
+
+/// `main` is not deleted while it is sound, so a listing of it with no metadata means that the metadata is lost.
+async fn read_meta(store: &SharedStore, name: &str) -> StoreResult<Option<Revised<JarMeta>>> {
+    // The listing is written after the metadata, and so is read before it.
+    let must_exist = name == MAIN && store.revision::<Listing>(name).await?.is_some();
+    match store.get::<JarMeta>(name).await? {
+        None if must_exist => Err(StoreError::damaged("jar.main is missing")),
+        meta => Ok(meta),
     }
 }
 

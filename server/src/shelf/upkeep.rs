@@ -1,5 +1,6 @@
 //! What happens to jars as time passes: they fall asleep, their history is pruned, and they may expire.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use futures_util::future::join_all;
@@ -10,6 +11,7 @@ use super::{Listing, MAIN, Shelf, Slot};
 use crate::clock;
 use crate::journal::Retention;
 use crate::room::Room;
+use crate::store::StoreError;
 
 const ROUND: Duration = Duration::from_secs(1);
 const LISTING_INTERVAL: Duration = Duration::from_secs(20);
@@ -51,12 +53,12 @@ impl Upkeep {
 
 impl Shelf {
     /// Tends and prunes until `stop`.
-    pub async fn keep_up(&self, stop: &CancellationToken) {
+    pub async fn keep_up(self: &Arc<Self>, stop: &CancellationToken) {
         tokio::join!(self.keep_tending(stop), stop.run_until_cancelled(self.keep_pruning()));
     }
 
     /// Does a round every second. It must not be dropped in the middle of one, so it takes `stop`.
-    async fn keep_tending(&self, stop: &CancellationToken) {
+    async fn keep_tending(self: &Arc<Self>, stop: &CancellationToken) {
         let mut listed_at = Instant::now();
         while stop.run_until_cancelled(tokio::time::sleep(ROUND)).await.is_some() {
             let slots = self.slots();
@@ -75,7 +77,10 @@ impl Shelf {
             for slot in self.slots() {
                 if let Err(error) = slot.journal.prune(clock::unix_ms()).await {
                     tracing::warn!(jar = slot.name, %error, "old history was not pruned");
-                    break;
+                    // Damage is one jar's, but a store that is away is away for all.
+                    if let StoreError::Unavailable(_) = error {
+                        break;
+                    }
                 }
             }
             if let Err(error) = self.sweep_leftovers().await {
@@ -85,7 +90,7 @@ impl Shelf {
         }
     }
 
-    async fn tend(&self, slot: &Slot, listings_due: bool) {
+    async fn tend(self: &Arc<Self>, slot: &Slot, listings_due: bool) {
         if self.has_expired(slot) {
             match self.delete(slot, |_| Ok(())).await {
                 Ok(()) => tracing::info!(jar = slot.name, "deleted an abandoned jar"),

@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-const MUST_HAPPEN: [&str; 27] = [
+const MUST_HAPPEN: [&str; 28] = [
     "acknowledged commands",
     "refused commands",
     "commands past an allowance",
@@ -25,6 +25,7 @@ const MUST_HAPPEN: [&str; 27] = [
     "mirrors out of step",
     "moments read",
     "moments forgotten",
+    "moments thinned out",
     "timeline events",
     "json deltas",
     "packed deltas",

@@ -66,12 +66,16 @@ impl Store for Disk {
         self.attempt(self.sound.checkpoint(jar, position)).await
     }
 
-    async fn forget(&self, jar: JarId, before: Position) -> StoreResult<()> {
-        self.attempt(self.sound.forget(jar, before)).await
+    async fn forget(&self, jar: JarId, since: Option<Mark>, before: Position) -> StoreResult<()> {
+        self.attempt(self.sound.forget(jar, since, before)).await
     }
 
     async fn erase(&self, jar: JarId) -> StoreResult<()> {
         self.sound.erase(jar).await
+    }
+
+    async fn jars(&self) -> StoreResult<Vec<JarId>> {
+        self.sound.jars().await
     }
 
     async fn document(&self, key: &str) -> StoreResult<Option<Document>> {
@@ -86,8 +90,8 @@ impl Store for Disk {
         self.sound.put_document(key, expect, bytes).await
     }
 
-    async fn delete_document(&self, key: &str) -> StoreResult<()> {
-        self.sound.delete_document(key).await
+    async fn delete_document(&self, key: &str, revision: Option<u64>) -> StoreResult<()> {
+        self.sound.delete_document(key, revision).await
     }
 }
 

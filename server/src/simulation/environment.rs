@@ -36,8 +36,8 @@ impl Environment {
         let disk = Arc::new(Disk::new(rng.random()));
         let shape = orders::shape(&mut rng);
         let retention =
-            Retention { age: Duration::from_secs(rng.random_range(1..100)), bytes: rng.random_range(0..1 << 20) };
-        let journal = Journal::new(disk.clone(), JAR, retention);
+            Retention { age: Duration::from_secs(rng.random_range(1..100)), bytes: rng.random_range(0..1 << 18) };
+        let journal = Journal::new(disk.clone(), JAR, "simulated", retention);
         journal.begin(Jar::new(World::new(shape).unwrap(), 0, Tuning::default()), 0).await.unwrap();
         let ledger = Ledger::new(Model::new(shape));
         Environment { rng, disk, journal, ledger, epoch: Instant::now(), elapsed: Duration::ZERO }
@@ -70,5 +70,16 @@ impl Environment {
     /// The oldest moment that is still kept.
     pub async fn oldest(&self) -> Moment {
         self.disk.sound.marks(JAR).await.unwrap()[0].moment
+    }
+
+    /// The moments that have been forgotten or thinned out lie strictly inside these.
+    pub async fn gaps(&self) -> Vec<(Option<Moment>, Moment)> {
+        let marks = self.disk.sound.marks(JAR).await.unwrap();
+        let gaps = marks.windows(2).filter(|pair| pair[0].is_gap()).map(|pair| (Some(pair[0].moment), pair[1].moment));
+        gaps.chain([(None, marks[0].moment)]).collect()
+    }
+
+    pub async fn has_forgotten(&self, moment: Moment) -> bool {
+        self.gaps().await.iter().any(|&(after, before)| after < Some(moment) && moment < before)
     }
 }

@@ -262,7 +262,8 @@ impl Node {
                 count("commands past an allowance", true);
                 self.model().is_rationed(order)
             }
-            ErrorCode::NotFound if from < Some(env.oldest().await) || !self.is_writer(env) => from.is_some(),
+            ErrorCode::NotFound if !self.is_writer(env) => from.is_some(),
+            ErrorCode::NotFound if env.has_forgotten(from.unwrap()).await => true,
             _ => self.expect(order).err() == Some(code),
         };
         assert!(is_justified, "{:?} is refused as {code}", order.order);

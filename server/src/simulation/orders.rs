@@ -116,7 +116,7 @@ fn settings(rng: &mut impl Rng) -> Settings {
     settings.on_still = maybe(rng, |rng| *[OnStill::Stop, OnStill::Stop, OnStill::Continue].choose(rng).unwrap());
     settings.policy = maybe(rng, |rng| *[Policy::Open, Policy::Draw, Policy::Watch].choose(rng).unwrap());
     settings.coloured = rng.random_ratio(1, 4).then(|| rng.random_ratio(4, 5));
-    settings.allowance = maybe(rng, |rng| *[0, 3, 15].choose(rng).unwrap());
+    settings.allowance = maybe(rng, |rng| *[0, 3, 3, 8].choose(rng).unwrap());
     settings
 }
 

@@ -40,7 +40,9 @@ pub async fn read(node: &Node, env: &mut Environment) {
             count("moments read", true);
         }
         (Some(_), None) => panic!("{wanted:?} was lost or never reached, and yet it is found"),
-        (None, Some(_)) if wanted < env.oldest().await => count("moments forgotten", true),
+        (None, Some(_)) if env.has_forgotten(wanted).await => {
+            count(if wanted < env.oldest().await { "moments forgotten" } else { "moments thinned out" }, true);
+        }
         (None, Some(_)) => {
             // In this case a room waits for the save, and asks again.
             let saved = node.summary.saved_seq;
@@ -71,8 +73,11 @@ pub async fn page_through(node: &Node, env: &mut Environment) {
         };
         page.before = before;
     }
-    told.retain(|(moment, _)| *moment > oldest);
-    let kept = env.ledger.stored.iter().rev().take_while(|state| state.moment > oldest);
+    // What happened at the very edge of a gap may have been recorded on either side of it.
+    let gaps = env.gaps().await;
+    let is_kept = |moment: Moment| !gaps.iter().any(|&(after, before)| after <= Some(moment) && moment <= before);
+    told.retain(|(moment, _)| is_kept(*moment));
+    let kept = env.ledger.stored.iter().rev().filter(|state| is_kept(state.moment));
     let is_poke = |state: &Model| matches!(state.cause, Some(Action::Toggle | Action::Set)) && !state.is_mass_erase;
     let happened =
         kept.filter(|state| page.pokes || !is_poke(state)).filter_map(|state| Some((state.moment, state.cause?)));

@@ -11,6 +11,7 @@ pub async fn check(store: &dyn Store) {
     only_one_of_two_rival_appends_wins(store).await;
     large_batches_and_checkpoints_come_back_whole(store).await;
     forgetting_keeps_the_fence(store).await;
+    forgetting_in_the_middle_leaves_a_gap(store).await;
     erasing_spares_other_jars(store).await;
     documents_compare_and_set(store).await;
 }
@@ -78,18 +79,45 @@ async fn large_batches_and_checkpoints_come_back_whole(store: &dyn Store) {
 
 async fn forgetting_keeps_the_fence(store: &dyn Store) {
     let log = fill(store, 4, &["a", "b", "c"]).await;
-    store.forget(4, log[2].0).await.unwrap();
+    store.forget(4, None, log[2].0).await.unwrap();
     assert_eq!(store.marks(4).await.unwrap(), [mark(log[2].0)]);
     assert_eq!(store.checkpoint(4, log[1].0).await.unwrap(), None);
-    assert_eq!(store.batches(4, 0, Position::MAX).await.unwrap(), log[2..]);
+    assert!(is_forgotten(store, 4, 0, log[1].0).await);
+    assert_eq!(store.batches(4, log[1].0, Position::MAX).await.unwrap(), log[2..]);
     assert!(matches!(store.append(4, 0, "stale".into()).await, Err(StoreError::Conflict)));
     store.append(4, log[2].0, "d".into()).await.unwrap();
+}
+
+async fn is_forgotten(store: &dyn Store, jar: JarId, after: Position, until: Position) -> bool {
+    match store.batches(jar, after, until).await {
+        Ok(batches) => batches.is_empty(),
+        Err(error) => matches!(error, StoreError::Damaged(_)),
+    }
+}
+
+async fn forgetting_in_the_middle_leaves_a_gap(store: &dyn Store) {
+    let log = fill(store, 7, &["a"; 30]).await;
+    let at = |index: usize| mark(log[index].0);
+    let forget = async |since: Option<Mark>, before: usize| {
+        store.forget(7, since, log[before].0).await.unwrap();
+        store.marks(7).await.unwrap()
+    };
+    forget(Some(at(1)), 20).await;
+    assert_eq!(forget(Some(at(21)), 27).await, [at(0), at(1).gap(), at(20), at(21).gap(), at(27), at(28), at(29)]);
+    assert_eq!(store.checkpoint(7, log[1].0).await.unwrap().unwrap(), "");
+    assert_eq!(store.batches(7, log[20].0, log[21].0).await.unwrap(), log[21..22]);
+    assert!(is_forgotten(store, 7, log[1].0, log[19].0).await && is_forgotten(store, 7, log[21].0, log[26].0).await);
+    assert_eq!(forget(Some(at(1).gap()), 28).await, [at(0), at(1).gap(), at(28), at(29)]);
+    assert_eq!(store.checkpoint(7, log[0].0).await.unwrap().unwrap(), "a");
+    assert_eq!(forget(None, 28).await, [at(28), at(29)]);
 }
 
 async fn erasing_spares_other_jars(store: &dyn Store) {
     let erased = fill(store, 5, &["a"]).await;
     let spared = fill(store, 55, &["b"]).await;
+    assert!(store.jars().await.unwrap().contains(&5));
     store.erase(5).await.unwrap();
+    assert!(!store.jars().await.unwrap().contains(&5));
     assert_eq!(store.marks(5).await.unwrap(), []);
     assert_eq!(store.batches(5, 0, Position::MAX).await.unwrap(), []);
     assert!(matches!(store.append(5, erased[0].0, "late".into()).await, Err(StoreError::Conflict)));
@@ -108,9 +136,16 @@ async fn documents_compare_and_set(store: &dyn Store) {
     assert_eq!((found.key.as_str(), found.revision, &*found.bytes), ("jar.a-1", second, &b"two"[..]));
     assert_eq!(store.documents("jar").await.unwrap(), [found]);
 
-    store.delete_document("jar.a-1").await.unwrap();
+    assert!(matches!(store.delete_document("jar.a-1", Some(first)).await, Err(StoreError::Conflict)));
+    store.delete_document("jar.a-1", Some(second)).await.unwrap();
     assert_eq!(store.document("jar.a-1").await.unwrap(), None);
     assert_eq!(store.documents("jar").await.unwrap(), []);
     assert!(matches!(put(Expect::Revision(second), "ghost").await, Err(StoreError::Conflict)));
     assert!(put(Expect::Absent, "reborn").await.unwrap() > second);
+    assert!(matches!(store.delete_document("jar.a-1", Some(second)).await, Err(StoreError::Conflict)));
+    assert_eq!(store.document("jar.a-1").await.unwrap().unwrap().bytes, "reborn");
+    for _ in 0..2 {
+        store.delete_document("jar.a-1", None).await.unwrap();
+        assert_eq!(store.document("jar.a-1").await.unwrap(), None);
+    }
 }

@@ -40,6 +40,18 @@ pub struct Mark {
     pub bytes: u64,
 }
 
+impl Mark {
+    /// What stands in a checkpoint's place once the history from it to the next mark has been dropped.
+    pub fn gap(self) -> Mark {
+        Mark { bytes: 0, ..self }
+    }
+
+    /// A gap has no image. Its mark says where the stretch of history before it ends.
+    pub fn is_gap(&self) -> bool {
+        self.bytes == 0
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Document {
     pub key: String,
@@ -67,6 +79,12 @@ pub enum StoreError {
     Damaged(String),
 }
 
+impl StoreError {
+    pub fn damaged(cause: impl ToString) -> StoreError {
+        StoreError::Damaged(cause.to_string())
+    }
+}
+
 impl From<StoreError> for Refusal {
     fn from(error: StoreError) -> Refusal {
         let text = error.to_string();
@@ -82,16 +100,12 @@ pub type StoreResult<T> = Result<T, StoreError>;
 /// Every write is durable by the time it returns.
 #[async_trait]
 pub trait Store: Send + Sync {
-    /// What to call it when it is damaged.
-    fn name(&self) -> String {
-        "the store".into()
-    }
-
     /// Adds a batch to a jar's log, provided that the log still ends at `after`. That proviso is the fence that keeps
     /// a deposed owner from forking a jar's history.
     async fn append(&self, jar: JarId, after: Position, batch: Bytes) -> StoreResult<Position>;
 
-    /// The batches after `after`, up to and including `until`, in order.
+    /// The batches after `after`, up to and including `until`, in order. To a store, one that is missing among them may
+    /// look like damage even if it has been forgotten.
     async fn batches(&self, jar: JarId, after: Position, until: Position) -> StoreResult<Vec<(Position, Bytes)>>;
 
     /// Stores a checkpoint, replacing any at the same position.
@@ -102,11 +116,15 @@ pub trait Store: Send + Sync {
 
     async fn checkpoint(&self, jar: JarId, position: Position) -> StoreResult<Option<Bytes>>;
 
-    /// Drops the checkpoints and batches before a position. The batch at it stays, since it may end the log.
-    async fn forget(&self, jar: JarId, before: Position) -> StoreResult<()>;
+    /// Drops the checkpoints, and then the batches, before a position: all of them, or those after the mark `since`,
+    /// which first becomes a [gap](Mark::gap). The batch at `before` stays, since it may end the log.
+    async fn forget(&self, jar: JarId, since: Option<Mark>, before: Position) -> StoreResult<()>;
 
     /// Drops a jar's whole log and all its checkpoints.
     async fn erase(&self, jar: JarId) -> StoreResult<()>;
+
+    /// Every jar that has a checkpoint.
+    async fn jars(&self) -> StoreResult<Vec<JarId>>;
 
     /// Keys are `kind.name`, both parts of `[a-z0-9-]+`.
     async fn document(&self, key: &str) -> StoreResult<Option<Document>>;
@@ -117,7 +135,8 @@ pub trait Store: Send + Sync {
     /// Writes a document and returns its new revision.
     async fn put_document(&self, key: &str, expect: Expect, bytes: Bytes) -> StoreResult<u64>;
 
-    async fn delete_document(&self, key: &str) -> StoreResult<()>;
+    /// Given a revision, it deletes that one and no other: anything else is a conflict.
+    async fn delete_document(&self, key: &str, revision: Option<u64>) -> StoreResult<()>;
 
     /// The keys of documents that another process may have written or deleted since this call.
     async fn changes(&self) -> StoreResult<BoxStream<'static, String>> {

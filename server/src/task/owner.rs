@@ -222,6 +222,8 @@ impl Owner {
     fn obey(&mut self, state: &mut TaskState, order: Order, sender: Sender, now: Now) -> Result<Ack, Refusal> {
         state.jar.permit(&sender, order.action())?;
         let id = sender.id;
+        // Of the server's own orders, only the `load` of a `--pattern` is somebody's work.
+        let is_keepers = sender.keeper && (id != SenderId::Server || matches!(order, Order::Load(_)));
         let price = match order.edited_cells() {
             Some(cells) if !sender.keeper => state.allowances.check(id, cells, now.instant)?,
             _ => None,
@@ -230,6 +232,9 @@ impl Owner {
         if let Some(cells) = price {
             state.allowances.spend(id, cells, now.instant);
             ack.allowance_left = state.allowances.left(id, now.instant);
+        }
+        if is_keepers {
+            self.recorder.credit_keeper(&record);
         }
         state.emit(Effect::Report(Report::Obeyed));
         self.record(state, record, price.map(|cells| (id, cells)));

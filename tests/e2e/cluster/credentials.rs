@@ -4,7 +4,7 @@ use std::fs;
 use std::process::Command;
 
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
-use lifejar_tests::{Launch, Nats};
+use lifejar_tests::{Launch, Nats, eventually};
 use nkeys::KeyPair;
 use serde_json::{Value, json};
 
@@ -12,16 +12,34 @@ async fn assert_stores(launch: &Launch, flags: &str) {
     launch.start(flags).await.join("").await.tell(json!({"type": "clear"})).await;
 }
 
-#[tokio::test]
-#[ignore = "needs nats-server and openssl"]
-async fn a_password_and_tls_are_flags() {
-    let launch = Launch::unlimited();
+/// A certificate for 127.0.0.1 that is its own authority, and its key.
+fn certify(launch: &Launch) -> [String; 2] {
     let [certificate, key] = ["cert.pem", "key.pem"].map(|name| launch.folder().join(name).display().to_string());
     let request = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=nats -days 2 \
                    -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
     let made =
         Command::new("openssl").args(request.split_whitespace()).args(["-out", &certificate, "-keyout", &key]).output();
     assert!(made.unwrap().status.success());
+    [certificate, key]
+}
+
+#[tokio::test]
+#[ignore = "needs nats-server and openssl"]
+async fn over_tls_a_node_that_was_given_an_address_fails_over_to_a_discovered_broker() {
+    let launch = Launch::unlimited();
+    let [certificate, key] = certify(&launch);
+    let mut trio = Nats::trio(&format!("--tls --tlscert {certificate} --tlskey {key}")).await;
+    let _node = launch.start(&format!("--nats {} --nats-ca {certificate} --nats-replicas 3", trio[0].url())).await;
+    trio[0].kill().await;
+    let has_client = async |nats: &Nats| nats.report("connz").await.is_some_and(|report| report["total"] == 1);
+    eventually("it to move", async || (has_client(&trio[1]).await || has_client(&trio[2]).await).then_some(())).await;
+}
+
+#[tokio::test]
+#[ignore = "needs nats-server and openssl"]
+async fn a_password_and_tls_are_flags() {
+    let launch = Launch::unlimited();
+    let [certificate, key] = certify(&launch);
     let nats = Nats::start(&format!(
         "--user jar --pass hunter@2 --tlsverify --tlscacert {certificate} --tlscert {certificate} --tlskey {key}"
     ))

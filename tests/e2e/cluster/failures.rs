@@ -1,6 +1,6 @@
 //! Nodes and brokers that die, freeze and come back.
 
-use lifejar_tests::{GLIDER, Launch, Nats, eventually, signal};
+use lifejar_tests::{GLIDER, Nats, eventually, signal};
 use serde_json::json;
 
 use super::writers::{WIDE, Writers};
@@ -75,27 +75,4 @@ async fn while_the_broker_is_away_commands_are_refused_and_viewers_are_told() {
     }
     writers.make_progress().await;
     assert_eq!(writers.judge(&nodes[1]).await, 2);
-}
-
-#[tokio::test]
-#[ignore = "needs nats-server"]
-async fn one_of_three_brokers_can_be_lost() {
-    let mut trio = Nats::trio().await;
-    let mut nodes = Vec::new();
-    for (n, nats) in trio.iter().enumerate() {
-        nodes.push(
-            Launch::unlimited().start(&format!("--nats {} --nats-replicas 3 --node n{n} {WIDE}", nats.url())).await,
-        );
-    }
-    let writers = Writers::start(&[&nodes[0], &nodes[1], &nodes[2]]).await;
-    let report = trio[0].report("jsz?streams=true").await.unwrap();
-    let streams = report["account_details"][0]["stream_detail"].as_array().unwrap();
-    let leader = &streams.iter().find(|stream| stream["name"] == "LIFEJAR_JARS").unwrap()["cluster"]["leader"];
-    trio[leader.as_str().unwrap().strip_prefix("nats").unwrap().parse::<usize>().unwrap()].kill().await;
-    writers.make_progress().await;
-    for node in &nodes {
-        eventually("every node to be ready", async || (node.get("/readyz").await.status == 200).then_some(())).await;
-    }
-    writers.make_progress().await;
-    assert_eq!(writers.judge(&nodes[2]).await, 3);
 }

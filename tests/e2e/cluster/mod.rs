@@ -1,7 +1,9 @@
 //! Several nodes on real NATS servers.
 
+mod brokers;
 mod credentials;
 mod failures;
+mod refusals;
 mod setup;
 mod sharing;
 mod writers;

@@ -6,13 +6,14 @@ use lifejar_tests::{GLIDER, KEY, Launch, Nats, command};
 use serde_json::{Value, json};
 
 use super::SMALL;
+use crate::storage::thinning::{TIGHT, spoilt_art};
 
 #[tokio::test]
 #[ignore = "needs nats-server"]
 async fn a_lone_servers_store_moves_into_a_cluster() {
     let alone = Launch::unlimited();
-    let server = alone.start(SMALL).await;
-    let key = server.create(json!({"name": "attic", "title": "The attic"})).await;
+    let server = alone.start(TIGHT).await;
+    let (key, made, art) = spoilt_art(&server, &server).await;
     let issued = server.call("POST /api/keys", Some(KEY), json!({"label": "a bot"})).await.expect(201);
     let mut viewer = server.join("").await;
     // Enough commands for a second checkpoint.
@@ -44,7 +45,9 @@ async fn a_lone_servers_store_moves_into_a_cluster() {
         assert_eq!(node.cells("main", Some(*moment)).await.as_ref(), Some(cells));
     }
     assert_eq!(node.call("GET /api/keys", Some(KEY), Value::Null).await.expect(200)["keys"][0]["id"], issued["id"]);
-    node.call("DELETE /api/jars/attic", Some(&key), Value::Null).await.expect(204);
+    assert_eq!(node.cells("art", Some(made)).await, Some(art));
+    assert!(alone.check(&format!("--nats {}", nats.url())).await.0);
+    node.call("DELETE /api/jars/art", Some(&key), Value::Null).await.expect(204);
 
     let occupied = Nats::start("").await;
     let _node = occupied.nodes(1, SMALL).await;

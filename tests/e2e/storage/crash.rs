@@ -72,8 +72,11 @@ async fn a_running_jar_resumes_by_itself_near_where_it_was() {
 
 #[cfg(target_os = "linux")]
 mod full_disk {
-    use lifejar_tests::{GLIDER, Server};
+    use std::process::Stdio;
+
+    use lifejar_tests::{GLIDER, KEY, Server, program};
     use rlimit::{INFINITY, Resource};
+    use tokio::process::Command;
 
     use super::*;
 
@@ -110,6 +113,41 @@ mod full_disk {
         let server = launch.start("").await;
         assert_eq!(server.cells("main", None).await, Some(viewer.cells()));
         assert_eq!(server.cells("main", Some(joined)).await.as_ref(), newcomer.moments.get(&joined));
+    }
+
+    /// On a file system of 24 MiB that only the server sees. It fills up again and again, so nothing may be used up.
+    #[tokio::test]
+    #[ignore = "needs unshare, and user namespaces"]
+    async fn deleting_a_jar_makes_room() {
+        let launch = Launch::unlimited();
+        let script = r#"mount -t tmpfs -o size=24m none "$1" && exec "$0" --data "$1" --key "$2" \
+                        --listen 127.0.0.1:0 --no-rate-limits --paused"#;
+        let mut serve = Command::new("unshare");
+        serve.args(["--user", "--map-root-user", "--mount", "sh", "-c", script]);
+        serve.arg(program("lifejar")).arg(launch.folder()).arg(KEY);
+        let server = launch.spawn(serve.kill_on_drop(true).stdout(Stdio::piped()).stderr(Stdio::piped())).await;
+        for round in 0..3 {
+            server
+                .call("POST /api/jars", Some(KEY), json!({"name": "hog", "width": 2048, "height": 2048}))
+                .await
+                .expect(201);
+            let mut last = server.order("hog", json!({"type": "reseed"})).await;
+            // Each stores the whole soup again.
+            while last["type"] == "ack" {
+                let restore = json!({"type": "restore", "seq": last["seq"], "generation": 0});
+                let reply = server.call("POST /api/jars/hog/commands", None, restore).await;
+                last = serde_json::from_slice(&reply.body).unwrap();
+            }
+            assert_eq!(last["code"], "outcome_unknown", "in round {round}");
+            // What is too small for a soup is taken too.
+            let filler = format!("/proc/{}/root{}/filler-{round}", server.pid(), launch.folder().display());
+            std::fs::write(filler, vec![0; 24 << 20]).unwrap_err();
+            server.call("DELETE /api/jars/hog", Some(KEY), Value::Null).await.expect(204);
+            eventually("room", async || {
+                (server.call("POST /api/jars/main/commands", None, light((round, 0))).await.status == 200).then_some(())
+            })
+            .await;
+        }
     }
 
     #[tokio::test]

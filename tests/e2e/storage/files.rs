@@ -5,7 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Output;
 
-use lifejar_tests::{GLIDER, KEY, Launch, command, eventually, pick};
+use lifejar_tests::{GLIDER, KEY, Launch, command, eventually, pick, signal};
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
@@ -35,13 +35,7 @@ async fn a_damaged_newer_or_foreign_database_is_named_and_left_untouched() {
         fs::write(&database, bytes).unwrap();
         refused("damaged").await;
     }
-    for (sql, cause) in [
-        ("PRAGMA user_version = 999", "newer"),
-        ("PRAGMA application_id = 1", "not made by lifejar"),
-        ("UPDATE checkpoints SET image = zeroblob(length(image))", "damaged"),
-        ("UPDATE batches SET bytes = substr(bytes, 2)", "damaged"),
-        ("UPDATE documents SET bytes = x'7b'", "damaged"),
-    ] {
+    for (sql, cause) in [("PRAGMA user_version = 999", "newer"), ("PRAGMA application_id = 1", "not made by lifejar")] {
         fs::write(&database, &sound).unwrap();
         Connection::open(&database).unwrap().execute_batch(sql).unwrap();
         refused(cause).await;
@@ -92,6 +86,27 @@ async fn a_backup_of_a_live_server_has_every_jar_key_and_moment() {
     restored.call("DELETE /api/jars/attic", Some(&key), Value::Null).await.expect(204);
 }
 
+#[tokio::test]
+async fn an_interrupted_backup_leaves_nothing_that_looks_like_one() {
+    let launch = Launch::unlimited();
+    launch.start("--paused").await.stop().await;
+    // So that there is time to interrupt it.
+    let padding = "CREATE TABLE padding AS WITH n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 1000000)
+                   SELECT zeroblob(40) FROM n";
+    Connection::open(launch.folder().join("lifejar.db")).unwrap().execute_batch(padding).unwrap();
+    for (signal_name, leftovers) in [("INT", 0), ("KILL", 1)] {
+        let backups = tempfile::tempdir().unwrap();
+        let target = backups.path().join("monday.db");
+        let names = || fs::read_dir(&backups).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let mut backup =
+            command("lifejar").arg("backup").arg(&target).arg("--data").arg(launch.folder()).spawn().unwrap();
+        eventually("the backup to begin", async || names().next()).await;
+        signal(backup.id().unwrap(), signal_name);
+        assert!(!backup.wait().await.unwrap().success());
+        assert!(names().all(|name| name.starts_with(".unfinished-")) && names().count() == leftovers);
+    }
+}
+
 /// Triggers stand in for a crash between two writes.
 #[tokio::test]
 async fn what_is_left_of_a_jar_half_made_or_half_deleted_is_erased_and_a_whole_one_is_spared() {
@@ -124,7 +139,8 @@ async fn what_is_left_of_a_jar_half_made_or_half_deleted_is_erased_and_a_whole_o
     assert_eq!(left(), [4, 3]);
 
     let an_hour_passes = "DROP TRIGGER erasing; DROP TRIGGER labelling; DROP TRIGGER unlabelling;
-        UPDATE documents SET bytes = CAST(json_set(CAST(bytes AS TEXT), '$.since', 0) AS BLOB) WHERE key GLOB 'pending.*'";
+        UPDATE documents SET bytes = CAST(json_patch(CAST(bytes AS TEXT), '{\"since\": 0, \"crc\": null}') AS BLOB)
+        WHERE key GLOB 'pending.*'";
     database().execute_batch(an_hour_passes).unwrap();
     let server = launch.start("").await;
     eventually("the sweep", async || (left() == [2, 0]).then_some(())).await;

@@ -130,13 +130,17 @@ async fn retention_by_bytes_keeps_the_disk_flat() {
         for _ in 0..100 {
             last = moment(&server.order("main", restore(last)).await);
         }
-        let oldest = moment(&server.get("/api/jars/main/timeline?limit=1").await.expect(200)["oldest"]);
-        assert!(oldest.0 > last.0 - 50 && oldest < last);
-        server.call("POST /api/jars/main/commands", None, restore((last.0 - 99, 0))).await.expect(404);
+        let mut kept = Vec::new();
+        for seq in (last.0 - 99..=last.0).step_by(9) {
+            let reply = server.get(&format!("/api/jars/main/moment?seq={seq}&generation=0")).await;
+            kept.push(reply.status != 404);
+        }
+        assert!(kept.ends_with(&[true; 2]) && kept.contains(&false), "{kept:?}");
         server.stop().await;
         sizes.push(fs::metadata(launch.folder().join("lifejar.db")).unwrap().len());
     }
-    assert!(sizes[0] < 6 << 20 && sizes[1] < 6 << 20, "{sizes:?}");
+    // Of 26 MB, there is what fits, the first span, and up to three for the last minute and a half.
+    assert!(sizes[0] < 11 << 20 && sizes[1] < 11 << 20, "{sizes:?}");
 }
 
 #[tokio::test]

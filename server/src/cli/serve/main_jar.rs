@@ -117,8 +117,8 @@ impl MainJar {
 
 impl Plan {
     /// Makes the jar or brings it in line, and leaves it awake.
-    pub async fn carry_out(self, shelf: &Shelf) -> anyhow::Result<()> {
-        if shelf.check_vacant(MAIN).is_ok() {
+    pub async fn carry_out(&self, shelf: &Shelf) -> anyhow::Result<()> {
+        if !shelf.has(MAIN).await.context("cannot read the jar main")? {
             let mut jar = Jar::empty()?;
             rehearse(&mut jar, &self.orders_from_scratch()?)?;
             match shelf.create(MAIN, JarMeta { flags: self.given.clone(), ..JarMeta::new(true) }, jar.reborn()).await {
@@ -131,14 +131,14 @@ impl Plan {
         let orders = self.orders_for(&slot).await?;
         let (_visit, answers) = shelf.visit_with(MAIN, orders).await.map_err(failure)?;
         for mut answer in answers {
-            answer.get().await.map_err(|refusal| anyhow!("cannot apply the flags: {}", refusal.message))?;
+            answer.get().await.map_err(failure).context("cannot apply the flags")?;
         }
         let mut flags = if self.args.fresh { Flags::new() } else { slot.meta().flags };
         // Each of the two undoes the other, so going back to it is a change.
         if self.given.keys().any(|name| is_content(name)) {
             flags.retain(|name, _| !is_content(name));
         }
-        flags.extend(self.given);
+        flags.extend(self.given.clone());
         if flags != slot.meta().flags {
             let remember = |meta: &mut JarMeta| {
                 meta.flags = flags.clone();
@@ -222,6 +222,14 @@ fn rehearse(jar: &mut Jar, orders: &[Order]) -> anyhow::Result<()> {
     orders.iter().try_for_each(|order| jar.obey(order.clone(), Sender::SERVER, 0).map(drop).map_err(failure))
 }
 
+/// A failure that another try may not meet.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct Unavailable(String);
+
 fn failure(refusal: Refusal) -> anyhow::Error {
-    anyhow!(refusal.message)
+    match refusal.code {
+        ErrorCode::Unavailable | ErrorCode::OutcomeUnknown => Unavailable(refusal.message).into(),
+        _ => anyhow!(refusal.message),
+    }
 }

@@ -3,20 +3,20 @@
 mod banner;
 mod logs;
 mod main_jar;
-mod signals;
 
 use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, SocketAddr};
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, anyhow};
 use clap::builder::{BoolishValueParser, NonEmptyStringValueParser};
 use ipnet::IpNet;
 
 use self::banner::Reach;
-use self::main_jar::MainJar;
+use self::main_jar::{MainJar, Plan, Unavailable};
 use super::data::{self, Folder};
+use super::signals;
 use crate::app::App;
 use crate::broker::{self, Broker};
 use crate::cluster::Cluster;
@@ -125,7 +125,7 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         None => data::operator_key(&args.folder.path()?)?,
     };
     let app = Arc::new(App {
-        shelf: Shelf::new(store.clone(), host, args.upkeep),
+        shelf: Arc::new(Shelf::new(store.clone(), host, args.upkeep)),
         keyring: Keyring::new(store.clone(), KeyHash::of(&key)),
         store,
         limits: args.limits,
@@ -136,14 +136,9 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         shutdown: Default::default(),
         connections: Default::default(),
     });
-    let prepare = async {
-        app.reload().await?;
-        plan.carry_out(&app.shelf).await
-    };
-    if let Err(error) = prepare.await {
+    if let Err(error) = prepare(&app, &plan).await {
         app.shelf.close().await;
-        let is_damage = matches!(error.downcast_ref(), Some(StoreError::Damaged(_)));
-        return Err(if is_damage { error.context(format!("cannot use {}", app.store.name())) } else { error });
+        return Err(error);
     }
     let reach = match &app.lan_url {
         Some(url) => Reach::Lan(url),
@@ -163,6 +158,30 @@ async fn serve(args: Args) -> anyhow::Result<()> {
     app.connections.close();
     let _ = tokio::time::timeout(FAREWELL, app.connections.wait()).await;
     Ok(())
+}
+
+/// Reads what is stored and wakes `main`. In a cluster, brokers and other nodes may be starting at the same moment.
+async fn prepare(app: &App, plan: &Plan) -> anyhow::Result<()> {
+    let deadline = Instant::now() + broker::STARTING;
+    loop {
+        let error = match app.reload().await {
+            Err(error) => error.into(),
+            Ok(()) => match plan.carry_out(&app.shelf).await {
+                Ok(()) => return Ok(()),
+                Err(error) if matches!(error.downcast_ref(), Some(StoreError::Damaged(_))) => {
+                    tracing::error!("{error:#}; it is not served, and the other jars are");
+                    return Ok(());
+                }
+                Err(error) => error,
+            },
+        };
+        let may_pass = error.is::<StoreError>() || error.is::<Unavailable>();
+        if !(may_pass && app.shelf.host.is_worth_waiting_for() && Instant::now() < deadline) {
+            return Err(error);
+        }
+        tracing::warn!("not started yet: {error:#}");
+        tokio::time::sleep(Duration::from_millis(200)).await;
+    }
 }
 
 fn stand_alone(folder: &Folder, ephemeral: bool) -> anyhow::Result<(SharedStore, Arc<dyn Host>)> {

@@ -283,8 +283,10 @@ pub async fn replace_key(State(app): AppState, caller: Caller, Named(name): Name
 #[utoipa::path(delete, path = "/api/jars/{jar}", tag = "jars", operation_id = "delete_jar", security(("key" = [])),
     params(JarPath), responses((status = 204, description = "Deleted.")))]
 pub async fn delete(State(app): AppState, caller: Caller, Named(name): Named) -> ApiResult<StatusCode> {
-    let slot = caller.kept(&app, &name).await?;
-    to_the_end(async move { app.shelf.delete(&slot, |meta| caller.still_keeps(meta)).await }).await?;
+    if !(caller.rights.operator && app.shelf.delete_if_unreadable(&name).await.map_err(Refusal::from)?) {
+        let slot = caller.kept(&app, &name).await?;
+        to_the_end(async move { app.shelf.delete(&slot, |meta| caller.still_keeps(meta)).await }).await?;
+    }
     tracing::info!(jar = name, "deleted a jar");
     Ok(StatusCode::NO_CONTENT)
 }

@@ -9,12 +9,22 @@ use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use super::{Checkpoint, v2};
 use crate::jar::{Cells, Change, CommandRecord, Image, Motion, Record, ReplayError, Tuning};
 use crate::journal::Batch;
+use crate::journal::keeper::KeeperMoments;
 
 impl From<&Batch> for v2::Batch {
     fn from(batch: &Batch) -> v2::Batch {
-        let Batch { time, reserved, head, population, checksum, colour_checksum, .. } = *batch;
+        let Batch { time, reserved, head, population, checksum, colour_checksum, keeper, .. } = *batch;
         let records = batch.records.iter().cloned().map(v2::Record::from).collect();
-        v2::Batch { time, reserved, head: head.into(), population, checksum, colour_checksum, records }
+        v2::Batch {
+            time,
+            reserved,
+            head: head.into(),
+            population,
+            checksum,
+            colour_checksum,
+            keeper: keeper.into(),
+            records,
+        }
     }
 }
 
@@ -22,16 +32,26 @@ impl TryFrom<v2::Batch> for Batch {
     type Error = ReplayError;
 
     fn try_from(stored: v2::Batch) -> Result<Batch, ReplayError> {
-        let v2::Batch { time, reserved, head, population, checksum, colour_checksum, records } = stored;
+        let v2::Batch { time, reserved, head, population, checksum, colour_checksum, keeper, records } = stored;
         let records = records.into_iter().map(Record::try_from).collect::<Result<_, _>>()?;
-        Ok(Batch { time, reserved, head: head.into(), population, checksum, colour_checksum, records })
+        Ok(Batch {
+            time,
+            reserved,
+            head: head.into(),
+            population,
+            checksum,
+            colour_checksum,
+            keeper: keeper.into(),
+            records,
+        })
     }
 }
 
 impl From<&Checkpoint> for v2::Checkpoint {
-    fn from(Checkpoint { reserved, jar }: &Checkpoint) -> v2::Checkpoint {
+    fn from(Checkpoint { reserved, keeper, jar }: &Checkpoint) -> v2::Checkpoint {
         v2::Checkpoint {
             reserved: *reserved,
+            keeper: (*keeper).into(),
             moment: jar.moment.into(),
             shape: jar.shape.into(),
             tuning: jar.tuning.into(),
@@ -60,7 +80,7 @@ impl TryFrom<v2::Checkpoint> for Checkpoint {
             cells: stored.cells.into(),
             finds: stored.finds.into_iter().map(Find::try_from).collect::<Result<_, _>>()?,
         };
-        Ok(Checkpoint { reserved: stored.reserved, jar })
+        Ok(Checkpoint { reserved: stored.reserved, keeper: stored.keeper.into(), jar })
     }
 }
 
@@ -181,6 +201,18 @@ impl From<Moment> for v2::Moment {
 impl From<v2::Moment> for Moment {
     fn from(v2::Moment { seq, generation }: v2::Moment) -> Moment {
         Moment { seq, generation }
+    }
+}
+
+impl From<KeeperMoments> for v2::KeeperMoments {
+    fn from(KeeperMoments { command, work }: KeeperMoments) -> v2::KeeperMoments {
+        v2::KeeperMoments { command: command.map(Into::into), work: work.map(Into::into) }
+    }
+}
+
+impl From<v2::KeeperMoments> for KeeperMoments {
+    fn from(v2::KeeperMoments { command, work }: v2::KeeperMoments) -> KeeperMoments {
+        KeeperMoments { command: command.map(Into::into), work: work.map(Into::into) }
     }
 }
 

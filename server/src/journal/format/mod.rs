@@ -14,6 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::Batch;
+use super::keeper::KeeperMoments;
 use crate::jar::{Image, ReplayError};
 use crate::store::{StoreError, StoreResult};
 
@@ -21,6 +22,7 @@ const VERSION: u8 = 2;
 
 pub struct Checkpoint {
     pub reserved: u64,
+    pub keeper: KeeperMoments,
     pub jar: Image,
 }
 
@@ -54,17 +56,17 @@ impl<'de> Deserialize<'de> for Batch {
 }
 
 fn encode(value: &impl Serialize) -> StoreResult<Bytes> {
-    let mut bytes = postcard::to_extend(value, vec![VERSION]).map_err(damaged)?;
+    let mut bytes = postcard::to_extend(value, vec![VERSION]).map_err(StoreError::damaged)?;
     bytes.extend(crc(&bytes));
     Ok(bytes.into())
 }
 
 fn decode<V1: DeserializeOwned + Into<V2>, V2: DeserializeOwned>(bytes: &[u8]) -> StoreResult<V2> {
     match bytes.split_last_chunk().filter(|(body, sum)| crc(body) == **sum) {
-        Some(([1, value @ ..], _)) => postcard::from_bytes(value).map(V1::into).map_err(damaged),
-        Some(([VERSION, value @ ..], _)) => postcard::from_bytes(value).map_err(damaged),
-        Some(_) => Err(damaged("part of it was written by a newer lifejar")),
-        None => Err(damaged("a CRC does not match")),
+        Some(([1, value @ ..], _)) => postcard::from_bytes(value).map(V1::into).map_err(StoreError::damaged),
+        Some(([VERSION, value @ ..], _)) => postcard::from_bytes(value).map_err(StoreError::damaged),
+        Some(_) => Err(StoreError::damaged("part of it was written by a newer lifejar")),
+        None => Err(StoreError::damaged("a CRC does not match")),
     }
 }
 
@@ -74,13 +76,9 @@ fn crc(bytes: &[u8]) -> [u8; 4] {
     crc.sum().to_le_bytes()
 }
 
-pub fn damaged(cause: impl ToString) -> StoreError {
-    StoreError::Damaged(cause.to_string())
-}
-
 impl From<ReplayError> for StoreError {
     fn from(error: ReplayError) -> StoreError {
-        damaged(error)
+        StoreError::damaged(error)
     }
 }
 

@@ -18,12 +18,20 @@ pub struct Batch {
     pub population: u64,
     pub checksum: u32,
     pub colour_checksum: u32,
+    pub keeper: KeeperMoments,
     pub records: Vec<Record>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct KeeperMoments {
+    pub command: Option<Moment>,
+    pub work: Option<Moment>,
 }
 
 #[derive(Serialize, Deserialize)]
 pub struct Checkpoint {
     pub reserved: u64,
+    pub keeper: KeeperMoments,
     pub moment: Moment,
     pub shape: Shape,
     pub tuning: Tuning,
@@ -98,7 +106,16 @@ pub struct Find {
 impl From<v1::Batch> for Batch {
     fn from(v1::Batch { time, reserved, head, population, checksum, records }: v1::Batch) -> Batch {
         let records = records.into_iter().map(Record::from).collect();
-        Batch { time, reserved, head, population, checksum, colour_checksum: 0, records }
+        Batch {
+            time,
+            reserved,
+            head,
+            population,
+            checksum,
+            colour_checksum: 0,
+            keeper: KeeperMoments::default(),
+            records,
+        }
     }
 }
 
@@ -106,6 +123,7 @@ impl From<v1::Checkpoint> for Checkpoint {
     fn from(v1::Checkpoint { reserved, moment, shape, tuning, motion, cells }: v1::Checkpoint) -> Checkpoint {
         Checkpoint {
             reserved,
+            keeper: KeeperMoments::default(),
             moment,
             shape: shape.into(),
             tuning: tuning.into(),

@@ -5,18 +5,21 @@ use std::thread::{self, JoinHandle};
 use std::{io, iter};
 
 use parking_lot::Mutex;
-use rusqlite::Connection;
+use rusqlite::{Connection, ErrorCode};
 use tokio::sync::{mpsc, oneshot};
 
+use super::reserve::Reserve;
 use crate::store::{StoreError, StoreResult};
 
 /// The most writes that wait, and so the most in one transaction. Further writers wait their turn.
 const QUEUE: usize = 1024;
 
-type Statements = Box<dyn FnOnce(&Connection) -> rusqlite::Result<()> + Send>;
+/// They may be run again, after a transaction that failed.
+type Statements = Box<dyn Fn(&Connection) -> rusqlite::Result<()> + Send>;
 
 struct Write {
     work: Statements,
+    is_deletion: bool,
     committed: oneshot::Sender<StoreResult<()>>,
 }
 
@@ -25,20 +28,12 @@ pub struct Committer {
 }
 
 impl Committer {
-    pub fn start(connection: Arc<Mutex<Connection>>) -> io::Result<Committer> {
+    pub fn start(connection: Arc<Mutex<Connection>>, mut reserve: Option<Reserve>) -> io::Result<Committer> {
         let (queue, mut waiting) = mpsc::channel::<Write>(QUEUE);
         let thread = thread::Builder::new().name("sqlite".into()).spawn(move || {
             while let Some(first) = waiting.blocking_recv() {
                 let group = iter::once(first).chain(iter::from_fn(|| waiting.try_recv().ok())).take(QUEUE);
-                let (works, listeners): (Vec<_>, Vec<_>) = group.map(|write| (write.work, write.committed)).unzip();
-                let outcome = connection.lock().transaction().and_then(|transaction| {
-                    works.into_iter().try_for_each(|work| work(&transaction))?;
-                    transaction.commit()
-                });
-                let outcome = outcome.map_err(StoreError::from);
-                for listener in listeners {
-                    let _ = listener.send(outcome.clone());
-                }
+                commit_group(&mut connection.lock(), group.collect(), &mut reserve);
             }
         })?;
         Ok(Committer { running: Some((queue, thread)) })
@@ -47,17 +42,71 @@ impl Committer {
     /// Runs `work` in a transaction, and answers once that has been synced.
     pub async fn write<T: Send + 'static>(
         &self,
-        work: impl FnOnce(&Connection) -> rusqlite::Result<T> + Send + 'static,
+        work: impl Fn(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> StoreResult<T> {
+        self.submit(work, false).await
+    }
+
+    /// The same for work that makes room, which is done even on a full disk.
+    pub async fn delete<T: Send + 'static>(
+        &self,
+        work: impl Fn(&Connection) -> rusqlite::Result<T> + Send + 'static,
+    ) -> StoreResult<T> {
+        self.submit(work, true).await
+    }
+
+    async fn submit<T: Send + 'static>(
+        &self,
+        work: impl Fn(&Connection) -> rusqlite::Result<T> + Send + 'static,
+        is_deletion: bool,
     ) -> StoreResult<T> {
         let closed = || StoreError::Unavailable("the database is closed".into());
         let (queue, _) = self.running.as_ref().ok_or_else(closed)?;
-        let (result, resulted) = oneshot::channel();
+        let result = Arc::new(Mutex::new(None));
+        let latest = result.clone();
         let (committed, outcome) = oneshot::channel();
-        let work = Box::new(move |db: &Connection| work(db).map(|value| drop(result.send(value))));
-        queue.send(Write { work, committed }).await.map_err(|_| closed())?;
+        let work = Box::new(move |db: &Connection| work(db).map(|value| *latest.lock() = Some(value)));
+        queue.send(Write { work, is_deletion, committed }).await.map_err(|_| closed())?;
         outcome.await.map_err(|_| closed())??;
-        resulted.await.map_err(|_| closed())
+        result.lock().take().ok_or_else(closed)
     }
+}
+
+/// If the group fails, each write is tried alone, so that one jar's damaged page fails no other jar.
+fn commit_group(db: &mut Connection, group: Vec<Write>, reserve: &mut Option<Reserve>) {
+    if let Some(reserve) = reserve {
+        reserve.renew(db);
+        // A deletion may still fit in the log, but it makes no room until the log can be moved into the database.
+        if group.iter().any(|write| write.is_deletion) && reserve.is_needed() {
+            reserve.spend(db);
+        }
+    }
+    let is_done = group.len() > 1 && commit(db, &group).is_ok();
+    for write in group {
+        let outcome = if is_done { Ok(()) } else { commit_alone(db, &write, reserve) };
+        let _ = write.committed.send(outcome.map_err(StoreError::from));
+    }
+}
+
+fn commit_alone(db: &mut Connection, write: &Write, reserve: &mut Option<Reserve>) -> rusqlite::Result<()> {
+    let outcome = commit(db, [write]);
+    // A quota, or a limit on a file's size, shows as the second.
+    let code = outcome.as_ref().err().and_then(rusqlite::Error::sqlite_error_code);
+    if !matches!(code, Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure)) {
+        return outcome;
+    }
+    if write.is_deletion {
+        reserve.iter_mut().for_each(|reserve| reserve.spend(db));
+    }
+    // Once all of the log is in the database, the next write starts it afresh, in the space that it already has.
+    let _ = db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
+    commit(db, [write])
+}
+
+fn commit<'a>(db: &mut Connection, writes: impl IntoIterator<Item = &'a Write>) -> rusqlite::Result<()> {
+    let transaction = db.transaction()?;
+    writes.into_iter().try_for_each(|write| (write.work)(&transaction))?;
+    transaction.commit()
 }
 
 impl Drop for Committer {

@@ -1,4 +1,4 @@
-//! The database as a file: its schema, the checks before it is opened for writing, its lock, and copies of it.
+//! The database as a file: its schema, the checks before it is opened, and its lock.
 
 use std::fs::{self, File, TryLockError};
 use std::io::Read;
@@ -8,15 +8,16 @@ use std::time::Duration;
 use anyhow::{Context, bail, ensure};
 use rusqlite::{Connection, ErrorCode, OpenFlags};
 
-pub const FILE_NAME: &str = "lifejar.db";
+use super::wal::{self, Verdict};
+
+const FILE_NAME: &str = "lifejar.db";
 
 /// "LJar": marks the file as ours.
 const APPLICATION_ID: i32 = 0x4C4A_6172;
 /// The newest stored format that the database may hold. An earlier release refuses the file by this, before it reads any.
 const VERSION: i32 = 2;
 
-/// A larger file is not scanned at start, which would slow recovery. Damage in it shows when the part is read, since
-/// every batch and checkpoint carries a CRC.
+/// A larger file is not scanned at start, which would slow recovery. Damage in it shows when the part is read.
 const LARGEST_SCANNED: u64 = 32 << 20;
 
 /// How every SQLite database begins.
@@ -37,11 +38,16 @@ const SCHEMA: &str = "
     ) STRICT;
     CREATE INDEX marks ON checkpoints (jar, position, seq, generation, time, population, bytes);";
 
+/// A second record of where each log ends, without which a log that has lost its tail would look whole.
+const LOG_ENDS: &str = "TABLE log_ends (jar INTEGER PRIMARY KEY, position INTEGER NOT NULL) STRICT";
+
 /// Takes the folder for this process. The system lets go of it when the process ends, however it ends.
 pub fn lock(folder: &Path) -> anyhow::Result<File> {
     let unusable = || format!("cannot use the data folder {}", folder.display());
     fs::create_dir_all(folder).with_context(unusable)?;
-    let file = File::options().append(true).create(true).open(folder.join("lifejar.lock")).with_context(unusable)?;
+    // Windows cannot lock a file that is open only for appending.
+    let file = File::options().write(true).create(true).truncate(false).open(folder.join("lifejar.lock"));
+    let file = file.with_context(unusable)?;
     match file.try_lock() {
         Ok(()) => Ok(file),
         Err(TryLockError::WouldBlock) => {
@@ -51,21 +57,32 @@ pub fn lock(folder: &Path) -> anyhow::Result<File> {
     }
 }
 
+/// The database in a folder that must have one.
+pub fn existing(folder: &Path) -> anyhow::Result<PathBuf> {
+    let path = folder.join(FILE_NAME);
+    ensure!(path.exists(), "there is no database in {}", folder.display());
+    Ok(path)
+}
+
 /// A connection for writing and one for reading.
-pub fn open(path: &Path) -> anyhow::Result<(Connection, Connection)> {
-    match path.exists() {
-        true => inspect(path)?,
-        false => create(path).with_context(|| format!("cannot create the database {}", path.display()))?,
+pub fn open(folder: &Path) -> anyhow::Result<(Connection, Connection)> {
+    let path = &folder.join(FILE_NAME);
+    if !path.exists() {
+        create(path).with_context(|| format!("cannot create the database {}", path.display()))?;
     }
+    let index_fault = inspect(path)?;
     let connect = || -> rusqlite::Result<_> {
         let writer = Connection::open(path)?;
         writer.execute_batch(
             "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
              PRAGMA journal_size_limit = 8388608; PRAGMA temp_store = MEMORY;",
         )?;
-        // The tables are those of version 1, and each batch and checkpoint says which version it is.
-        if pragma(&writer, "user_version")? < VERSION {
-            writer.pragma_update(None, "user_version", VERSION)?;
+        upgrade(&writer)?;
+        if let Some(fault) = index_fault {
+            match writer.execute_batch("REINDEX") {
+                Ok(()) => tracing::error!(fault, "an index or a row was damaged; the indexes were rebuilt"),
+                Err(error) => tracing::error!(fault, %error, "an index or a row is damaged, and was not mended"),
+            }
         }
         let reader = read_only(path)?;
         // SQLite opens the write-ahead log at the first read. Do that now, while descriptors are to be had.
@@ -83,20 +100,33 @@ pub fn in_memory() -> rusqlite::Result<Connection> {
     Ok(connection)
 }
 
-/// Copies the database in `folder` to a new file, as one consistent state, while a server may be writing to it.
-pub fn backup(folder: &Path, target: &Path) -> anyhow::Result<()> {
-    let source = folder.join(FILE_NAME);
-    ensure!(source.exists(), "there is no database in {}", folder.display());
-    inspect(&source)?;
-    let unwritable = || format!("cannot write the backup to {}", target.display());
-    let name = target.to_str().with_context(unwritable)?;
-    let file = File::create_new(target).with_context(unwritable)?;
-    let copied = read_only(&source).and_then(|source| source.execute("VACUUM INTO ?", [name]));
-    let synced = copied.map_err(anyhow::Error::from).and_then(|_| Ok(file.sync_all()?));
-    if synced.is_err() {
-        let _ = fs::remove_file(target);
+/// A connection that changes nothing, beside a server or without one, and what SQLite finds wrong in the whole file.
+pub fn examine(folder: &Path) -> anyhow::Result<(Connection, Vec<String>)> {
+    let path = &existing(folder)?;
+    inspect(path)?;
+    let connect = || -> rusqlite::Result<_> {
+        let connection = untouching(path)?;
+        if !connection.table_exists(None, "log_ends")? {
+            connection.execute_batch(&format!("PRAGMA temp_store = MEMORY; CREATE TEMP {LOG_ENDS}"))?;
+        }
+        let faults = faults(&connection, "integrity_check(20)").unwrap_or_else(|error| vec![error.to_string()]);
+        Ok((connection, faults))
+    };
+    connect().with_context(|| format!("cannot read the database {}", path.display()))
+}
+
+/// Version 2 adds one table. The rows of version 1 stay as they are, since each says which version it is.
+fn upgrade(writer: &Connection) -> rusqlite::Result<()> {
+    if writer.table_exists(None, "log_ends")? {
+        return Ok(());
     }
-    synced.with_context(unwritable)
+    writer.execute_batch(&format!(
+        "BEGIN; CREATE {LOG_ENDS};
+         INSERT INTO log_ends SELECT jar, max(position) FROM (
+             SELECT jar, position FROM batches NOT INDEXED UNION ALL SELECT jar, max(position) FROM batches GROUP BY jar
+         ) GROUP BY jar;
+         PRAGMA user_version = {VERSION}; COMMIT;"
+    ))
 }
 
 /// Made aside and renamed, so that a database is whole from the first, and an empty file can be taken for a damaged one.
@@ -120,12 +150,15 @@ fn beside(path: &Path, suffix: &str) -> PathBuf {
 
 fn create_schema(connection: &Connection) -> rusqlite::Result<()> {
     connection.execute_batch(&format!(
-        "BEGIN; {SCHEMA} PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; COMMIT;"
+        "BEGIN; {SCHEMA} CREATE {LOG_ENDS};
+         PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; COMMIT;"
     ))
 }
 
 /// Refuses, without writing to it, a database that this release cannot use.
-fn inspect(path: &Path) -> anyhow::Result<()> {
+///
+/// An index that disagrees with its table is no reason to, and is returned.
+pub fn inspect(path: &Path) -> anyhow::Result<Option<String>> {
     let name = path.display();
     let damaged = |cause: &str| {
         anyhow::anyhow!(
@@ -143,6 +176,7 @@ fn inspect(path: &Path) -> anyhow::Result<()> {
         .with_context(|| format!("cannot read the database {name}"))?
         .len();
     ensure!(start == MAGIC, damaged("it does not begin as an SQLite file does"));
+    inspect_log(&beside(path, "-wal"))?;
     let connection = untouching(path).map_err(explain)?;
     let read = |name| pragma(&connection, name).map_err(explain);
     let application = read("application_id")?;
@@ -153,11 +187,34 @@ fn inspect(path: &Path) -> anyhow::Result<()> {
         "the database {name} is from a newer lifejar (format {version}; this one reads up to {VERSION}), and was left \
          as it is"
     );
-    if length <= LARGEST_SCANNED {
-        let verdict: String = connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)).map_err(explain)?;
-        ensure!(verdict == "ok", damaged(&verdict.replace('\n', " ")));
+    let (thorough, quick) = match length {
+        ..=LARGEST_SCANNED => ("integrity_check(1)", "quick_check"),
+        _ => ("integrity_check(documents)", "quick_check(documents)"),
+    };
+    let Some(fault) = faults(&connection, thorough).map_err(explain)?.pop() else { return Ok(None) };
+    // The quick check compares an index with its table only by their lengths.
+    let mut of_structure = faults(&connection, quick).map_err(explain)?.into_iter();
+    let of_structure = of_structure.find(|fault| !fault.starts_with("wrong # of entries in index"));
+    of_structure.map_or(Ok(Some(fault)), |fault| Err(damaged(&fault)))
+}
+
+fn inspect_log(path: &Path) -> anyhow::Result<()> {
+    let name = path.display();
+    match wal::judge(path).with_context(|| format!("cannot read {name}"))? {
+        Verdict::Sound => {}
+        Verdict::Torn => tracing::warn!("the last write in {name} is not whole, and is dropped"),
+        Verdict::Damaged(frame) => bail!(
+            "the database's log {name} is damaged at frame {frame} and was left as it is; restore a backup, or give up \
+             the writes from there on with: sqlite3 {FILE_NAME} 'PRAGMA wal_checkpoint(TRUNCATE)'"
+        ),
     }
     Ok(())
+}
+
+fn faults(connection: &Connection, check: &str) -> rusqlite::Result<Vec<String>> {
+    let mut check = connection.prepare(&format!("PRAGMA main.{check}"))?;
+    let lines = check.query_map([], |row| Ok(row.get::<_, String>(0)?.replace('\n', " ")))?;
+    lines.filter(|line| !line.as_ref().is_ok_and(|line| line == "ok")).collect()
 }
 
 /// Even a read-only connection makes the files of a log, unless it is told that nobody writes. With no log, nobody does.
@@ -172,7 +229,7 @@ fn untouching(path: &Path) -> rusqlite::Result<Connection> {
     }
 }
 
-fn read_only(path: &Path) -> rusqlite::Result<Connection> {
+pub fn read_only(path: &Path) -> rusqlite::Result<Connection> {
     let connection = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
     connection.busy_timeout(Duration::from_secs(5))?;
     Ok(connection)
