@@ -36,7 +36,10 @@ impl Options {
         };
         let mut server = Url::parse(&format!("{scheme}://{rest}")).map_err(|error| bad(error.to_string()))?;
         let path = server.path().trim_end_matches('/').to_owned();
-        let (root, jar) = path.rsplit_once("/j/").unwrap_or((path.strip_suffix("/ws").unwrap_or(&path), "main"));
+        let (root, jar) = path
+            .rsplit_once("/j/")
+            .or(path.rsplit_once("/embed/"))
+            .unwrap_or((path.strip_suffix("/ws").unwrap_or(&path), "main"));
         let jar = parameter(server.query(), "jar").unwrap_or_else(|| jar.to_owned());
         let key = parameter(server.fragment(), "key");
         server.set_path(root);
@@ -147,6 +150,7 @@ mod tests {
             ("a:1", "http://a:1/api/jars/main/pattern"),
             ("wss://a/life/ws?x=1", "https://a/life/api/jars/main/pattern"),
             ("ws://a/ws?protocol=1&jar=attic", "http://a/api/jars/attic/pattern"),
+            ("https://a/life/embed/class?qr", "https://a/life/api/jars/class/pattern"),
             ("https://a/j/class#key=k", "https://a/api/jars/class/pattern"),
         ] {
             assert_eq!(Options::new(address).unwrap().api_url("pattern"), pattern);

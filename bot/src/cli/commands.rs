@@ -6,8 +6,9 @@ use lifejar_bot::{Client, Options};
 use lifejar_engine::Rect;
 use lifejar_protocol::{Command, DEFAULT_RATIO, Patch, Reseed};
 
-use super::files;
 use super::output::print_ack;
+use super::settings::SettingFlags;
+use super::{files, flags};
 
 #[derive(clap::Subcommand)]
 pub enum SingleCommand {
@@ -39,12 +40,15 @@ pub enum SingleCommand {
         #[arg(long, value_name = "N")]
         size: Option<u32>,
         /// The share of live cells, from 0 to 1
-        #[arg(long, value_name = "R", default_value_t = DEFAULT_RATIO, value_parser = finite)]
+        #[arg(long, value_name = "R", default_value_t = DEFAULT_RATIO, value_parser = flags::finite)]
         ratio: f64,
         /// One seed always gives the same soup [default: random]
         #[arg(long, value_name = "N")]
         seed: Option<u64>,
     },
+    /// Change the jar's settings
+    #[command(arg_required_else_help = true)]
+    Configure(SettingFlags),
     /// Add a pattern's live cells
     #[command(allow_negative_numbers = true)]
     Stamp {
@@ -107,6 +111,7 @@ pub async fn execute(single: SingleCommand, options: Options) -> anyhow::Result<
             soup.seed = seed;
             Command::Reseed(soup)
         }
+        SingleCommand::Configure(flags) => Command::Configure(flags.into()),
         SingleCommand::Stamp { file, x, y, .. } => Command::stamp(files::for_message(&file)?, x, y),
         SingleCommand::Patch { x, y, width, height, file, .. } => {
             let mut patch = Patch::new(x, y, width, height);
@@ -122,9 +127,4 @@ pub async fn execute(single: SingleCommand, options: Options) -> anyhow::Result<
     };
     client.close().await;
     Ok(print_ack(answer?)?)
-}
-
-/// JSON has no NaN: it would travel as null, which means the default.
-fn finite(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number")
 }

@@ -43,3 +43,8 @@ pub fn level() -> impl TypedValueParser<Value = LevelFilter> {
 pub fn view(text: &str) -> Result<Rect, String> {
     view::parse(text).map_err(|refusal| refusal.message)
 }
+
+/// JSON has no NaN: it would travel as null, which means the default.
+pub fn finite(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number")
+}

@@ -1,4 +1,4 @@
-//! The jar's HTTP routes, which carry what is too large for a message.
+//! The HTTP routes, which carry what no message does, or what is too large for one.
 
 use std::io::Read;
 use std::time::Duration;
@@ -40,9 +40,22 @@ impl Api {
         Ok(Api { agent: config.build().into(), options, name: target.name.clone() })
     }
 
+    /// Such as `https://example.org/life`.
+    pub fn root(&self) -> String {
+        let url = self.options.api_url("");
+        url.rsplit_once("/api/jars/").map_or(&*url, |(root, _)| root).to_owned()
+    }
+
+    /// An empty route is the jar itself.
     pub fn get(&self, route: &str, query: &str) -> anyhow::Result<impl Read + use<>> {
         let url = self.options.api_url(route);
-        body(self.with_key(self.agent.get(format!("{url}?{query}"))).call(), &url)
+        let url = url.trim_end_matches('/');
+        body(self.with_key(self.agent.get(format!("{url}?{query}"))).call(), url)
+    }
+
+    pub fn post_to_server(&self, path: &str, json: &serde_json::Value) -> anyhow::Result<impl Read + use<>> {
+        let url = self.root() + path;
+        body(self.with_key(self.agent.post(&url)).send_json(json), &url)
     }
 
     pub fn put(&self, route: &str, query: &str, bytes: &[u8]) -> anyhow::Result<impl Read + use<>> {

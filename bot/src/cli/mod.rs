@@ -5,9 +5,11 @@ mod files;
 mod flags;
 mod garden;
 mod http;
+mod jars;
 mod output;
 mod palette;
 mod recovery;
+mod settings;
 mod swarm;
 mod target;
 mod watch;
@@ -29,6 +31,8 @@ const EXAMPLES: &str = "Examples:
   lifejar-bot stamp glider 10 10 --colour blue
   lifejar-bot patch 0 0 20 20 --at 500
   lifejar-bot reseed --size 64 --seed 7
+  lifejar-bot configure --rate 30 --on-stale sow
+  lifejar-bot create attic --width 64 --height 48 --policy draw
   lifejar-bot dump > jar.rle
   lifejar-bot --url wss://life.example.org --jar class --key KEY load jar.rle --grow
   lifejar-bot --name Fern garden";
@@ -54,6 +58,12 @@ enum Command {
     Load(files::Load),
     /// Print the whole jar
     Dump(files::Dump),
+    /// Print the jar's settings and counters as JSON
+    Status,
+    /// Count the objects that live in the jar
+    Census(jars::Census),
+    /// Make a stopped jar, and print its key and its keeper's link as JSON
+    Create(jars::Create),
     /// Draw the jar in the terminal, or print a line of JSON for each frame
     Watch(watch::Args),
     /// Live in the jar, and plant something whenever it grows quiet
@@ -87,6 +97,9 @@ async fn execute(Cli { command, target, .. }: Cli) -> anyhow::Result<()> {
         Command::Single(command) => commands::execute(command, target.options()?).await,
         Command::Load(args) => files::load(&args, &http::Api::new(&target)?),
         Command::Dump(args) => files::dump(&args, &http::Api::new(&target)?),
+        Command::Status => jars::status(&http::Api::new(&target)?),
+        Command::Census(args) => jars::census(args, &http::Api::new(&target)?),
+        Command::Create(args) => jars::create(args, &http::Api::new(&target)?),
         Command::Watch(args) => until_interrupted(watch::execute(args, target.options()?)).await,
         Command::Garden(args) => {
             let name = target.name.as_deref().unwrap_or("Gardener");

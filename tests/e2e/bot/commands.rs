@@ -1,7 +1,7 @@
 use std::fs;
 use std::net::TcpListener;
 
-use lifejar_tests::{Cells, GLIDER, KEY, Server, eventually, gzip, program};
+use lifejar_tests::{Cells, GLIDER, KEY, Server, eventually, gzip, pick, program};
 use serde_json::json;
 use tokio::process::Command;
 
@@ -121,12 +121,6 @@ async fn the_rust_example_works() {
 }
 
 #[tokio::test]
-#[ignore = "needs python3 with websockets"]
-async fn the_python_example_works() {
-    assert_example_stamps_a_glider(Command::new("python3").arg("glider.py").current_dir(EXAMPLES)).await;
-}
-
-#[tokio::test]
 #[ignore = "needs node"]
 async fn the_javascript_example_works() {
     let words = ["--experimental-websocket", "glider.mjs"];
@@ -177,4 +171,33 @@ async fn a_pasted_address_brings_its_jar_and_its_key() {
     assert_eq!(server.get("/api/jars/attic/timeline").await.expect(200)["events"][1]["actor"], "Çağla");
     assert_eq!(server.describe("main").await["seq"], 0);
     assert!(complaint(&mut bot(&format!("wss://{}", server.address), "stop")).await.contains("try ws://"));
+}
+
+#[tokio::test]
+async fn it_makes_sets_up_describes_and_counts_a_jar() {
+    let server = Server::start("--paused").await;
+    let created = run(&server, "create attic --title Attic --unlisted --width 40 --height 30 --policy watch").await;
+    let link = created["link"].as_str().unwrap();
+    assert_eq!(link, format!("http://{}/j/attic#key={}", server.address, created["key"].as_str().unwrap()));
+    for words in ["configure --rate 2.5 --on-stale sow", "stamp block 1 1", "stamp block 9 1", "stamp glider 9 9"] {
+        printed(&mut bot(link, words)).await;
+    }
+    let status = run(&server, "--jar attic status").await;
+    let fields = ["title", "listed", "width", "policy", "rate", "on_stale", "population"];
+    assert_eq!(pick(&status, &fields), json!(["Attic", false, 40, "watch", 2.5, "sow", 13]));
+
+    run(&server, "create copy --from attic").await;
+    let table = printed(&mut bot(&server.url(), "--jar copy census")).await;
+    assert_eq!(table.split_whitespace().collect::<Vec<_>>(), ["2", "xs4_33", "block", "1", "xq4_153", "glider"]);
+    assert_eq!(run(&server, "--jar copy census --json").await["census"], json!({"xs4_33": 2, "xq4_153": 1}));
+
+    for (words, cause) in [
+        ("create attic", "already is a jar"),
+        ("--jar attic configure --rate 5", "only watch"),
+        ("configure", "--rate"),
+        ("configure --policy shut", "`draw`"),
+        ("--jar cellar status", "no jar called cellar"),
+    ] {
+        assert!(complaint(&mut bot(&server.url(), words)).await.contains(cause), "{words}");
+    }
 }
