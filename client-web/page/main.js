@@ -1,6 +1,7 @@
 /** Starts the page. */
 
 import { App } from "./app.js";
+import { linkedJar } from "./base/address.js";
 import { preferences } from "./base/preferences.js";
 import { mountMinimap } from "./glass/minimap.js";
 import { mountPalette } from "./glass/palette.js";
@@ -13,7 +14,7 @@ import { mountPaperLog } from "./machine/paper-log.js";
 import { mountReadouts } from "./machine/readouts.js";
 import { mountSigns } from "./machine/signs.js";
 import { mountStatusLine } from "./machine/status-line.js";
-import { mountTally } from "./machine/tally.js";
+import { mountColourKey, mountTally } from "./machine/tally.js";
 import { mountClipboard, mountFileDrop } from "./tools/clipboard.js";
 import { mountGestures } from "./tools/gestures.js";
 import { mountKeys } from "./tools/keys.js";
@@ -23,7 +24,7 @@ import { mountToolbar } from "./tools/toolbar.js";
 await preferences.apply();
 
 /** Exported for the browser's console and for tests: `const { app } = await import("/assets/main.js")`. */
-export const app = new App(location.pathname.match(/^\/j\/([^/]+)/)?.[1] ?? "main", takeLinkedKey());
+export const app = new App(linkedJar(), takeLinkedKey());
 
 const machine = [
   mountReadouts,
@@ -32,6 +33,7 @@ const machine = [
   mountCreature,
   mountPaperLog,
   mountTally,
+  mountColourKey,
   mountAllowanceMeter,
 ];
 const glass = [mountPalette, mountMinimap, mountPresence, mountSigns];

@@ -16,7 +16,7 @@ pub struct Asset {
 
 /// Finds a file by its path within the page, such as `index.html` or `lang/en.js`.
 ///
-/// The page expects `index.html` at `/` and `/j/{jar}`, and every other file at `/assets/{path}`.
+/// The page expects `index.html` at `/` and `/j/{jar}`, `embed.html` at `/embed/{jar}`, and every other file at `/assets/{path}`.
 pub fn asset(path: &str) -> Option<Asset> {
     let content_type = content_type(path)?;
     let bytes = PAGE.get_file(path)?.contents();

@@ -12,7 +12,7 @@ const sources = readdirSync(PAGE, { recursive: true })
 
 /** What runs only inside a drawer, and so may use the text that is loaded with the first. */
 const IN_DRAWERS =
-  /^(drawers\/(?!index)|export\/|tools\/workbench\/|lessons\/|stack\/|patterns\/(kept|matrix)|machine\/rule-switches)/;
+  /^(drawers\/(?!index)|embed\/|export\/|tools\/workbench\/|lessons\/|stack\/|patterns\/(kept|matrix)|machine\/rule-switches)/;
 
 test("every text that the page asks for by name exists, and is loaded by then", () => {
   const asked = sources.flatMap(({ path, text }) =>
@@ -34,7 +34,7 @@ test("nothing in the page turns a string into markup", () => {
 });
 
 test("a folder imports only from those beneath it", () => {
-  const order = "lang wire base link patterns glass machine tools export lessons stack drawers".split(" ");
+  const order = "lang wire base link patterns glass machine tools export lessons stack drawers embed".split(" ");
   const rank = (path) => (path.includes("/") ? order.indexOf(path.split("/")[0]) : order.length);
   const imports = sources.flatMap(({ path, text }) =>
     // Types are named in comments, which load nothing.
@@ -46,6 +46,32 @@ test("a folder imports only from those beneath it", () => {
   assert.ok(imports.length > 100);
   assert.deepEqual(
     imports.filter(([from, to]) => rank(to) > rank(from) || rank(to) < 0),
+    [],
+  );
+});
+
+test("no script takes the server to be at the root of its site", () => {
+  const scripts = sources.filter(({ path }) => path.endsWith(".js"));
+  const rooted = /["`]\/(assets|j|embed|ws)\b|(assign|fetch)\(["`]\//;
+  const code = ({ text }) => text.replace(/\/\*.*?\*\//gs, "").replace(/^export function jarPath.*?^}/ms, "");
+  assert.deepEqual(
+    scripts.filter((script) => rooted.test(code(script))).map(({ path }) => path),
+    [],
+  );
+});
+
+test("the npm package holds all that the client imports", () => {
+  const { files } = JSON.parse(readFileSync(new URL("../package.json", PAGE), "utf8"));
+  const needed = new Set(["client.js"]);
+  for (const path of needed) {
+    const { text } = sources.find((source) => source.path === path);
+    for (const [, target] of text.matchAll(/^(?:import|export|\}).* from "(.+)";/gm)) {
+      needed.add(posix.join(posix.dirname(path), target));
+    }
+  }
+  assert.ok(needed.has("wire/stepper.js"));
+  assert.deepEqual(
+    [...needed].filter((path) => !files.some((file) => `page/${path}`.startsWith(file))),
     [],
   );
 });

@@ -3,12 +3,15 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+use axum::http::{HeaderMap, header};
 use futures_util::StreamExt;
 use lifejar_protocol::Refusal;
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use crate::guard::{ApiKey, KeyHash, Keyring, Limiter, Origins, Proxies, Rights, ServerLimits};
+use crate::guard::{
+    ApiKey, KeyHash, Keyring, Limiter, Origin, Origins, Proxies, PublicUrl, Rights, ServerLimits, is_this_machine,
+};
 use crate::shelf::{Shelf, Slot};
 use crate::store::{SharedStore, StoreResult, Stored};
 
@@ -22,12 +25,27 @@ pub struct App {
     pub proxies: Proxies,
     /// Where other devices on the network find the page.
     pub lan_url: Option<String>,
+    pub public_url: Option<PublicUrl>,
     pub shutdown: CancellationToken,
     /// Connections, which get a moment to say goodbye at shutdown.
     pub connections: TaskTracker,
 }
 
 impl App {
+    /// The path that the server's links begin with, such as `/life`. It is empty at the root of a site.
+    pub fn path(&self) -> &str {
+        self.public_url.as_ref().map_or("", PublicUrl::path)
+    }
+
+    /// What a link for other people begins with. Without `--public-url`, the host that was asked for is the best guess.
+    pub fn root(&self, request: &HeaderMap) -> String {
+        let host = request.get(header::HOST).and_then(|host| host.to_str().ok()).unwrap_or("localhost");
+        let public = self.public_url.as_ref().map(PublicUrl::root);
+        let lan = self.lan_url.as_deref().filter(|_| is_this_machine(host));
+        let known = public.or(lan).or_else(|| self.origins.named(host).map(Origin::as_str));
+        known.map_or_else(|| format!("http://{host}"), str::to_owned)
+    }
+
     pub fn rights(&self, slot: &Slot, shown: &[KeyHash]) -> Rights {
         slot.rights(self.keyring.rights(shown), shown)
     }

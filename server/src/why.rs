@@ -104,6 +104,10 @@ pub enum Why {
     KeepersOnly,
     #[error("this takes the operator's key")]
     OperatorOnly,
+    #[error("on this server, making a jar takes an API key from its operator")]
+    MembersMakeJars,
+    #[error("on this server, making a jar takes the operator's key")]
+    OperatorMakesJars,
     #[error("that key does not fit this jar")]
     WrongKey,
     #[error("a keeper has muted you in this jar")]
@@ -219,6 +223,8 @@ impl Why {
             | KeeperSetsAllowance
             | KeepersOnly
             | OperatorOnly
+            | MembersMakeJars
+            | OperatorMakesJars
             | WrongKey
             | Muted
             | MainIsKept

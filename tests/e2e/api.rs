@@ -151,7 +151,9 @@ async fn the_page_is_served_for_every_jar_and_revalidates() {
         ("/j/main/more", 400),
     ] {
         let reply = server.get(path).await;
-        assert_eq!((reply.status, reply.body), (status, page.body.clone()));
+        assert_eq!(reply.status, status, "{path}");
+        // Only the head tells of the jar.
+        assert_eq!(reply.text().split_once("<body>").unwrap().1, page.text().split_once("<body>").unwrap().1);
     }
     let tag = page.headers["etag"].to_str().unwrap();
     for (known, status) in [(tag, 304), (&format!("\"old\", {tag}"), 304), ("*", 304), ("\"old\"", 200)] {

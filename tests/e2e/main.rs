@@ -11,6 +11,7 @@ mod feeds;
 mod finds;
 mod gestures;
 mod guards;
+mod hosting;
 mod jars;
 mod messages;
 mod release;

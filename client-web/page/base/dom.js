@@ -1,6 +1,7 @@
 /** Building and finding elements. Text always goes in as text, so a visitor's name can never become markup. */
 
 import { t } from "../lang/index.js";
+import { assetPath } from "./address.js";
 import { knownColour } from "./colour.js";
 
 /** @typedef {Node | string | null | undefined | false} Child */
@@ -68,7 +69,7 @@ export function icon(name) {
 
 /** @param {string} name */
 export function iconAddress(name) {
-  return `/assets/style/icons.svg#${name}`;
+  return assetPath(`style/icons.svg#${name}`);
 }
 
 /** @param {unknown} colour */
@@ -151,7 +152,7 @@ const styles = new Map();
  */
 export function useStyle(path) {
   const link = (/** @type {(event: Event) => void} */ done) =>
-    document.head.append(h("link", { rel: "stylesheet", href: `/assets/${path}`, onload: done, onerror: done }));
+    document.head.append(h("link", { rel: "stylesheet", href: assetPath(path), onload: done, onerror: done }));
   if (!styles.has(path)) styles.set(path, new Promise(link));
   return styles.get(path);
 }

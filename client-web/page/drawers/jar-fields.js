@@ -4,8 +4,9 @@ import { field, h, hint, key, row, useStyle } from "../base/dom.js";
 import { t } from "../lang/index.js";
 import { jarPath } from "../link/identity.js";
 import { keeperPath } from "../link/jars.js";
+import { publicAddress } from "../link/public-address.js";
 import { attempt } from "../machine/notices.js";
-import { loopbackHint, publicAddress, shareLink } from "./share.js";
+import { loopbackHint, shareLink } from "./share.js";
 
 useStyle("drawers/jar-fields.css");
 

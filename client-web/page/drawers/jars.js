@@ -7,8 +7,10 @@ import { language, t, wordFor } from "../lang/index.js";
 import { requestJson } from "../link/http.js";
 import { jarPath, keyFor } from "../link/identity.js";
 import { listJars } from "../link/jars.js";
+import { mayMakeJars } from "../link/makers.js";
 import { takeSample } from "../link/sample.js";
 import { attempt, explain } from "../machine/notices.js";
+import { embedSection } from "./embed.js";
 import { showNewJar } from "./new-jar.js";
 import { jarOnShelf, shelf } from "./shelf.js";
 
@@ -52,7 +54,8 @@ export async function mount(body, app, closed) {
   }
 
   searching.hidden = true;
-  body.append(h("div", { class: "column" }, row(create, sample), hint(t("jars.hint"))), searching, shelves, remark);
+  const making = (await mayMakeJars(app.jar)) ? [row(create, sample), hint(t("jars.hint"))] : [hint(t("jars.closed"))];
+  body.append(h("div", { class: "column" }, ...making), searching, shelves, remark, embedSection(app.jar));
   try {
     const rank = (/** @type {JarSummary} */ jar) => (isKept(jar) ? 2 : Number(jar.name === "main"));
     jars = (await listJars(closed)).sort((a, b) => rank(b) - rank(a) || b.viewers - a.viewers);

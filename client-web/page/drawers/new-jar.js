@@ -60,7 +60,7 @@ export function showNewJar(body, app) {
       ...PRESETS[preset.value],
       ...cells,
     };
-    const jar = await createJar(settings).catch((refusal) => {
+    const jar = await createJar(settings, app.jar).catch((refusal) => {
       if (refusal.code !== "exists") throw refusal;
       name.setCustomValidity(t("jars.nameTaken"));
       name.reportValidity();

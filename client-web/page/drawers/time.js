@@ -4,6 +4,7 @@ import { context2d, field, h, hint, key, row, section, setText, useStyle } from 
 import { stepBack, stepForward } from "../glass/history.js";
 import { palette } from "../glass/palette.js";
 import { t } from "../lang/index.js";
+import { mayMakeJars } from "../link/makers.js";
 import { compareMoments } from "../link/messages.js";
 import { takeSample } from "../link/sample.js";
 import { markForbidden } from "../machine/controls.js";
@@ -37,6 +38,7 @@ export async function mount(body, app, closed) {
   const live = key(t("time.live"), () => scene.goLive());
   const restoreKey = key(t("time.restore"), restore, { icon: "undo" });
   const sampleKey = key(t("time.sample"), () => attempt(takeSample(app)), { icon: "jar" });
+  sampleKey.hidden = !(await mayMakeJars(jar));
 
   let scrubbing = false;
   /** The slider's last stop, past the samples, is the present. */

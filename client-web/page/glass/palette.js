@@ -31,6 +31,7 @@ export const paletteEvents = new Emitter();
 /** @type {Palette | null} */
 let cached = null;
 let ownColour = WILD;
+let isColoured = false;
 
 function invalidate() {
   cached = null;
@@ -41,8 +42,10 @@ preferences.on("change", invalidate);
 /** @param {{jar: Jar}} app */
 export function mountPalette({ jar }) {
   jar.on(["status", "you"], () => {
-    if (jar.ownColour === ownColour) return;
+    const coloured = jar.status?.coloured === true;
+    if (jar.ownColour === ownColour && coloured === isColoured) return;
     ownColour = jar.ownColour;
+    isColoured = coloured;
     invalidate();
   });
 }
@@ -69,7 +72,7 @@ function readPalette() {
     const faint = mix(paper, ink, FAINT);
     cells = { live: cells.live.fill(faint), born: faint, glow: paper };
     cells.live[ownColour] = mix(hands[ownColour], preferences.dark ? "#ffffff" : ink, STRONG);
-  } else if (ownColour !== WILD) {
+  } else if (isColoured) {
     // Where there are colours to be had, wild cells stand back.
     cells = { live: [read("screen-wild"), ...colours], born: read("screen-wild-born"), glow: mix(paper, glow, 0.6) };
   }

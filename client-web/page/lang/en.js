@@ -212,8 +212,8 @@ export default {
   "error.wait.one": "Try again in a second.",
   "notice.warning": "The file may not have been read as it was meant.",
   "error.unexpected": "Something went wrong: {cause}",
-  "forbidden.watch":
-    "This jar is for watching: only its keeper may change it. Take a sample to get a copy of your own.",
+  "forbidden.watch": "This jar is for watching: only its keeper may change it.",
+  "forbidden.sample": "Take a sample to get a copy of your own.",
   "forbidden.draw": "In this jar visitors may draw, and the rest is up to its keeper.",
   "forbidden.muted": "The keeper has muted you, so you can only watch.",
   "forbidden.held": "Your view is held. Go back to LIVE to draw.",

@@ -1,5 +1,6 @@
 /** The HTTP API. Every failure becomes a `Refusal`. */
 
+import { ROOT } from "../base/address.js";
 import { PROTOCOL, Refusal } from "./messages.js";
 
 /**
@@ -10,14 +11,15 @@ import { PROTOCOL, Refusal } from "./messages.js";
  * @property {string} [key]
  * @property {Record<string, string | number | boolean | undefined>} [query]
  * @property {AbortSignal} [signal]
+ * @property {string} [root] another server than this page's own
  */
 
 /**
  * @param {string} path such as `/api/jars`
  * @param {Options} [options]
  */
-export async function request(path, { method, json, body, key, query = {}, signal } = {}) {
-  const url = new URL(path, location.origin);
+export async function request(path, { method, json, body, key, query = {}, signal, root = ROOT } = {}) {
+  const url = new URL(root + path);
   for (const [name, value] of Object.entries({ protocol: PROTOCOL, ...query })) {
     if (value !== undefined) url.searchParams.set(name, String(value));
   }

@@ -1,5 +1,6 @@
 /** Who this browser is: a name, a colour, a token that a keeper's mute sticks to, and the keys of the jars that it keeps. */
 
+import { PATH } from "../base/address.js";
 import { knownColour, WILD } from "../base/colour.js";
 import { namesUnder, recall, remember, watch } from "../base/storage.js";
 import { t } from "../lang/index.js";
@@ -62,7 +63,7 @@ export function keptJars() {
 
 /** @param {string} jar */
 export function jarPath(jar) {
-  return jar === "main" ? "/" : `/j/${jar}`;
+  return PATH + (jar === "main" ? "/" : `/j/${jar}`);
 }
 
 /**

@@ -1,5 +1,6 @@
 /** The jar as this page knows it: its cells, its settings, who is here, and the way to ask things of it. */
 
+import { ROOT } from "../base/address.js";
 import { animate } from "../base/animation.js";
 import { knownColour, WILD } from "../base/colour.js";
 import { Emitter } from "../base/emitter.js";
@@ -61,6 +62,8 @@ export class Jar extends Emitter {
   allowance = new Allowance();
   /** Whether this visitor has changed anything since the page was opened. */
   hasActed = false;
+  /** Whether the server is known to let this visitor make jars. */
+  maySample = false;
   /** @type {"predicted" | "packed"} */
   encoding = "predicted";
   mismatches = 0;
@@ -73,6 +76,7 @@ export class Jar extends Emitter {
   #device = deviceToken();
   /** A key that is not in the browser's storage: a link's until it has proved good, or one that could not be stored. */
   #looseKey;
+  #isOnlooker;
   /** While the key is being replaced, a refusal of the old one means nothing. @type {Promise<unknown> | null} */
   #replacingKey = null;
   /** Whether predicted frames have proved too slow or unreliable on this device. */
@@ -83,14 +87,19 @@ export class Jar extends Emitter {
   /**
    * @param {string} name
    * @param {string | null} linkedKey from a keeper link
+   * @param {{onlooker?: string}} [options] the name of a screen that only watches: it is wild, and uses no key
    */
-  constructor(name, linkedKey) {
+  constructor(name, linkedKey, { onlooker = "" } = {}) {
     super();
+    this.#isOnlooker = onlooker !== "";
+    this.you.name = onlooker;
     this.name = name;
     this.#looseKey = linkedKey ?? "";
     this.#socket.on("message", (message) => this.#receive(message));
     this.#socket.on("state", (state) => this.#changeState(state));
     this.#socket.on("stalled", () => this.emit("stalled"));
+    addEventListener("online", () => this.#socket.wake());
+    document.addEventListener("visibilitychange", () => document.hidden || this.#socket.wake());
     watchKey(name, () => this.#followKey());
   }
 
@@ -111,7 +120,7 @@ export class Jar extends Emitter {
 
   /** The keeper's key, or "". It is read from storage each time, so that all tabs agree. */
   get key() {
-    return this.#looseKey || keyFor(this.name);
+    return this.#isOnlooker ? "" : this.#looseKey || keyFor(this.name);
   }
 
   /** A mute sticks to a browser, and does not bind a keeper who uses it. */
@@ -138,7 +147,8 @@ export class Jar extends Emitter {
     if (this.link !== "live" || !this.status) return t("error.offline");
     if (this.muted) return t("forbidden.muted");
     if (permits(this.status, this.you.role, command)) return null;
-    return t(this.status.policy === "draw" ? "forbidden.draw" : "forbidden.watch");
+    if (this.status.policy === "draw") return t("forbidden.draw");
+    return this.maySample ? `${t("forbidden.watch")} ${t("forbidden.sample")}` : t("forbidden.watch");
   }
 
   /**
@@ -259,9 +269,9 @@ export class Jar extends Emitter {
       device: this.#device,
       name: this.you.name || visitorName(),
     });
-    const colour = this.you.colour || rememberedColour(this.name);
-    if (colour) query.set("colour", String(colour));
-    return `${location.origin.replace("http", "ws")}/ws?${query}`;
+    const colour = this.#isOnlooker ? WILD : this.you.colour || rememberedColour(this.name);
+    if (colour || this.#isOnlooker) query.set("colour", String(colour));
+    return `${ROOT.replace("http", "ws")}/ws?${query}`;
   }
 
   /** @param {string} state */
@@ -367,7 +377,7 @@ export class Jar extends Emitter {
     } else if (message.type === "welcome") {
       this.log = [];
       this.allowance.report(message.allowance_left, performance.now());
-      remember(`colour.${this.name}`, message.you.colour);
+      if (!this.#isOnlooker) remember(`colour.${this.name}`, message.you.colour);
       this.#become({ muted: false, ...message.you });
     } else if (message.type === "presence") {
       this.presence = message;

@@ -3,6 +3,7 @@
 import { plain } from "../base/text.js";
 import { request, requestJson } from "./http.js";
 import { dropKey, jarPath, keepKey, keptJars, keyFor } from "./identity.js";
+import { makersKey } from "./makers.js";
 
 /**
  * @typedef {object} JarSummary
@@ -55,10 +56,11 @@ async function checkKey(name, signal) {
 /**
  * Creates a jar, and keeps its key in this browser.
  * @param {{name: string} & Record<string, unknown>} settings
+ * @param {{key: string}} here the jar that the visitor is at
  * @returns {Promise<{name: string, key: string}>}
  */
-export async function createJar(settings) {
-  const created = await requestJson("/api/jars", { json: settings });
+export async function createJar(settings, here) {
+  const created = await requestJson("/api/jars", { json: settings, key: (await makersKey(here)) ?? "" });
   keepKey(created.name, created.key);
   return created;
 }

@@ -17,7 +17,7 @@ export async function takeSample(app) {
     const count = recall("samples", 0) + 1;
     const title = t("jars.sampleTitle", { name: app.jar.you.name, count });
     const settings = { name: unguessableName("sample"), title, listed: false, policy: "open", ...copyOf(app) };
-    const sample = await createJar(settings);
+    const sample = await createJar(settings, app.jar);
     remember("samples", count);
     // The key goes along in the link, for a browser that stores nothing.
     location.assign(keeperPath(sample));

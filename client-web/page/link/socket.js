@@ -4,7 +4,7 @@ import { Emitter } from "../base/emitter.js";
 import { Refusal } from "./messages.js";
 
 /** @import { Ack } from "./messages.js" */
-/** @typedef {"connecting" | "live" | "reconnecting" | "offline" | "removed" | "gone"} LinkState */
+/** @typedef {"connecting" | "live" | "reconnecting" | "offline" | "removed" | "gone" | "closed"} LinkState */
 
 /** Close codes after which coming back would be wrong. @type {Record<number, LinkState>} */
 const FINAL = { 4003: "removed", 4004: "gone" };
@@ -37,6 +37,7 @@ export class Socket extends Emitter {
   #failures = 0;
   #liveSince = 0;
   #retryTimer = 0;
+  #silenceTimer = 0;
   /** Counted in ticks and not by the clock, so that a page that was suspended does not blame the server. */
   #secondsSilent = 0;
   #secondsUnanswered = 0;
@@ -45,9 +46,6 @@ export class Socket extends Emitter {
   constructor(server) {
     super();
     this.#server = server;
-    setInterval(() => this.#checkSilence(), 1000);
-    addEventListener("online", () => this.#wake());
-    document.addEventListener("visibilitychange", () => document.hidden || this.#wake());
   }
 
   /** Connects, in place of any connection that there is. */
@@ -59,6 +57,7 @@ export class Socket extends Emitter {
     socket.onmessage = ({ data }) => this.#receive(typeof data === "string" ? JSON.parse(data) : data);
     socket.onclose = ({ code }) => (FINAL[code] ? this.end(FINAL[code]) : this.#retry());
     this.#socket = socket;
+    this.#silenceTimer = setInterval(() => this.#checkSilence(), 1000);
   }
 
   /** @param {LinkState} state why there will be no further connection */
@@ -98,6 +97,7 @@ export class Socket extends Emitter {
   }
 
   #drop() {
+    clearInterval(this.#silenceTimer);
     clearTimeout(this.#retryTimer);
     this.#retryTimer = 0;
     this.#endSilence();
@@ -119,7 +119,9 @@ export class Socket extends Emitter {
     const longest = Math.min(LONGEST_RETRY_MS, FIRST_RETRY_MS * 2 ** this.#failures++);
     this.#retryTimer = setTimeout(() => this.#reopen(), longest * (0.5 + Math.random() / 2));
     this.#enter(
-      (!wasLive && this.#failures > FAILURES_UNTIL_OFFLINE) || !navigator.onLine ? "offline" : "reconnecting",
+      (!wasLive && this.#failures > FAILURES_UNTIL_OFFLINE) || globalThis.navigator?.onLine === false
+        ? "offline"
+        : "reconnecting",
     );
   }
 
@@ -132,13 +134,13 @@ export class Socket extends Emitter {
     else this.#retry();
   }
 
-  #wake() {
+  /** For when the network or the visitor may be back. */
+  wake() {
     if (this.#retryTimer) this.#reopen();
     else this.#ask();
   }
 
   #checkSilence() {
-    if (!this.#socket) return;
     if (this.state === "live" && this.#unanswered.size === 0) {
       if (++this.#secondsSilent >= SILENCE.untilAsking) this.#ask();
     } else if (++this.#secondsUnanswered >= SILENCE.untilGivingUp) {

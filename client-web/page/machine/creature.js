@@ -1,5 +1,6 @@
 /** The axolotl, whose mood is the jar's as the server measures it, and the heartbeat under its jar. */
 
+import { assetPath } from "../base/address.js";
 import { animate } from "../base/animation.js";
 import { byId, setText } from "../base/dom.js";
 import { clamp } from "../base/geometry.js";
@@ -19,7 +20,7 @@ const TRACE = { width: 120, height: 28, seconds: 60, leastSeconds: 20 };
 export function mountCreature({ jar, edits }) {
   const creature = byId("creature");
   // Inline, rather than an image, so that the stylesheet can pose it.
-  fetch("/assets/machine/creature.svg")
+  fetch(assetPath("machine/creature.svg"))
     .then((response) => response.text())
     .then((text) => creature.append(new DOMParser().parseFromString(text, "image/svg+xml").documentElement))
     .catch(() => creature.remove());

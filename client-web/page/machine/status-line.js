@@ -5,6 +5,7 @@ import { byId, colourName, setText } from "../base/dom.js";
 import { contains, whole } from "../base/geometry.js";
 import { preferences } from "../base/preferences.js";
 import { hasText, t } from "../lang/index.js";
+import { jarPath } from "../link/identity.js";
 import { DRAWING } from "../link/policy.js";
 import { attempt } from "./notices.js";
 import { goToFind, tell } from "./paper-log.js";
@@ -51,6 +52,13 @@ export function mountStatusLine(app) {
   let headline = null;
   let headlineTimer = 0;
 
+  /** The server is asked only once a sample would be offered. */
+  async function askAboutSamples() {
+    if (jar.link !== "live" || !jar.forbids("clear")) return;
+    jar.maySample = await (await import("../link/makers.js")).mayMakeJars(jar);
+    render();
+  }
+
   /** @param {LogEntry | null} entry */
   function announce(entry) {
     headline = entry;
@@ -79,7 +87,8 @@ export function mountStatusLine(app) {
   /** @returns {Line} */
   function line() {
     const { status, link, vitals } = jar;
-    if (link === "gone") return { text: t("state.gone"), offer: [t("state.toMain"), () => location.assign("/")] };
+    if (link === "gone")
+      return { text: t("state.gone"), offer: [t("state.toMain"), () => location.assign(jarPath("main"))] };
     if (link === "removed") return { text: t("state.removed"), offer: [t("state.knock"), () => jar.connect()] };
     if (link !== "live" || !status) return { text: t(`state.${link}`) };
     if (jar.isStalled) return { text: t("state.stalled") };
@@ -89,9 +98,10 @@ export function mountStatusLine(app) {
     }
     if (!status.available) return { text: t("state.unavailable") };
     /** @type {Line["offer"]} */
-    const sample = jar.forbids("clear") ? [t("time.sample"), () => attempt(takeSample())] : undefined;
+    const sample = jar.maySample && jar.forbids("clear") ? [t("time.sample"), () => attempt(takeSample())] : undefined;
     const watching = jar.forbids("toggle") !== null;
-    if (editor.ghost && watching) return { text: t("state.cannotPlace"), offer: sample };
+    if (editor.ghost && watching)
+      return { text: t(jar.maySample ? "state.cannotPlace" : "forbidden.watch"), offer: sample };
     if (editor.ghost) return { text: t(editor.ghost.tooLarge ? "ghost.tooLarge" : "state.placing") };
     if (jar.muted) return { text: t("forbidden.muted"), offer: sample };
     if (editor.sign) return { text: t("state.signing") };
@@ -144,6 +154,7 @@ export function mountStatusLine(app) {
   }
 
   jar.on(["status", "link", "stalled", "you", "vitals", "acted", "log"], render);
+  jar.on(["status", "link", "you"], () => attempt(askAboutSamples()));
   jar.on("log", (news) => {
     const entry = news.findLast(({ action }) => HEADLINE.actions.includes(action));
     if (entry) announce(entry);

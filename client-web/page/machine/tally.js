@@ -40,11 +40,9 @@ export function playersOf({ presence, you }, colour) {
   return [shown.join(", "), more > 0 && `+${formatNumber(more)}`].filter(Boolean).join(" ");
 }
 
-/** @param {App} app */
-export function mountTally(app) {
-  const { jar } = app;
+/** @param {{jar: Jar}} app */
+export function mountTally({ jar }) {
   const board = byId("tally");
-  const colourKey = byId("pick-colour");
 
   /** @param {number} colour */
   function entry(colour) {
@@ -52,7 +50,7 @@ export function mountTally(app) {
     const players = colour === WILD ? "" : playersOf(jar, colour);
     const item = h(
       "li",
-      { "data-colour": colour, class: colour === jar.ownColour && "own" },
+      { "data-colour": colour, class: colour !== WILD && colour === jar.ownColour && "own" },
       swatch(colour),
       h("span", { class: players ? "players" : "players absent" }, players || colourName(colour)),
       h("b", {}, formatShare(share)),
@@ -68,17 +66,25 @@ export function mountTally(app) {
     fill(board, ...inPlay.map(entry), jar.tally[WILD] > 0 && entry(WILD));
   }
 
+  jar.on(["tally", "presence"], throttled(renderTally, REDRAW_MS));
+  jar.on(["you", "status"], renderTally);
+  preferences.on("change", renderTally);
+  renderTally();
+}
+
+/** @param {App} app */
+export function mountColourKey({ jar }) {
+  const colourKey = byId("pick-colour");
+
   function renderKey() {
     const colour = jar.ownColour;
     byId("own-swatch").dataset.colour = String(colour);
     setText(byId("own-colour"), colourName(colour));
     colourKey.title = t("colour.yours", { colour: colourName(colour) });
     colourKey.ariaLabel = colourKey.title;
-    renderTally();
   }
 
   colourKey.onclick = () => attempt(import("./colour-picker.js").then(({ pickColour }) => pickColour(jar)));
-  jar.on(["tally", "presence"], throttled(renderTally, REDRAW_MS));
   jar.on(["you", "status"], renderKey);
   preferences.on("change", renderKey);
   renderKey();

@@ -8,6 +8,7 @@ mod keyring;
 mod keys;
 mod limiter;
 mod origin;
+mod public_url;
 mod rights;
 
 use lifejar_engine::MAX_SIDE;
@@ -17,8 +18,9 @@ pub use self::gate::{Connection, Gate};
 pub use self::keyring::{ApiKey, Keyring};
 pub use self::keys::{KeyHash, generate as generate_key};
 pub use self::limiter::{ConnectionPermit, Limiter, Purpose};
-pub use self::origin::{Origin, Origins};
-pub use self::rights::{Rights, wrong_key};
+pub use self::origin::{Origin, Origins, is_this_machine};
+pub use self::public_url::PublicUrl;
+pub use self::rights::{Makers, Rights, wrong_key};
 
 /// The limits that the operator sets.
 #[derive(Clone, Copy, Debug, clap::Args)]
@@ -35,6 +37,10 @@ pub struct ServerLimits {
     /// Multiply the budgets of API key holders by this as well
     #[arg(long, env = "LIFEJAR_MEMBER_BUDGET", value_name = "FACTOR", default_value_t = 10.0, value_parser = factor)]
     pub member_budget: f64,
+
+    /// Who may make or fork a jar
+    #[arg(long, env = "LIFEJAR_NEW_JARS", value_name = "WHO", value_enum, default_value_t)]
+    pub new_jars: Makers,
 
     /// Anyone may make a jar with as many cells as a square of this side
     #[arg(long, env = "LIFEJAR_GUEST_SIDE", value_name = "CELLS", default_value_t = 1024)]

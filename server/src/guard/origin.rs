@@ -60,14 +60,24 @@ impl Origins {
         }
     }
 
+    /// The allowed origin that a `Host` header stands for.
+    pub fn named(&self, host: &str) -> Option<&Origin> {
+        self.allowed.iter().find(|origin| origin.authority == host)
+    }
+
     fn admits_host(&self, host: &str) -> bool {
         let Ok(authority) = host.to_ascii_lowercase().parse::<Authority>() else { return false };
-        let name = authority.host();
-        name == "localhost"
-            || name.ends_with(".localhost")
-            || name.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
-            || self.allowed.iter().any(|origin| origin.authority.host() == name)
+        is_this_machine(host) || self.allowed.iter().any(|origin| origin.authority.host() == authority.host())
     }
+}
+
+/// Whether a `Host` header can only mean the machine that sent it.
+pub fn is_this_machine(host: &str) -> bool {
+    let Ok(authority) = host.to_ascii_lowercase().parse::<Authority>() else { return false };
+    let name = authority.host();
+    name == "localhost"
+        || name.ends_with(".localhost")
+        || name.trim_matches(['[', ']']).parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
 }
 
 #[cfg(test)]

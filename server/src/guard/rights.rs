@@ -23,6 +23,25 @@ impl Rights {
     }
 }
 
+/// Who may make jars.
+#[derive(Clone, Copy, Debug, Default, clap::ValueEnum)]
+pub enum Makers {
+    #[default]
+    Anyone,
+    Members,
+    Operator,
+}
+
+impl Makers {
+    pub fn check(self, rights: Rights) -> Result<(), Refusal> {
+        match self {
+            Makers::Members if !rights.member => Err(Why::MembersMakeJars.into()),
+            Makers::Operator if !rights.operator => Err(Why::OperatorMakesJars.into()),
+            _ => Ok(()),
+        }
+    }
+}
+
 pub fn wrong_key() -> Refusal {
     Why::WrongKey.into()
 }

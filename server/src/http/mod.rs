@@ -1,5 +1,6 @@
 //! The HTTP door: the routes, and what every request passes through first.
 
+mod assets;
 mod body;
 mod caller;
 mod error;
@@ -29,7 +30,12 @@ use crate::app::App;
 use crate::shares::pace;
 use crate::why::{Why, bad_request};
 
-const SAFETY_HEADERS: [(HeaderName, &str); 3] = [
+/// The Content-Security-Policy of the one page that other sites may frame.
+const FRAMEABLE: &str =
+    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'none'";
+
+/// For every answer that does not have its own.
+const USUAL_HEADERS: [(HeaderName, &str); 4] = [
     (
         header::CONTENT_SECURITY_POLICY,
         "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; form-action 'none'; \
@@ -37,6 +43,7 @@ const SAFETY_HEADERS: [(HeaderName, &str); 3] = [
     ),
     (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
     (header::REFERRER_POLICY, "same-origin"),
+    (header::CACHE_CONTROL, "no-cache"),
 ];
 
 /// Compressing a longer answer would hold up a thread that moves frames.
@@ -55,14 +62,20 @@ fn router(app: Arc<App>) -> Router {
         .layer(middleware::from_fn(body::hold_answer))
         .route("/", get(page::main))
         .route("/j/{*link}", get(page::jar))
-        .route("/assets/{*path}", get(page::asset))
+        .route("/embed/{*link}", get(page::embed))
+        .route("/assets/{*path}", get(assets::serve))
         .route("/ws", get(handshake::upgrade))
         .fallback(async || ApiError::from(Why::NoSuchRoute))
         .method_not_allowed_fallback(wrong_method)
         .layer(CompressionLayer::new().compress_when(DefaultPredicate::new().and(ShortBodies)));
-    if app.origins.allowed.is_empty() { router } else { router.layer(cors) }
+    let router = if app.origins.allowed.is_empty() { router } else { router.layer(cors) }
         .layer(middleware::from_fn_with_state(app.clone(), screen))
-        .with_state(app)
+        .with_state(app.clone());
+    // A proxy may pass the public path on, or strip it.
+    match app.path() {
+        "" => router,
+        path => Router::new().nest_service(path, router.clone()).fallback_service(router),
+    }
 }
 
 async fn screen(State(app): State<Arc<App>>, mut request: Request, next: Next) -> Response {
@@ -76,9 +89,9 @@ async fn screen(State(app): State<Arc<App>>, mut request: Request, next: Next) -
         Err(refusal) => ApiError::from(refusal).into_response(),
     };
     if response.status() != StatusCode::SWITCHING_PROTOCOLS {
-        let headers = response.headers_mut();
-        headers.extend(SAFETY_HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
-        headers.entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-cache"));
+        for (name, value) in USUAL_HEADERS {
+            response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
+        }
     }
     response
 }

@@ -1,64 +1,98 @@
-//! The page's own files.
+//! The two pages, with what a crawler needs written into their heads.
 
-use std::path::{Component, Path};
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Redirect, Response};
-use bytes::Bytes;
-use headers::{ETag, HeaderMapExt, IfNoneMatch};
 use lifejar_protocol::ErrorCode;
-use sha2::{Digest, Sha256};
 
 use super::error::{ApiResult, Named};
+use super::{FRAMEABLE, assets};
 use crate::app::App;
-use crate::shelf::check_name;
-use crate::why::Why;
+use crate::shelf::{JarMeta, MAIN, check_name};
 
-const INDEX: &str = "index.html";
+const TITLE: &str = "<title>lifejar</title>";
+const NOINDEX: &str = r#"<meta name="robots" content="noindex">"#;
 
-pub async fn main(headers: HeaderMap) -> ApiResult<Response> {
-    file(INDEX, &headers)
+struct Page {
+    file: &'static str,
+    /// Its links are `/{route}/{jar}`.
+    route: &'static str,
+    /// Whether it is a listed jar's proper address, for a search engine.
+    indexed: bool,
 }
 
-/// A jar that does not exist gets the page too, which says so and offers the shelf.
+const WHOLE: Page = Page { file: "index.html", route: "j", indexed: true };
+const EMBED: Page = Page { file: "embed.html", route: "embed", indexed: false };
+
+pub async fn main(State(app): State<Arc<App>>, uri: Uri, headers: HeaderMap) -> ApiResult<Response> {
+    WHOLE.serve(&app, MAIN, &uri, &headers).await
+}
+
 pub async fn jar(State(app): State<Arc<App>>, Named(link): Named, uri: Uri, headers: HeaderMap) -> ApiResult<Response> {
-    // A link that was typed, or that ended a sentence, has capitals or punctuation which no name can have.
-    let name = link.trim_end_matches(|last: char| !last.is_alphanumeric() && last != '-').to_ascii_lowercase();
-    let status = match check_name(&name) {
-        Err(_) => StatusCode::BAD_REQUEST,
-        Ok(()) if name != link => {
+    WHOLE.serve(&app, &link, &uri, &headers).await
+}
+
+/// It gives no commands and uses no key, so a page that frames it can trick nobody into anything.
+pub async fn embed(
+    State(app): State<Arc<App>>,
+    Named(link): Named,
+    uri: Uri,
+    headers: HeaderMap,
+) -> ApiResult<Response> {
+    let mut response = EMBED.serve(&app, &link, &uri, &headers).await?;
+    response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(FRAMEABLE));
+    Ok(response)
+}
+
+impl Page {
+    /// A jar that does not exist gets the page too, which says so.
+    async fn serve(&self, app: &App, link: &str, uri: &Uri, headers: &HeaderMap) -> ApiResult<Response> {
+        // A link that was typed, or that ended a sentence, has capitals or punctuation which no name can have.
+        let name = link.trim_end_matches(|last: char| !last.is_alphanumeric() && last != '-').to_ascii_lowercase();
+        let failure = |status| Ok((status, self.with_head(app, TITLE, &HeaderMap::new())?).into_response());
+        if check_name(&name).is_err() {
+            return failure(StatusCode::BAD_REQUEST);
+        }
+        if name != link {
             let query = uri.query().map(|query| format!("?{query}")).unwrap_or_default();
-            return Ok(Redirect::permanent(&format!("/j/{name}{query}")).into_response());
+            return Ok(Redirect::permanent(&format!("{}/{}/{name}{query}", app.path(), self.route)).into_response());
         }
-        Ok(()) if app.shelf.slot(&name).await.is_err_and(|refusal| refusal.code == ErrorCode::NotFound) => {
-            StatusCode::NOT_FOUND
+        match app.shelf.slot(&name).await {
+            Ok(slot) => self.with_head(app, &self.head(&name, &slot.meta(), &app.root(headers)), headers),
+            Err(refusal) if refusal.code == ErrorCode::NotFound => failure(StatusCode::NOT_FOUND),
+            Err(_) => self.with_head(app, &format!("{TITLE}{NOINDEX}"), headers),
         }
-        Ok(()) => return file(INDEX, &headers),
-    };
-    Ok((status, file(INDEX, &HeaderMap::new())?).into_response())
-}
-
-pub async fn asset(Named(path): Named, headers: HeaderMap) -> ApiResult<Response> {
-    file(&path, &headers)
-}
-
-fn file(path: &str, headers: &HeaderMap) -> ApiResult<Response> {
-    let embedded = || lifejar_web::asset(path).map(|asset| Bytes::from_static(asset.bytes));
-    let found = lifejar_web::content_type(path).zip(working_copy(path).or_else(embedded));
-    let (content_type, bytes) = found.ok_or(Why::NoSuchFile)?;
-    let tag = format!("W/\"{}\"", hex::encode(&Sha256::digest(&bytes)[..8]));
-    let conditions = headers.typed_get::<IfNoneMatch>().zip(tag.parse::<ETag>().ok());
-    if conditions.is_some_and(|(known, tag)| !known.precondition_passes(&tag)) {
-        return Ok((StatusCode::NOT_MODIFIED, [(header::ETAG, tag)]).into_response());
     }
-    Ok(([(header::CONTENT_TYPE, content_type), (header::ETAG, &tag)], bytes).into_response())
+
+    fn head(&self, name: &str, meta: &JarMeta, root: &str) -> String {
+        let called = meta.title.as_deref().or((name != MAIN).then_some(name));
+        let title = called.map_or("lifejar".to_owned(), |called| format!("{called} · lifejar"));
+        let mut tags = vec![format!("<title>{}</title>", escape(&title))];
+        let preview = [
+            ("og:type", "website"),
+            ("og:site_name", "lifejar"),
+            ("og:title", called.unwrap_or("lifejar")),
+            ("og:url", &format!("{root}/j/{name}")),
+            ("og:image", &format!("{root}/api/jars/{name}/picture.png")),
+        ];
+        tags.extend(
+            preview.map(|(property, text)| format!(r#"<meta property="{property}" content="{}">"#, escape(text))),
+        );
+        tags.push(r#"<meta name="twitter:card" content="summary_large_image">"#.to_owned());
+        tags.extend((!(self.indexed && meta.listed)).then(|| NOINDEX.to_owned()));
+        tags.join("\n    ")
+    }
+
+    /// The scripts find the server's path from their own address, so only the page's links to them need it.
+    fn with_head(&self, app: &App, head: &str, headers: &HeaderMap) -> ApiResult<Response> {
+        let (content_type, bytes) = assets::find(self.file)?;
+        let page = String::from_utf8_lossy(&bytes).replace("\"/assets/", &format!("\"{}/assets/", app.path()));
+        Ok(assets::tagged(content_type, page.replacen(TITLE, head, 1).into(), headers))
+    }
 }
 
-/// With `LIFEJAR_PAGE_DIR`, a debug build shows edits to the page's files without being rebuilt.
-fn working_copy(path: &str) -> Option<Bytes> {
-    let folder = std::env::var_os("LIFEJAR_PAGE_DIR").filter(|_| cfg!(debug_assertions))?;
-    let stays_inside = Path::new(path).components().all(|part| matches!(part, Component::Normal(_)));
-    stays_inside.then(|| std::fs::read(Path::new(&folder).join(path)).ok().map(Bytes::from))?
+fn escape(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

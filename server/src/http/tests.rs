@@ -58,6 +58,7 @@ async fn serve(store: SharedStore, host: Arc<dyn Host>, meta: JarMeta) -> Socket
         origins: Origins { allowed: Vec::new(), loopback_only: true },
         proxies: Proxies::default(),
         lan_url: None,
+        public_url: None,
         shutdown: Default::default(),
         connections: Default::default(),
     });

@@ -2,7 +2,7 @@
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use lifejar_protocol::Moment;
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 use utoipa::ToSchema;
 
 use super::Jar;
@@ -16,13 +16,16 @@ pub struct Overview {
     height: u32,
     /// The side of a block, in cells.
     scale: u32,
-    columns: u32,
-    rows: u32,
+    pub columns: u32,
+    pub rows: u32,
     /// Base64 of a byte for each block, row by row: 0 is empty, 255 is full, and any live cell makes at least 1.
-    density: String,
+    #[serde(serialize_with = "base64")]
+    #[schema(value_type = String)]
+    pub density: Vec<u8>,
     /// Where any cell has a colour: the same of each block's commonest colour, or 0 if all its cells are wild.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    colours: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none", serialize_with = "base64_if_any")]
+    #[schema(value_type = Option<String>)]
+    pub colours: Option<Vec<u8>>,
 }
 
 impl Overview {
@@ -42,8 +45,16 @@ impl Overview {
             scale,
             columns: shape.width.div_ceil(scale),
             rows: shape.height.div_ceil(scale),
-            density: BASE64_STANDARD.encode(shades),
-            colours: colours.map(|colours| BASE64_STANDARD.encode(colours)),
+            density: shades,
+            colours,
         }
     }
+}
+
+fn base64<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+}
+
+fn base64_if_any<S: Serializer>(bytes: &Option<Vec<u8>>, serializer: S) -> Result<S::Ok, S::Error> {
+    base64(bytes.as_deref().unwrap_or_default(), serializer)
 }

@@ -70,7 +70,7 @@ export async function openPage(browser, url, { name, live = true, prepare, ...op
 /** Call this again after the page has navigated or reloaded. */
 export async function ready(page, live = true) {
   await page.evaluate(async () => {
-    globalThis.app = (await import("/assets/main.js")).app;
+    globalThis.app = (await import(document.querySelector("script[type=module]").src)).app;
   });
   if (live) await page.locator("body[data-link=live]").waitFor();
 }

@@ -2,6 +2,7 @@
 
 import { field, h, hint, key, row, section } from "../../base/dom.js";
 import { t } from "../../lang/index.js";
+import { jarPath } from "../../link/identity.js";
 import { LONGEST_TITLE } from "../../link/jars.js";
 import { blocked } from "../../link/messages.js";
 import { ask } from "../../machine/ask.js";
@@ -89,7 +90,7 @@ function keysSection(jar) {
       return;
     await jar.request("", { method: "DELETE" });
     jar.forgetKey();
-    location.assign("/");
+    location.assign(jarPath("main"));
   }
 
   // The main jar and its key belong to whoever runs the server.

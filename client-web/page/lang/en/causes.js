@@ -70,6 +70,8 @@ export default {
   keeper_sets_allowance: "Only a keeper may change the allowance.",
   keepers_only: "Only the jar’s keeper may do that.",
   operator_only: "Only whoever runs the server may do that.",
+  members_make_jars: "On this server, making a jar takes a key from whoever runs it.",
+  operator_makes_jars: "On this server, only whoever runs it can make jars.",
   wrong_key: "That key does not open this jar.",
   muted: "The keeper has muted you, so you can only watch.",
   main_is_kept: "The main jar cannot be deleted. Clear it instead.",

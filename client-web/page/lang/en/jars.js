@@ -1,6 +1,18 @@
 /** The part of the English table for the shelf of jars and the keeper's drawer. */
 export default {
   "jars.new": "New jar",
+  "jars.closed": "On this server, making a jar takes a key from whoever runs it.",
+  "embed.title": "Show this jar elsewhere",
+  "embed.snippet": "HTML for your own page",
+  "embed.copy": "Copy the HTML",
+  "embed.copied": "The HTML is copied.",
+  "embed.copyByHand": "The HTML is selected. Copy it from there.",
+  "embed.wall": "Open a wall screen",
+  "embed.hint": "Both only show the jar. The wall screen adds the tally, and a QR code to join by.",
+  "embed.name": "A screen",
+  "embed.picture": "The cells of the jar {title}, live",
+  "embed.join": "Join in",
+  "embed.scan": "Scan to join in",
   "jars.hint": "A sample is a copy of this jar, as you see it, for you to play with.",
   "jars.search": "Search the shelf",
   "jars.yours": "Jars you keep",

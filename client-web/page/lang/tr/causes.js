@@ -70,6 +70,8 @@ export default {
   keeper_sets_allowance: "Hücre hakkını yalnızca bakıcı değiştirebilir.",
   keepers_only: "Bunu yalnızca kavanozun bakıcısı yapabilir.",
   operator_only: "Bunu yalnızca sunucuyu işleten yapabilir.",
+  members_make_jars: "Bu sunucuda kavanoz yapmak için sunucuyu işletenden bir anahtar almak gerekir.",
+  operator_makes_jars: "Bu sunucuda yalnızca sunucuyu işleten kavanoz yapabilir.",
   wrong_key: "Bu anahtar bu kavanozu açmıyor.",
   muted: "Bakıcı seni susturdu, yalnızca izleyebilirsin.",
   main_is_kept: "Ana kavanoz silinemez. Bunun yerine temizle.",

@@ -1,6 +1,19 @@
 /** The part of the Turkish table for the shelf of jars and the keeper's drawer. */
 export default {
   "jars.new": "Yeni kavanoz",
+  "jars.closed": "Bu sunucuda kavanoz yapmak için sunucuyu işletenden bir anahtar almak gerekir.",
+  "embed.title": "Bu kavanozu başka yerde göster",
+  "embed.snippet": "Kendi sayfan için HTML",
+  "embed.copy": "HTML’yi kopyala",
+  "embed.copied": "HTML kopyalandı.",
+  "embed.copyByHand": "HTML seçildi. Oradan kopyala.",
+  "embed.wall": "Duvar ekranını aç",
+  "embed.hint":
+    "İkisi de kavanozu yalnızca gösterir. Duvar ekranında renklerin payı ve katılmak için bir karekod da var.",
+  "embed.name": "Bir ekran",
+  "embed.picture": "{title} kavanozunun hücreleri, canlı",
+  "embed.join": "Sen de katıl",
+  "embed.scan": "Katılmak için tara",
   "jars.hint": "Örnek, bu kavanozun gördüğün hâlinin bir kopyasıdır; onunla dilediğin gibi oynarsın.",
   "jars.search": "Rafta ara",
   "jars.yours": "Baktığın kavanozlar",

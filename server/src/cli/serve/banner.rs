@@ -37,6 +37,8 @@ fn likeliest(addresses: impl Iterator<Item = Ipv4Addr>, routed: Option<IpAddr>) 
 pub enum Reach<'a> {
     ThisMachine,
     Lan(&'a str),
+    /// The root of `--public-url`.
+    Public(&'a str),
     NoNetwork,
     /// The operator has chosen an address or a proxy, and needs no hint.
     AsArranged,
@@ -51,7 +53,8 @@ pub fn print(address: SocketAddr, reach: Reach, key: &str, json_logs: bool) {
     if io::stderr().is_terminal() && !json_logs {
         let local = if address.ip().is_unspecified() { (Ipv4Addr::LOCALHOST, address.port()).into() } else { address };
         let key: String = url::form_urlencoded::byte_serialize(key.as_bytes()).collect();
-        say(&format!("To be its keeper, open http://{local}/#key={key} (and keep that link to yourself)."));
+        let root = if let Reach::Public(root) = reach { root.to_owned() } else { format!("http://{local}") };
+        say(&format!("To be its keeper, open {root}/#key={key} (and keep that link to yourself)."));
     }
     match reach {
         Reach::ThisMachine => say("Only this machine can reach it; --lan lets phones join."),
@@ -61,6 +64,7 @@ pub fn print(address: SocketAddr, reach: Reach, key: &str, json_logs: bool) {
                 say(&qr_code(url));
             }
         }
+        Reach::Public(root) => say(&format!("Visitors find it at {root}/")),
         Reach::NoNetwork => say("This machine has no network address for other devices to open."),
         Reach::AsArranged => {}
     }

@@ -20,7 +20,7 @@ use super::signals;
 use crate::app::App;
 use crate::broker::{self, Broker};
 use crate::cluster::Cluster;
-use crate::guard::{KeyHash, Keyring, Limiter, Origin, Origins, Proxies, ServerLimits, generate_key};
+use crate::guard::{KeyHash, Keyring, Limiter, Origin, Origins, Proxies, PublicUrl, ServerLimits, generate_key};
 use crate::room::{Host, Solo};
 use crate::shelf::{Shelf, Upkeep};
 use crate::store::jetstream::JetStreamStore;
@@ -62,6 +62,10 @@ pub struct Args {
     /// The operator's key, which keeps every jar [default: generated, and kept in the data folder]
     #[arg(long, env = "LIFEJAR_KEY", hide_env_values = true, value_parser = NonEmptyStringValueParser::new())]
     key: Option<String>,
+
+    /// Where visitors find the page behind a proxy, such as https://example.org/life/
+    #[arg(long, env = "LIFEJAR_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<PublicUrl>,
 
     /// Admit pages from this origin, and its host name; repeatable
     #[arg(long, env = "LIFEJAR_ALLOW_ORIGIN", value_name = "ORIGIN", value_delimiter = ',')]
@@ -115,7 +119,9 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         true => stand_alone(&args.folder, args.ephemeral)?,
         false => join_cluster(&args.broker, args.node).await?,
     };
-    let is_private = address.ip().is_loopback() && args.allow_origin.is_empty() && args.trust_proxy.is_empty();
+    let mut allowed = args.allow_origin;
+    allowed.extend(args.public_url.as_ref().map(|url| url.origin.clone()));
+    let is_private = address.ip().is_loopback() && allowed.is_empty() && args.trust_proxy.is_empty();
     if !is_private && args.key.as_ref().is_some_and(|key| key.len() < SHORTEST_SAFE_KEY) {
         tracing::warn!("--key is short enough to be guessed; without the flag a good one is made");
     }
@@ -130,9 +136,10 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         store,
         limits: args.limits,
         limiter: Arc::new(Limiter::new(args.limits)),
-        origins: Origins { allowed: args.allow_origin, loopback_only: address.ip().is_loopback() },
+        origins: Origins { allowed, loopback_only: address.ip().is_loopback() },
         proxies: Proxies(args.trust_proxy),
         lan_url: args.lan.then(|| banner::lan_url(address.port())).flatten(),
+        public_url: args.public_url,
         shutdown: Default::default(),
         connections: Default::default(),
     });
@@ -140,11 +147,12 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         app.shelf.close().await;
         return Err(error);
     }
-    let reach = match &app.lan_url {
-        Some(url) => Reach::Lan(url),
-        None if args.lan => Reach::NoNetwork,
-        None if is_private => Reach::ThisMachine,
-        None => Reach::AsArranged,
+    let reach = match (&app.public_url, &app.lan_url) {
+        (Some(url), _) => Reach::Public(url.root()),
+        (_, Some(url)) => Reach::Lan(url),
+        _ if args.lan => Reach::NoNetwork,
+        _ if is_private => Reach::ThisMachine,
+        _ => Reach::AsArranged,
     };
     banner::print(address, reach, &key, args.logs.json);
 

@@ -31,6 +31,12 @@ pub struct MomentParams {
     generation: Option<u64>,
 }
 
+impl MomentParams {
+    pub fn moment(&self) -> Result<Option<Moment>, Refusal> {
+        moment_of(self.seq, self.generation)
+    }
+}
+
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct FormatParams {
@@ -68,8 +74,8 @@ pub fn check_writable(format: Format, area: u64, population: u64) -> Result<(), 
 }
 
 /// The jar, and the turn in which it was read. Going on in that turn keeps a caller to one copy at a time.
-async fn copy(app: &App, caller: &Caller, name: &str, when: MomentParams) -> Result<(Jar, Turn), Refusal> {
-    let moment = moment_of(when.seq, when.generation)?;
+pub async fn copy(app: &App, caller: &Caller, name: &str, when: MomentParams) -> Result<(Jar, Turn), Refusal> {
+    let moment = when.moment()?;
     let jar = caller.visit(app, name).await?;
     let turn = FILES.turn(&caller.payer).await?;
     Ok((jar.jar_at(moment, &turn).await?, turn))

@@ -117,6 +117,7 @@ pub struct JarKey {
 pub async fn create(State(app): AppState, caller: Caller, body: Body) -> ApiResult<(StatusCode, Json<JarKey>)> {
     caller.admit()?;
     let new: NewJar = body::json(body, &caller.payer).await?;
+    app.limits.new_jars.check(caller.rights)?;
     check_name(&new.name)?;
     let mut settings = Settings::default();
     settings.width = new.width;

@@ -6,6 +6,7 @@ mod document;
 mod jars;
 mod keys;
 mod knowledge;
+mod picture;
 mod server;
 mod visitors;
 
@@ -64,6 +65,8 @@ pub fn api() -> Router<Arc<App>> {
         .routes(routes!(cells::export, commands::upload))
         .routes(routes!(cells::moment))
         .routes(routes!(cells::overview))
+        .routes(routes!(picture::picture))
+        .routes(routes!(picture::qr_code))
         .routes(routes!(cells::timeline))
         .routes(routes!(knowledge::census))
         .routes(routes!(knowledge::finds))

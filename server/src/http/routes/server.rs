@@ -50,6 +50,8 @@ pub struct About {
     version: &'static str,
     /// Where other devices on the network find the page, if the server was started with `--lan`.
     lan_url: Option<String>,
+    /// Where visitors find the page, if the server was started with `--public-url`. It ends with a slash.
+    public_url: Option<String>,
     limits: YourLimits,
 }
 
@@ -57,11 +59,15 @@ pub struct About {
 struct YourLimits {
     /// The most cells that you may give a jar.
     max_cells: u64,
+    /// Whether you may make or fork a jar.
+    new_jars: bool,
 }
 
 /// The server's version, and what it allows you.
 #[utoipa::path(get, path = "/api/server", tag = "server", responses((status = 200, description = "The server.", body = About)))]
 pub async fn about(State(app): AppState, caller: Caller) -> Json<About> {
-    let limits = YourLimits { max_cells: app.limits.most_cells(caller.rights) };
-    Json(About { version: env!("CARGO_PKG_VERSION"), lan_url: app.lan_url.clone(), limits })
+    let new_jars = app.limits.new_jars.check(caller.rights).is_ok();
+    let limits = YourLimits { max_cells: app.limits.most_cells(caller.rights), new_jars };
+    let public_url = app.public_url.as_ref().map(|url| format!("{}/", url.root()));
+    Json(About { version: env!("CARGO_PKG_VERSION"), lan_url: app.lan_url.clone(), public_url, limits })
 }
