@@ -21,8 +21,9 @@ import {
 test("the first load is under 170 KB compressed, all from this server, with no console error", async (t) => {
   const server = await startServer(t);
   const requests = [];
+  // Turkish is the heavier language.
   const prepare = (fresh) => fresh.on("request", (request) => requests.push(request));
-  const page = await visit(t, server, { prepare });
+  const page = await visit(t, server, { locale: "tr-TR", prepare });
   await page.waitForLoadState("networkidle");
   const sizes = await Promise.all(requests.map((request) => request.sizes()));
   const bytes = sizes.reduce((sum, size) => sum + size.responseBodySize + size.responseHeadersSize, 0);

@@ -163,3 +163,16 @@ test("a jar that is only for watching invites nobody to draw", async (t) => {
   await shows(page, "#state", /This jar is for watching\.$/);
   assert.doesNotMatch(await page.textContent("#state"), /drag|tap|spark/i);
 });
+
+test("a jar's link leads there however it was retyped, and one that is no name says so on the page", async (t) => {
+  const server = await startWith(t, []);
+  await server.request("/api/jars", { json: { name: "class-7c", width: 8, height: 8 } });
+  const page = await visit(t, server, { path: "/j/Class-7C" });
+  for (const path of ["/j/Class-7C", "/j/class-7c/", "/j/class-7c."]) {
+    await page.goto(server.url + path);
+    await shows(page, "#lamp", "Live");
+    assert.equal(page.url(), `${server.url}/j/class-7c`);
+  }
+  await page.goto(`${server.url}/j/çay!`);
+  await shows(page, "#state", /no such jar/);
+});

@@ -118,6 +118,14 @@ test("the list keeps a Clear behind much drawing, offers the moment before it, a
   await eventually(() => shownCells(page), shape(GLIDER, 3, 3));
 });
 
+test("a spoilt jar can be seen as its keeper left it", async (t) => {
+  const page = await visit(t, await startWith(t, shape(GLIDER, 3, 3)));
+  await press(page, "Clear");
+  await eventually(() => shownCells(page), []);
+  await press(await openDrawer(page, "time"), "See it as the keeper left it");
+  await eventually(() => shownCells(page), shape(GLIDER, 3, 3));
+});
+
 test("older rows can be loaded", async (t) => {
   const server = await startWith(t, [], "--width 8 --height 8");
   await Promise.all(Array.from({ length: 210 }, (_, at) => server.command({ type: "configure", rate: at + 1 })));

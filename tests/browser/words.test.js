@@ -92,3 +92,15 @@ test("objects and shelves have Turkish names, which search finds beside the Engl
     assert.ok(!(await drawer.locator(".pick bdi").allTextContents()).includes("leğen"));
   }
 });
+
+test("the log names a sown pattern in Turkish", async (t) => {
+  const server = await startWith(t, []);
+  // Which pattern a jar sows is left to chance, so here the entry is the test's.
+  const sown = { seq: 99, generation: 0, time: 0, actor: null, action: "sow", detail: "acorn", undo: null };
+  const down = (message) =>
+    typeof message === "string" && message.includes('"log"')
+      ? JSON.stringify({ type: "log", entries: [sown] })
+      : message;
+  const page = await visit(t, server, { ...TURKISH, prepare: tap({ down }) });
+  await shows(page, "#log li:first-child", "Yabani bir tohum düştü: palamut");
+});

@@ -39,6 +39,10 @@ export async function mount(body, app, closed) {
   const restoreKey = key(t("time.restore"), restore, { icon: "undo" });
   const sampleKey = key(t("time.sample"), () => attempt(takeSample(app)), { icon: "jar" });
   sampleKey.hidden = !(await mayMakeJars(jar));
+  const keeperLeft = key(
+    t("time.keeperLeft"),
+    () => timeline.keeper_left && attempt(scene.visit(timeline.keeper_left)),
+  );
 
   let scrubbing = false;
   /** The slider's last stop, past the samples, is the present. */
@@ -79,6 +83,7 @@ export async function mount(body, app, closed) {
     setText(caption, where);
     slider.setAttribute("aria-valuetext", where);
     hold.setAttribute("aria-pressed", String(held !== null));
+    keeperLeft.hidden = !timeline.keeper_left || compareMoments(timeline.keeper_left, timeline.now) === 0;
     live.classList.toggle("primary", held !== null);
     markForbidden(restoreKey, jar.forbids("restore") ?? (held ? null : t("time.pickFirst")));
     const marks = timeline.events.filter(({ undo }) => undo).map(stopOf);
@@ -115,6 +120,7 @@ export async function mount(body, app, closed) {
         live,
       ),
       hint(t("time.hint")),
+      keeperLeft,
     ),
     section(t("time.thisMoment"), row(restoreKey, sampleKey)),
     benchSection(app, closed),

@@ -8,7 +8,10 @@ import { DRAWING } from "../link/policy.js";
 /** @import { App } from "../app.js" */
 /** @import { Find, LogEntry, Moment } from "../link/messages.js" */
 /** @typedef {Moment & {time: number, population: number}} Sample */
-/** @typedef {{now: Moment, oldest: Moment, events: LogEntry[], next_before: number | null, samples: Sample[]}} Timeline */
+/**
+ * @typedef {{now: Moment, oldest: Moment, events: LogEntry[], next_before: number | null, samples: Sample[],
+ *   keeper_left?: Moment | null}} Timeline
+ */
 
 const EVENTS_PER_PAGE = 200;
 /** How far back one press looks for the start of a generation in which much was drawn. */

@@ -16,6 +16,7 @@ let current = "en";
 let table = {};
 let names = new Map();
 let withDrawers = false;
+let withNames = false;
 let numbers = new Intl.NumberFormat(current);
 
 /**
@@ -34,7 +35,8 @@ export function chooseLanguage(tags) {
  */
 export async function useLanguage(code) {
   const parts = /** @type {const} */ ([TABLES[code].machine(), withDrawers ? TABLES[code].drawers() : null]);
-  const [machine, drawers, named] = await Promise.all([...parts, NAMES[code]?.()]);
+  // Where the names cannot be fetched, the English ones will do.
+  const [machine, drawers, named] = await Promise.all([...parts, withNames ? NAMES[code]?.().catch(() => null) : null]);
   names = new Map(Object.entries(named?.default ?? {}));
   table = { ...machine.default, ...drawers?.default };
   current = code;
@@ -44,6 +46,12 @@ export async function useLanguage(code) {
 /** Adds the drawers' text, to this language and to any that is chosen later. */
 export function loadDrawerText() {
   withDrawers = true;
+  return loadNames();
+}
+
+/** Adds the names of objects in the same way. */
+export function loadNames() {
+  withNames = true;
   return useLanguage(current);
 }
 
@@ -109,7 +117,7 @@ export function wordFor(prefix, value) {
 }
 
 /**
- * An object's name from the library, in the language in use.
+ * An object's name from the library, in the language in use once `loadNames` has been awaited.
  * @template {string | null | undefined} Name
  * @param {Name} name
  * @returns {Name | string}

@@ -3,7 +3,7 @@
 import { knownColour, WILD } from "../base/colour.js";
 import { byId, colourName, fill, h, swatch } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
-import { formatBoth, hasText, objectName, t, wordFor } from "../lang/index.js";
+import { formatBoth, hasText, loadNames, objectName, t, wordFor } from "../lang/index.js";
 import { DRAWING } from "../link/policy.js";
 import { attempt, notify } from "./notices.js";
 
@@ -161,10 +161,13 @@ export function mountPaperLog(app) {
     notify(t("find.yours", { thing: objectName(entry.detail) ?? find.apgcode }), { topic: "find", action });
   }
 
-  jar.on("log", (news) => {
+  jar.on("log", async (news) => {
     render();
     if (news.length > 0 && preferences.motion !== "calm") paper.animate({ translate: ["0 -18px", "0 0"] }, 200);
     offerUndo(news);
+    if (!jar.log.some(({ action }) => action === "find" || action === "sow")) return;
+    await loadNames();
+    render();
     celebrate(news);
   });
   paper.addEventListener("pointerup", () => setTimeout(render));

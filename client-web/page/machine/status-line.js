@@ -4,7 +4,7 @@ import { animate } from "../base/animation.js";
 import { byId, colourName, setText } from "../base/dom.js";
 import { contains, whole } from "../base/geometry.js";
 import { preferences } from "../base/preferences.js";
-import { hasText, t } from "../lang/index.js";
+import { hasText, loadNames, t } from "../lang/index.js";
 import { jarPath } from "../link/identity.js";
 import { DRAWING } from "../link/policy.js";
 import { attempt } from "./notices.js";
@@ -157,7 +157,7 @@ export function mountStatusLine(app) {
   jar.on(["status", "link", "you"], () => attempt(askAboutSamples()));
   jar.on("log", (news) => {
     const entry = news.findLast(({ action }) => HEADLINE.actions.includes(action));
-    if (entry) announce(entry);
+    if (entry) loadNames().then(() => announce(entry));
   });
   scene.on("held", render);
   editor.on("change", render);

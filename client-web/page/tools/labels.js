@@ -3,7 +3,7 @@
 import { byId, fill, h } from "../base/dom.js";
 import { boundsOf, clamp } from "../base/geometry.js";
 import { isAlive } from "../glass/scene.js";
-import { objectName } from "../lang/index.js";
+import { loadNames, objectName } from "../lang/index.js";
 import { clusterAt, isClearOfEdges } from "../patterns/cluster.js";
 import { wrapped } from "../patterns/fate.js";
 import { describe, identify } from "../patterns/identify.js";
@@ -68,6 +68,7 @@ export function mountLabels({ jar, scene, camera, coverage, editor }) {
     const began = rest;
     // A label is a courtesy: where the server is busy, there is none.
     const object = await objectAt(aim).catch(() => null);
+    if (object?.identity.name) await loadNames();
     if (rest !== began) return;
     timer = setTimeout(look, RECHECK_MS);
     label.hidden = !object;

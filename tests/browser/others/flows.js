@@ -98,7 +98,9 @@ for (const [name, browser] of Object.entries(BROWSERS)) {
     for (const [title, flow] of Object.entries(FLOWS)) {
       await t.test(title, async (step) => {
         await flow(step, window).catch(async (failure) => {
-          step.diagnostic(`the page reads: ${await window.evaluate(() => document.body.innerText)}`);
+          step.diagnostic(
+            `the page reads: ${await window.evaluate(() => document.body.textContent.replace(/\s+/g, " "))}`,
+          );
           throw failure;
         });
         assert.equal(await window.errors(), "");

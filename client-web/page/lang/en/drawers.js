@@ -67,6 +67,7 @@ export default {
   "time.back": "One generation back",
   "time.forward": "One generation on",
   "time.hint": "Drag along the chart to look back. Only your own view changes.",
+  "time.keeperLeft": "See it as the keeper left it",
   "time.thisMoment": "This moment",
   "time.restore": "Restore for everyone",
   "time.restored": "Generation {generation} is back, for everyone.",

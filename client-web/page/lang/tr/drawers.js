@@ -67,6 +67,7 @@ export default {
   "time.back": "Bir nesil geri",
   "time.forward": "Bir nesil ileri",
   "time.hint": "Geçmişe bakmak için grafik boyunca sürükle. Yalnızca senin görüntün değişir.",
+  "time.keeperLeft": "Bakıcının bıraktığı hâline bak",
   "time.thisMoment": "Bu an",
   "time.restore": "Herkes için geri getir",
   "time.restored": "{generation}. nesil herkes için geri geldi.",
