@@ -121,7 +121,7 @@ test("the shelf shows each jar's cells, keeps titles as text, and can be searche
   await assertAccessible(page, "a full shelf");
 
   await drawer.getByLabel("Search the shelf").fill("JAR-9 SINIF");
-  await drawer.getByRole("link").click();
+  await drawer.getByRole("list").getByRole("link").click();
   await arrive(page, "**/j/jar-9");
 });
 
