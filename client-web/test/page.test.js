@@ -65,7 +65,9 @@ test("the npm package holds all that the client imports", () => {
   const needed = new Set(["client.js"]);
   for (const path of needed) {
     const { text } = sources.find((source) => source.path === path);
-    for (const [, target] of text.matchAll(/^(?:import|export|\}).* from "(.+)";/gm)) {
+    for (const [, target] of text
+      .replace(/\/\*.*?\*\//gs, "")
+      .matchAll(/(?:^(?:import|export|\}).* from |\bimport\()"(.+?)"/gm)) {
       needed.add(posix.join(posix.dirname(path), target));
     }
   }

@@ -4,6 +4,7 @@ import json
 
 import numpy as np
 import pytest
+from conftest import OPERATOR
 
 import lifejar
 
@@ -51,9 +52,13 @@ def test_timed_commands(jar):
         jar.toggle(0, 0, at=1)
 
 
-def test_a_jar_is_mirrored_whole_if_it_can_be_and_else_in_part(jar, server):
+def test_a_jar_is_mirrored_whole_if_it_can_be_and_else_in_part(jar):
     jar.configure(width=1000, height=700)
     assert jar.cells.shape == (700, 1000)
+    jar.send("auth", key=OPERATOR)
+    jar.configure(width=4096, height=4096)
+    assert jar.frame.view == (1792, 1792, 512, 512)
+    jar.configure(width=1000, height=700)
     jar.toggle(900, 600)
     jar.look(890, 590, 20, 20)
     assert jar.frame.view == (768, 512, 232, 128)

@@ -19,6 +19,8 @@ from ._messages import Ack, Message, colour_number
 
 # The most that a view of JSON frames may have.
 _MOST_MIRRORED = 1024 * 1024
+# The side of the server's default view.
+_MIDDLE = 512
 
 
 class AsyncJar(BaseJar[Coroutine[Any, Any, Ack]]):
@@ -103,9 +105,16 @@ class AsyncJar(BaseJar[Coroutine[Any, Any, Ack]]):
 
     async def _mirror_all(self) -> None:
         """The server's default view is smaller than what may be asked for, and `cells[y, x]` should mean the jar's."""
-        whole = View(0, 0, self.status.width, self.status.height)
-        if not self._chose_view and self.frame.view != whole and whole.width * whole.height <= _MOST_MIRRORED:
-            await self._look(whole)
+        if self._chose_view:
+            return
+        width, height = self.status.width, self.status.height
+        if width * height <= _MOST_MIRRORED:
+            if self.frame.view != (0, 0, width, height):
+                await self._look(View(0, 0, width, height))
+        elif self._link.view:
+            # What was the whole jar is now a corner of it.
+            await self._look(View(width // 2 - _MIDDLE // 2, height // 2 - _MIDDLE // 2, _MIDDLE, _MIDDLE))
+            self._link.view = None
 
     async def _frame_after(self, seen: Frame | None) -> Frame:
         await self._link.until(lambda: self.frame is not seen)
