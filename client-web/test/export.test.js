@@ -6,7 +6,7 @@ import { exportGif } from "../page/export/index.js";
 import { loadDrawerText } from "../page/lang/index.js";
 import { picture } from "../page/lessons/world.js";
 import { Grid } from "../page/wire/grid.js";
-import { parseRule } from "../page/wire/stepper.js";
+import { parseRule } from "../page/wire/rule.js";
 
 await loadDrawerText();
 

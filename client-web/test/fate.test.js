@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fateOf } from "../page/patterns/fate.js";
 import { Grid } from "../page/wire/grid.js";
-import { parseRule, step } from "../page/wire/stepper.js";
+import { parseRule } from "../page/wire/rule.js";
+import { step } from "../page/wire/stepper.js";
 
 function pictureOf(grid, edge, rule) {
   const { width, height } = grid;
@@ -11,7 +12,7 @@ function pictureOf(grid, edge, rule) {
 
 test("each cell's fate is what the stepper then does, at both edges and in tiny jars", () => {
   let seed = 7;
-  for (const rule of ["B3/S23", "B36/S23", "B2/S", "B1357/S02468"]) {
+  for (const rule of ["B3/S23", "B36/S23", "B2/S", "B1357/S02468", "B2-a/S12", "B2/S34H", "MAPHmlphg", "345/2/4"]) {
     for (const edge of ["torus", "dead"]) {
       for (const [width, height] of [
         [1, 1],
@@ -26,7 +27,7 @@ test("each cell's fate is what the stepper then does, at both edges and in tiny 
         }));
         for (const { x, y } of places) {
           seed = (seed * 48271) % 2147483647;
-          grid.set(x, y, seed % 5 < 2);
+          grid.setState(x, y, Math.floor((seed % 10) / 3) % parseRule(rule).states);
         }
         const next = grid.clone();
         step(next, parseRule(rule), { wrapX: edge === "torus", wrapY: edge === "torus" });

@@ -3,7 +3,8 @@ import { test } from "node:test";
 import { Camera } from "../page/glass/camera.js";
 import { FlashGuard } from "../page/glass/flash-guard.js";
 import { Grid } from "../page/wire/grid.js";
-import { parseRule, step } from "../page/wire/stepper.js";
+import { parseRule } from "../page/wire/rule.js";
+import { step } from "../page/wire/stepper.js";
 
 function cameraOn(side, ratio = 1) {
   const camera = new Camera();

@@ -70,3 +70,10 @@ test("a matrix may be ragged, and a bad one is told where it is wrong", () => {
   assert.throws(() => readMatrix("[0,1]"), /list of rows/);
   assert.throws(() => readMatrix("[[0,"), /not JSON/);
 });
+
+test("dying cells are read, turned and written, as far as the rule has their states", () => {
+  const ship = readRle("x = 4, y = 2, rule = 345/2/30\n.pB2B$2.CA!");
+  assert.equal(writeRle(turned(ship, "flipX"), "345/2/30:T9,9").split("\n")[1], "2BpB$AC!");
+  assert.equal(writeRle(ship, "/2/3").split("\n")[1], ".2B$2.A!");
+  assert.equal(body(ship), "$2bo!");
+});

@@ -5,7 +5,8 @@ import { aimed } from "../page/patterns/favourites.js";
 import { readRle } from "../page/patterns/rle.js";
 import { chooseSpark, clearestPlace } from "../page/patterns/spark.js";
 import { Grid } from "../page/wire/grid.js";
-import { parseRule, step } from "../page/wire/stepper.js";
+import { parseRule } from "../page/wire/rule.js";
+import { step } from "../page/wire/stepper.js";
 
 const LIFE = parseRule("B3/S23");
 const TORUS = { wrapX: true, wrapY: true };
@@ -89,7 +90,7 @@ test("on ash, a gun that is moved to clear ground mostly stands and fires", (t) 
 });
 
 test("a spark stays inside a dead edge and within the allowance, in any rule", () => {
-  for (const rule of ["B3/S23", "B/S", "B2-a/S12"]) {
+  for (const rule of ["B3/S23", "B/S", "B2-a/S12", "345/2/4", "B45/S34L"]) {
     const ground = groundOf(new Grid(20, 20), "dead", rule);
     const { grid, box } = chooseSpark(ground, { x: 0, y: 19 }, { mostCells: 6, random: () => 0.9 });
     assert.deepEqual([grid.population(), box], [5, { x: 0, y: 17, width: 3, height: 3 }], rule);

@@ -4,7 +4,8 @@ import { OrbitCamera } from "../page/stack/camera.js";
 import { Layers } from "../page/stack/layers.js";
 import { generationsAfter } from "../page/stack/skipped.js";
 import { Grid } from "../page/wire/grid.js";
-import { parseRule, step } from "../page/wire/stepper.js";
+import { parseRule } from "../page/wire/rule.js";
+import { step } from "../page/wire/stepper.js";
 
 function gridOf(side, ...cells) {
   const grid = new Grid(side, side);

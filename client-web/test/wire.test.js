@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { checksum, colourChecksum } from "../page/wire/checksum.js";
+import { checksum, colourChecksum, dyingChecksum } from "../page/wire/checksum.js";
 import { Grid } from "../page/wire/grid.js";
 import { Replica } from "../page/wire/replica.js";
-import { formatRule, parseRule, step } from "../page/wire/stepper.js";
+import { formatRule, lifeLikeRule, parseRule, ruleOfBytes } from "../page/wire/rule.js";
+import { step } from "../page/wire/stepper.js";
 
 const vectors = readFileSync(new URL("../../protocol/tests/vectors.jsonl", import.meta.url), "utf8")
   .trim()
@@ -31,7 +32,7 @@ function commonest(colours) {
   return votes.indexOf(most) === votes.lastIndexOf(most) ? votes.indexOf(most) + 1 : 0;
 }
 
-function stepNaively(grid, { birth, survival }, { wrapX, wrapY }) {
+function stepNaively(grid, { table, states }, { wrapX, wrapY }) {
   const { width, height } = grid;
   const wrapped = (x, y) => [wrapX ? (x + width) % width : x, wrapY ? (y + height) % height : y];
   const next = new Grid(width, height);
@@ -39,8 +40,10 @@ function stepNaively(grid, { birth, survival }, { wrapX, wrapY }) {
     for (let x = 0; x < width; x++) {
       const block = [-1, 0, 1].flatMap((dy) => [-1, 0, 1].map((dx) => wrapped(x + dx, y + dy)));
       const colours = block.filter((cell) => grid.get(...cell)).map((cell) => grid.colour(...cell));
-      if (grid.get(x, y)) next.set(x, y, (survival >> (colours.length - 1)) & 1, grid.colour(x, y));
-      else next.set(x, y, (birth >> colours.length) & 1, commonest(colours));
+      const lives = table[block.reduce((number, cell) => 2 * number + grid.get(...cell), 0)];
+      const state = grid.state(x, y);
+      if (lives && state < 2) next.set(x, y, true, state === 1 ? grid.colour(x, y) : commonest(colours));
+      else if (state > 0) next.setDying(x, y, (state + 1) % states);
     }
   }
   return next;
@@ -56,7 +59,9 @@ test("the replica does with every vector what Rust's did", () => {
     const stamp = { frame, seq, generation, population };
     const state = { stamp, view, alive: grid.population(), checksum: checksum(grid) };
     const colours = grid.colours?.some(Boolean) && { tally: grid.tally(), colour_checksum: colourChecksum(grid) };
-    assert.deepEqual({ ...state, ...colours }, vector.then, vector.case);
+    const rule = vector.then.rule && { rule: replica.shape.rule };
+    const dying = dyingChecksum(grid) !== 0 && { dying_checksum: dyingChecksum(grid) };
+    assert.deepEqual({ ...state, ...colours, ...rule, ...dying }, vector.then, vector.case);
   }
 });
 
@@ -83,16 +88,24 @@ test("a damaged frame is a mismatch or harmless, and never throws", () => {
 
 test("the stepper agrees with a naive one for any size, rule, wrap and colours", () => {
   const roll = dice(2);
-  for (let round = 0; round < 600; round++) {
+  for (let round = 0; round < 400; round++) {
     const grid = new Grid([1, 2, 31, 32, 33, 64, 70][roll(7)], 1 + roll(6));
     const colours = [[0], [8], [0, 3], [1, 2, 8], [0, 1, 2, 3, 4, 5, 6, 7, 8]][roll(5)];
     for (let cell = roll(grid.width * grid.height * 2); cell >= 0; cell--) {
       grid.set(roll(grid.width), roll(grid.height), true, colours[roll(colours.length)]);
     }
-    const rule = round % 2 ? parseRule("B3/S23") : { birth: roll(256) << 1, survival: roll(512) };
+    const table = Array.from({ length: 64 }, (_, byte) => roll(byte === 0 ? 128 : 256));
+    const rule = [
+      parseRule("B3/S23"),
+      lifeLikeRule(roll(256) << 1, roll(512)),
+      ruleOfBytes(table, 2),
+      ruleOfBytes(table, 3 + roll(6)),
+      parseRule("345/2/4"),
+    ][round % 5];
     const wrap = { wrapX: roll(2) === 1, wrapY: roll(2) === 1 };
-    const expected = stepNaively(stepNaively(grid, rule, wrap), rule, wrap);
-    step(grid, rule, wrap, 2);
+    const expected = [1, 2, 3, 4].reduce((cells) => stepNaively(cells, rule, wrap), grid);
+    step(grid, rule, wrap, 4);
+    assert.deepEqual([...grid.states()], [...expected.states()], formatRule(rule));
     assert.deepEqual(listed(grid), listed(expected), `${formatRule(rule)} ${JSON.stringify(wrap)}`);
     const coloured = listed(grid).filter(([, , colour]) => colour > 0);
     assert.equal(grid.colours?.filter(Boolean).length ?? 0, coloured.length, "the dead have no colour");
@@ -120,5 +133,11 @@ test("clones and crops keep colours of their own", () => {
 });
 
 test("a rule with B0 or a ninth neighbour is refused", () => {
-  for (const text of ["B03/S23", "B3/S9", "Life"]) assert.throws(() => parseRule(text), RangeError);
+  for (const text of ["B03/S23", "B3/S9", "Life", "B1a/S", "B7/S1H", "/2/257"])
+    assert.throws(() => parseRule(text), RangeError);
+});
+
+test("every rule that Golly spelled is spelled the same", () => {
+  const cases = readFileSync(new URL("../../engine/tests/stepping/golly_rules.jsonl", import.meta.url), "utf8");
+  for (const { rule } of cases.trim().split("\n").map(JSON.parse)) assert.equal(formatRule(parseRule(rule)), rule);
 });

@@ -3,7 +3,7 @@
 use crate::bitmap::set_bits;
 use crate::kernel::Tile;
 use crate::tiles::{CellEdit, StepOptions, Tiles, Topology, Until};
-use crate::{Bitmap, Colour, Kernel, Rule};
+use crate::{Bitmap, Colour, Dying, Kernel, Rule};
 
 /// An unbounded world of cells. Coordinates wrap round at the ends of `i64`.
 ///
@@ -88,6 +88,16 @@ impl Plane {
     /// A copy of the rectangle whose top-left is `x`, `y`.
     pub fn read(&self, x: i64, y: i64, width: u32, height: u32) -> Bitmap {
         self.tiles.read(x, y, width, height)
+    }
+
+    /// Gives cells that are not alive the states that lie over them. States that the rule lacks are dropped.
+    pub fn paste_dying(&mut self, dying: &Dying, x: i64, y: i64) {
+        self.tiles.paste_dying(dying, x, y);
+    }
+
+    /// Each dying cell with its state, in no particular order.
+    pub fn dying_states(&self) -> impl Iterator<Item = (i64, i64, u8)> + '_ {
+        self.tiles.dying_states()
     }
 
     /// Advances `generations`, or as many as fit in the memory limit.

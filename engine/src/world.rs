@@ -2,7 +2,7 @@
 
 use crate::density::count_in_blocks;
 use crate::tiles::{CellEdit, StepOptions, Tiles, Topology, Until};
-use crate::{Bitmap, Colour, Colours, Edge, Kernel, Rect, Shape, SizeError};
+use crate::{Bitmap, Colour, Colours, Dying, Edge, Kernel, Rect, Shape, SizeError};
 
 /// A bounded world of cells that can be edited, stepped and read.
 ///
@@ -10,6 +10,8 @@ use crate::{Bitmap, Colour, Colours, Edge, Kernel, Rect, Shape, SizeError};
 ///
 /// A live cell may have a [`Colour`]. A survivor keeps its own. A newborn takes the commonest among the eight cells
 /// around it, where wild cells have no vote; with a tie, or no vote, it is wild.
+///
+/// In a Generations rule a cell may also be [`Dying`]. An edit that names it makes it alive or dead at once.
 #[derive(Clone, Debug)]
 pub struct World {
     shape: Shape,
@@ -80,20 +82,32 @@ impl World {
 
     fn edit_cells(&mut self, cells: &Bitmap, x: i64, y: i64, edit: CellEdit) {
         let Shape { width, height, edge, .. } = self.shape;
-        match edge {
-            Edge::Dead => self.tiles.edit_cells(cells, x, y, edit),
-            Edge::Torus if cells.width() > width || cells.height() > height => {
-                self.edit_cells(&wind(cells, width, height), x, y, edit);
-            }
+        if edge == Edge::Torus && (cells.width() > width || cells.height() > height) {
+            return self.edit_cells(&wind(cells, width, height), x, y, edit);
+        }
+        for (left, top) in self.copies_at(x, y) {
+            self.tiles.edit_cells(cells, left, top, edit);
+        }
+    }
+
+    /// Gives cells that are not alive the states that lie over them, wrapping on a torus and clipping at a dead edge.
+    ///
+    /// States that the rule lacks are dropped, as is whatever would wrap more than once.
+    pub fn paste_dying(&mut self, dying: &Dying, x: i64, y: i64) {
+        for (left, top) in self.copies_at(x, y) {
+            self.tiles.paste_dying(dying, left, top);
+        }
+    }
+
+    /// Where to put copies of something so that it lies at `x`, `y`. On a torus, what overhangs one side is the part
+    /// of a second copy that reaches in from the other.
+    fn copies_at(&self, x: i64, y: i64) -> Vec<(i64, i64)> {
+        let (width, height) = (i64::from(self.shape.width), i64::from(self.shape.height));
+        match self.shape.edge {
+            Edge::Dead => vec![(x, y)],
             Edge::Torus => {
-                // What overhangs one side is the part of a second copy that reaches in from the other.
-                let x = x.rem_euclid(width.into());
-                let y = y.rem_euclid(height.into());
-                for top in [y, y - i64::from(height)] {
-                    for left in [x, x - i64::from(width)] {
-                        self.tiles.edit_cells(cells, left, top, edit);
-                    }
-                }
+                let (x, y) = (x.rem_euclid(width), y.rem_euclid(height));
+                vec![(x, y), (x - width, y), (x, y - height), (x - width, y - height)]
             }
         }
     }
@@ -117,6 +131,11 @@ impl World {
     /// The colours of a rectangle.
     pub fn read_colours(&self, rect: Rect) -> Colours {
         self.tiles.read_colours(rect.x.into(), rect.y.into(), rect.width, rect.height)
+    }
+
+    /// The dying cells of a rectangle.
+    pub fn read_dying(&self, rect: Rect) -> Dying {
+        self.tiles.read_dying(rect.x.into(), rect.y.into(), rect.width, rect.height)
     }
 
     /// Advances `generations`.

@@ -7,19 +7,18 @@
 
 use std::sync::LazyLock;
 
-use lifejar_engine::{Colour, Edge, Rect, Rule, Shape, World, soup};
+use lifejar_engine::{Colour, Edge, Rect, Shape, World, soup};
 use lifejar_protocol::{ColouredPicture, Encoding, Picture, Replica, ServerMessage, Stamp, Status};
-
-const SHAPE: Shape = Shape { width: 200, height: 20, edge: Edge::Torus, rule: Rule::LIFE };
 
 /// Replicas, each with a frame that may come next.
 static STARTS: LazyLock<Vec<(Replica, Vec<u8>)>> = LazyLock::new(|| {
     let mut starts = Vec::new();
-    for colours in [[0, 0, 0], [1, 8, 0]] {
-        for view in [SHAPE.rect(), Rect::new(128, 0, 72, 20)] {
-            let [before, after] = pictures(view, colours.map(|number| Colour::new(number).unwrap()));
+    for (rule, colours) in [("B3/S23", [0, 0, 0]), ("B3/S23", [1, 8, 0]), ("12/2-a/6", [1, 0, 0])] {
+        let shape = Shape { width: 200, height: 20, edge: Edge::Torus, rule: rule.parse().unwrap() };
+        for view in [shape.rect(), Rect::new(128, 0, 72, 20)] {
+            let [before, after] = pictures(shape, view, colours.map(|number| Colour::new(number).unwrap()));
             let mut replica = Replica::new();
-            replica.apply(&ServerMessage::Status(Status::new(SHAPE, 10.0, None)).to_json()).unwrap();
+            replica.apply(&ServerMessage::Status(Status::new(shape, 10.0, None)).to_json()).unwrap();
             replica.apply_binary(&before.encode_snapshot(Encoding::Packed)).unwrap();
             let frames = [
                 after.encode_delta(Encoding::Json, &before),
@@ -36,20 +35,21 @@ static STARTS: LazyLock<Vec<(Replica, Vec<u8>)>> = LazyLock::new(|| {
 });
 
 /// Two frames of overlapping soups, one in each colour, that lie across the rim of the partial view.
-fn pictures(view: Rect, colours: [Colour; 3]) -> [ColouredPicture; 2] {
-    let mut world = World::new(SHAPE).unwrap();
+fn pictures(shape: Shape, view: Rect, colours: [Colour; 3]) -> [ColouredPicture; 2] {
+    let mut world = World::new(shape).unwrap();
     for (colour, seed) in colours.into_iter().zip(1..) {
         world.paste_coloured(&soup(16, 8, 0.15, seed), 120, 15, colour);
     }
     [0, 1].map(|frame| {
         world.step(2);
         let stamp = Stamp { frame, seq: 0, generation: frame * 2, population: world.population() };
-        ColouredPicture::new(Picture { stamp, view, shape: SHAPE, cells: world.read(view) }, world.read_colours(view))
+        ColouredPicture::new(Picture { stamp, view, shape, cells: world.read(view) }, world.read_colours(view))
+            .with_dying(world.read_dying(view))
     })
 }
 
 fn shown(replica: &Replica) -> ColouredPicture {
-    ColouredPicture::new(replica.picture().unwrap().clone(), replica.colours().clone())
+    ColouredPicture::new(replica.picture().unwrap().clone(), replica.colours().clone()).with_dying(replica.dying().clone())
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
@@ -71,6 +71,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Picture { cells, view, .. } = &after.picture;
     assert_eq!((cells.width(), cells.height()), (view.width, view.height));
     assert!(after.colours.cells().all(|(x, y, _)| cells.get(x, y)), "a dead cell has a colour");
+    assert!(after.dying.states().all(|(x, y, _)| !cells.get(x, y)), "a live cell is dying");
     let mut copy = Replica::new();
     copy.apply_binary(&after.encode_snapshot(Encoding::Packed)).unwrap();
     assert_eq!(shown(&copy), after);

@@ -31,7 +31,10 @@ fn reads_back(pattern: &Pattern) {
     }
     let about = About::new(pattern.rule().unwrap_or_default()).with_name(pattern.name().unwrap_or_default());
     let cells = pattern.to_bitmap().unwrap();
-    assert_eq!((cells.population(), cells.live_box()), (pattern.population(), pattern.live_box()));
+    assert_eq!(cells.population(), pattern.population());
+    assert!(pattern.has_dying_cells() || cells.live_box() == pattern.live_box());
+    let states = pattern.rule().unwrap_or_default().states();
+    assert!(pattern.dying_states().all(|(x, y, state)| u16::from(state) < states && !cells.get(x as u32, y as u32)));
     for &format in Format::ALL {
         let mut text = Vec::new();
         format::write_pattern(&mut text, format, pattern, &about).unwrap();
@@ -41,6 +44,7 @@ fn reads_back(pattern: &Pattern) {
         } else {
             assert!(back.live_cells().eq(pattern.live_cells()), "{format}");
         }
+        assert!(format != Format::Rle || back.dying_states().eq(pattern.dying_states()));
         assert!(format == Format::Json || back.rule().unwrap_or_default() == pattern.rule().unwrap_or_default());
     }
 }
@@ -53,5 +57,8 @@ fn is_placed_whole(pattern: &Pattern) {
         Err(DoesNotFit::Needs { .. }) => return,
         other => other,
     };
-    assert_eq!(placed.unwrap().population(), pattern.population());
+    let placed = placed.unwrap();
+    assert_eq!(placed.population(), pattern.population());
+    let dying = pattern.place_dying(placed.width(), placed.height(), None, true).unwrap();
+    assert_eq!(dying.states().count(), pattern.dying_states().count());
 }

@@ -11,7 +11,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(universe.to_string().parse(), Ok(universe));
     }
     if let Ok(rule) = text.parse::<Rule>() {
-        assert_eq!(Rule::new(rule.birth(), rule.survival()), Ok(rule));
+        assert_eq!(Rule::from_table(&rule.table(), rule.states()), Ok(rule));
+        assert_eq!(Rule::new(rule.birth(), rule.survival()) == Ok(rule), rule.is_life_like());
         assert_eq!(universe, Ok(Universe { rule, grid: None }));
     }
 });

@@ -1,7 +1,7 @@
 use lifejar_engine::{Bitmap, Colour, Colours, Edge, Rect, Rule, Shape, soup};
 use lifejar_protocol::{
     ColouredPicture, Encoding, FrameError, Picture, Replica, Stamp, Update, encode_delta, encode_snapshot, pack_cells,
-    pack_colours, unpack_cells, unpack_colours,
+    pack_colours, pack_dying, unpack_cells, unpack_colours, unpack_dying,
 };
 use proptest::collection::vec;
 use proptest::prelude::*;
@@ -15,7 +15,12 @@ fn life(side: u32) -> Shape {
 }
 
 fn any_scene() -> impl Strategy<Value = (Shape, Rect)> {
-    let rule = prop_oneof![Just(Rule::LIFE), (0..256u16, 0..512u16).prop_map(|(b, s)| Rule::new(b << 1, s).unwrap())];
+    let life_like = (0..256u16, 0..512u16).prop_map(|(b, s)| Rule::new(b << 1, s).unwrap());
+    let any_table = (any::<[u8; 64]>(), prop_oneof![2..6u16, 2..=256u16]).prop_map(|(mut table, states)| {
+        table[0] &= 0x7f;
+        Rule::from_table(&table, states).unwrap()
+    });
+    let rule = prop_oneof![Just(Rule::LIFE), life_like, any_table];
     let edge = prop_oneof![Just(Edge::Torus), Just(Edge::Dead)];
     (1..200u32, 1..60u32, edge, rule, any::<Option<[u8; 4]>>()).prop_map(|(width, height, edge, rule, part)| {
         let shape = Shape { width, height, edge, rule };
@@ -42,6 +47,7 @@ fn any_jar() -> impl Strategy<Value = WatchedJar> {
 
 fn shown(replica: &Replica) -> ColouredPicture {
     ColouredPicture::new(replica.picture().unwrap().clone(), replica.colours().clone())
+        .with_dying(replica.dying().clone())
 }
 
 proptest! {
@@ -59,6 +65,13 @@ proptest! {
         let bytes = pack_colours(&picture.cells, &colours);
         prop_assert_eq!(bytes.is_empty(), colours.is_wild());
         prop_assert_eq!(unpack_colours(&picture.cells, &bytes), Ok(colours));
+    }
+
+    #[test]
+    fn packed_dying_cells_come_back(mut jar in any_jar(), generations in 0..40u64) {
+        jar.play(Encoding::Packed, &[], generations);
+        let ColouredPicture { picture: Picture { view, .. }, dying, .. } = jar.shown;
+        prop_assert_eq!(unpack_dying(view.width, view.height, &pack_dying(&dying)), Ok(dying));
     }
 
     #[test]
@@ -95,6 +108,7 @@ proptest! {
                     Ok(Update::Snapshot | Update::Delta) => {
                         prop_assert!(replica.cells().cells().eq(jar.shown.picture.cells.cells()));
                         prop_assert!(replica.colours().cells().eq(jar.shown.colours.cells()));
+                        prop_assert!(replica.dying().states().eq(jar.shown.dying.states()));
                     }
                     _ => prop_assert_eq!(&shown(&replica), &before),
                 }
@@ -239,4 +253,18 @@ fn a_replica_names_colours_by_jar_coordinates() {
     let (x, y, colour) = jar.shown.colours.cells().last().unwrap();
     assert_eq!((replica.colour(128 + x, 256 + y), replica.colour(x, y)), (colour, Colour::WILD));
     assert_eq!(replica.tally().iter().sum::<u64>(), 200);
+}
+
+#[test]
+fn a_rule_that_only_stands_in_is_never_run() {
+    let jar = shape(40, 40, Edge::Torus, "B2-a/S12");
+    let mut jar = WatchedJar::new(jar, jar.rect(), 0.3, 1);
+    let as_life = |jar: &WatchedJar| {
+        let picture = Picture { shape: life(40), ..jar.shown.picture.clone() };
+        ColouredPicture::new(picture, Colours::default()).with_stand_in_rule()
+    };
+    let before = as_life(&jar);
+    jar.play(Encoding::Packed, &[], 1);
+    let after = as_life(&jar);
+    assert_eq!(after.encode_delta(Encoding::Predicted, &before), after.encode_delta(Encoding::Packed, &before));
 }

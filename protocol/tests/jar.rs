@@ -75,7 +75,9 @@ impl WatchedJar {
             population: self.world.population(),
         };
         let picture = Picture { stamp, view, shape, cells: self.world.read(view) };
-        let before = mem::replace(&mut self.shown, ColouredPicture::new(picture, self.world.read_colours(view)));
+        let shown =
+            ColouredPicture::new(picture, self.world.read_colours(view)).with_dying(self.world.read_dying(view));
+        let before = mem::replace(&mut self.shown, shown);
         self.shown.encode_delta(encoding, &before)
     }
 }

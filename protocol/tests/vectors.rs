@@ -2,7 +2,7 @@
 
 use std::{env, fs};
 
-use lifejar_engine::{Colour, Colours, Edge, Rect};
+use lifejar_engine::{Colour, Colours, Dying, Edge, Rect, Rule};
 use lifejar_protocol::{Encoding, Replica, Update};
 use serde_json::{Value, json};
 
@@ -35,6 +35,13 @@ impl Script {
             let (stamp, view, cells) = (self.replica.stamp(), self.replica.view(), self.replica.cells());
             let (alive, checksum) = (cells.population(), cells.checksum(0, 0));
             line["then"] = json!({ "stamp": stamp, "view": view, "alive": alive, "checksum": checksum });
+            let rule = self.replica.picture().unwrap().shape.rule;
+            if outcome == "snapshot" && !rule.is_life_like() {
+                line["then"]["rule"] = json!(rule);
+            }
+            if !self.replica.dying().is_empty() {
+                line["then"]["dying_checksum"] = self.replica.dying().checksum().into();
+            }
             if !self.replica.colours().is_wild() {
                 line["then"]["tally"] = json!(self.replica.tally());
                 line["then"]["colour_checksum"] = self.replica.colours().checksum().into();
@@ -54,6 +61,11 @@ impl Script {
             ("dead edges", life(33, 9, Edge::Dead), None, 0.35),
             ("day and night", shape(40, 6, Edge::Torus, "B3678/S34678"), None, 0.7),
             ("replicator", shape(31, 7, Edge::Dead, "B1357/S02468"), None, 0.05),
+            ("isotropic", shape(35, 6, Edge::Torus, "B2cin3-q4aceikny6-k/S01e2-a5jr8"), None, 0.3),
+            ("hexagonal", shape(33, 5, Edge::Dead, "B2/S34H"), None, 0.3),
+            ("a table", shape(12, 6, Edge::Torus, "MAPFgFoF2gWgH5oF4B+gH4A6A"), None, 0.3),
+            ("star wars", shape(34, 6, Edge::Torus, "345/2/4"), None, 0.3),
+            ("a view of many states", shape(300, 20, Edge::Torus, "02/13/7V"), Some(Rect::new(128, 0, 20, 9)), 0.2),
             ("many tiles", life(200, 30, Edge::Torus), None, 0.08),
             ("a view", life(400, 300, Edge::Torus), Some(Rect::new(256, 128, 70, 12)), 0.35),
             ("a band round a torus", life(20, 300, Edge::Torus), Some(Rect::new(0, 128, 20, 12)), 0.35),
@@ -132,6 +144,31 @@ impl Script {
         }
     }
 
+    /// Each is a delta that puts the first cell of an empty jar with five states into one of them, but for one fault.
+    fn damaged_dying_cells(&mut self) {
+        let table = hex::encode(Rule::LIFE.table());
+        let snapshot = format!("01 00000000 00 00 00 00 05 05 00 01 05 {table} 00 00 05 05 0000 00000000 0000 0000");
+        let sum = |checksum: u32| hex::encode(checksum.to_le_bytes());
+        let of_state = |state| sum(Dying::from_states(5, 5, [(0, 0, state)]).checksum());
+        // One live cell there has the checksum of one in state 2.
+        let (none, one) = (sum(0), of_state(2));
+        for (case, alive, flips, checksum, planes, outcome) in [
+            ("a cell is dying", &none, "0000", of_state(4), "000100 000100", "delta"),
+            ("a wrong checksum of dying cells", &none, "0000", of_state(3), "000100 000100", "mismatch"),
+            ("a digit of the ages is missing", &none, "0000", of_state(2), "000100", "mismatch"),
+            ("a live cell is dying", &one, "000100", of_state(2), "000100 0000", "mismatch"),
+        ] {
+            let delta = format!("02 {alive} 01 00 00 00 00 {flips} {checksum} {planes}");
+            self.expect(case, &[(&snapshot, "snapshot"), (&delta, outcome)]);
+        }
+        let delta = r#"{"type":"delta","frame":1,"seq":0,"generation":0,"population":0,"born":[],"died":[]"#;
+        for (case, dying) in [("a dying cell out of view", "[[5,0,2]]"), ("a state past the rule's", "[[0,0,5]]")] {
+            self.expect(case, &[(&snapshot, "snapshot")]);
+            self.play(case, Encoding::Json, format!(r#"{delta},"dying":{dying}}}"#).as_bytes());
+            assert_eq!(self.lines.last().unwrap()["outcome"], "mismatch", "{case}");
+        }
+    }
+
     /// Each follows the snapshot of an empty 5×5 torus, and would have a correct checksum but for the last two.
     fn damaged_frames(&mut self) {
         for (case, frame) in [
@@ -165,6 +202,7 @@ fn the_vectors_are_fresh() {
     assert!(script.lines.iter().all(|line| line["outcome"] != "mismatch"));
     script.damaged_frames();
     script.damaged_colours();
+    script.damaged_dying_cells();
     script.later_jars();
     let fresh: String = script.lines.iter().map(|line| format!("{line}\n")).collect();
     if env::var_os("UPDATE_VECTORS").is_some() {

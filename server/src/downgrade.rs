@@ -26,7 +26,7 @@ impl Setting for Edge {
 
 impl Setting for Rule {
     fn stand_in(self) -> Rule {
-        if Rule::new(self.birth(), self.survival()) == Ok(self) { self } else { Rule::LIFE }
+        if self.is_life_like() { self } else { Rule::LIFE }
     }
 }
 
@@ -74,14 +74,15 @@ pub fn status(version: Version, status: &Status) -> Status {
     status
 }
 
-/// Copies a view out of a world. To protocol 1 every cell is wild.
+/// Copies a view out of a world. To protocol 1 every cell is wild, and none is dying.
 pub fn picture(version: Version, world: &World, view: Rect, stamp: Stamp) -> ColouredPicture {
     let picture = Picture { stamp, view, shape: world.shape(), cells: world.read(view) };
     if version != Version::One {
-        return ColouredPicture::new(picture, world.read_colours(view));
+        return ColouredPicture::new(picture, world.read_colours(view)).with_dying(world.read_dying(view));
     }
     let shape = Shape { edge: picture.shape.edge.stand_in(), rule: picture.shape.rule.stand_in(), ..picture.shape };
-    ColouredPicture::new(Picture { shape, ..picture }, Colours::default())
+    let downgraded = ColouredPicture::new(Picture { shape, ..picture }, Colours::default());
+    if shape.rule == world.shape().rule { downgraded } else { downgraded.with_stand_in_rule() }
 }
 
 /// The entries of a log or a timeline. Protocol 1 hears of every command, by the nearest name that it has.

@@ -1,7 +1,8 @@
 /**
- * What the page costs on a 1,024² soup at 30 generations a second, wild and in eight colours: `npm run bench:page`,
- * with LIFEJAR_BIN naming a release build. Script is Chromium's own count of the main thread's CPU time in JavaScript,
- * canvas calls included. With LIFEJAR_BASELINE naming an earlier release, its wild soup is measured too, turn by turn.
+ * What the page costs at 30 generations a second on a 1,024² soup, wild and in eight colours, and on 512² in two other
+ * families of rules: `npm run bench:page`, with LIFEJAR_BIN naming a release build. Script is Chromium's own count of the
+ * main thread's CPU time in JavaScript, canvas calls included. With LIFEJAR_BASELINE naming an earlier release, its wild
+ * soup is measured too, turn by turn.
  */
 
 import { setTimeout as pause } from "node:timers/promises";
@@ -27,6 +28,10 @@ const cleanups = [];
 const owner = { after: (cleanup) => cleanups.push(cleanup) };
 const server = await startServer(owner, FLAGS);
 const soups = { wild: { server, sow: sowWild }, "eight colours": { server, sow: sowColoured } };
+for (const rule of ["tlife", "StarWars"]) {
+  const flags = `--paused --width 512 --height 512 --rate 30 --rule ${rule}`;
+  soups[`${rule}, 512²`] = { server: await startServer(owner, flags), sow: sowWild };
+}
 if (process.env.LIFEJAR_BASELINE) {
   soups.baseline = { server: await startServer(owner, FLAGS, { binary: process.env.LIFEJAR_BASELINE }), sow: sowWild };
 }
@@ -51,7 +56,8 @@ console.table(results);
 
 const costs = (soup) => results.filter((result) => result.soup === soup).map((result) => result[SCRIPT]);
 const total = (soup) => costs(soup).reduce((sum, cost) => sum + cost, 0);
-report(`${TARGET_MS} ms of script a frame`, Math.max(...costs("wild"), ...costs("eight colours")) <= TARGET_MS);
+const ours = Object.keys(soups).filter((soup) => soup !== "baseline");
+report(`${TARGET_MS} ms of script a frame`, Math.max(...ours.flatMap(costs)) <= TARGET_MS);
 if (soups.baseline) {
   const ratio = total("wild") / total("baseline");
   report(

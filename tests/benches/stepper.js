@@ -4,7 +4,8 @@
 
 import { checksum, colourChecksum } from "../../client-web/page/wire/checksum.js";
 import { Grid } from "../../client-web/page/wire/grid.js";
-import { parseRule, step } from "../../client-web/page/wire/stepper.js";
+import { parseRule } from "../../client-web/page/wire/rule.js";
+import { step } from "../../client-web/page/wire/stepper.js";
 
 const SIDE = 1024;
 const RATIO = 0.35;

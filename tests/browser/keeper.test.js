@@ -31,7 +31,7 @@ test("a keeper's settings reach the jar and the other page", async (t) => {
   const theirs = await openDrawer(visitor, "keeper");
   const setting = async (name) => (await server.status("club"))[name];
 
-  await drawer.getByLabel("Well-known rules").selectOption("HighLife");
+  await drawer.getByRole("radio", { name: /^HighLife/ }).check();
   await drawer.getByRole("group", { name: "Survives" }).getByLabel("8").check();
   assert.equal(await setting("rule"), "B3/S23");
   await press(drawer, "Use this rule");

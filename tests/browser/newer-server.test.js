@@ -17,7 +17,7 @@ import {
 
 const STRANGER = { id: 99, name: "Zed", colour: 42 };
 const NEWS = {
-  status: { rule: "B2-a/S12", edge: "klein", policy: "vote", on_still: "nap", on_stale: "prune", reason: "outgrown" },
+  status: { rule: "B45/S34L", edge: "klein", policy: "vote", on_still: "nap", on_stale: "prune", reason: "outgrown" },
   vitals: { mood: "giddy" },
   hands: { signs: [{ ...STRANGER, x: 3, y: 3, sign: "wow" }], cursors: [{ ...STRANGER, x: 9, y: 9 }] },
   log: {
@@ -53,7 +53,7 @@ test("the page speaks protocol 2, goes on working among words that it does not k
 
   const keeper = await openDrawer(page, "keeper");
   assert.equal(await keeper.getByLabel("At the edge").inputValue(), "klein");
-  assert.equal(await keeper.getByLabel("Rule", { exact: true }).inputValue(), "B2-a/S12");
+  assert.equal(await keeper.getByLabel("Rule", { exact: true }).inputValue(), "B45/S34L");
   for (const name of ["time", "help", "jars"]) await openDrawer(page, name);
   const calls = requests.filter((url) => url.includes("/api/"));
   assert.ok(calls.length > 2 && calls.every((url) => url.includes("protocol=2")));

@@ -15,6 +15,7 @@ mod hosting;
 mod jars;
 mod messages;
 mod release;
+mod rules;
 mod startup;
 mod storage;
 mod timed;

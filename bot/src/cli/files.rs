@@ -50,8 +50,12 @@ pub fn dump(&Dump { to }: &Dump, api: &Api) -> anyhow::Result<()> {
         about = about.with_name(name);
     }
     let cells = pattern.place(grid.width, grid.height, None, true)?;
+    let dying = pattern.place_dying(grid.width, grid.height, None, true)?;
+    if let Some(warning) = to.warning_for_dying_cells().filter(|_| !dying.is_empty()) {
+        eprintln!("lifejar-bot: warning: {warning}");
+    }
     let mut out = io::stdout().lock();
-    format::write(&mut out, to, &cells, &about)?;
+    format::write_with_dying(&mut out, to, &cells, &dying, &about)?;
     Ok(out.flush()?)
 }
 

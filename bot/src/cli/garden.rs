@@ -102,8 +102,9 @@ impl Gardener {
             Some(Mood::Settling) => &[Kind::Spaceship, Kind::Oscillator],
             _ => return Err("the jar is lively enough"),
         };
-        let mut candidates: Vec<_> =
-            library::all().iter().filter(|entry| entry.rule == status.rule && kinds.contains(&entry.kind)).collect();
+        let fitting = library::all().iter().filter(|entry| entry.rule == status.rule && kinds.contains(&entry.kind));
+        // Only live cells are turned and planted.
+        let mut candidates: Vec<_> = fitting.filter(|entry| !entry.pattern().has_dying_cells()).collect();
         if candidates.is_empty() {
             return Err("the library has nothing fitting for this rule");
         }

@@ -92,7 +92,7 @@ export function spanning(a, b) {
 
 /**
  * The smallest rectangle that holds the cells, or null where there are none.
- * @param {Iterable<Cell>} cells
+ * @param {Iterable<[number, number, ...unknown[]]>} cells
  */
 export function boundsOf(cells) {
   const low = { x: Infinity, y: Infinity };

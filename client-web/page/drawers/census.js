@@ -9,6 +9,7 @@ import { explain, notify } from "../machine/notices.js";
 import { wrapped } from "../patterns/fate.js";
 import { describe } from "../patterns/identify.js";
 import { readRle } from "../patterns/rle.js";
+import { knownRule } from "../wire/rule.js";
 import { findsSection } from "./finds.js";
 import { jarOnShelf, shelf } from "./shelf.js";
 
@@ -79,8 +80,11 @@ export async function mount(body, app, closed) {
   function render() {
     if (!latest) return;
     const { kinds, complete } = latest;
-    setText(summary, summarise(latest));
-    const advice = [!complete && t("census.partial"), t(kinds.length > 0 ? "census.hint" : "census.wait")];
+    const isCounted = (knownRule(jar.replica.shape.rule)?.states ?? 2) === 2;
+    setText(summary, isCounted ? summarise(latest) : t("census.notInGenerations"));
+    const advice = isCounted
+      ? [!complete && t("census.partial"), t(kinds.length > 0 ? "census.hint" : "census.wait")]
+      : [];
     setText(remarks, advice.filter(Boolean).join(" "));
 
     const counts = new Map(kinds.map((species) => [species.apgcode, species.count]));

@@ -66,7 +66,7 @@ export async function mount(body, { jar }) {
       t("help.rules"),
       h("p", {}, t("help.rulesText")),
       h("ul", { class: "rules" }, ...RULES.map(illustrate)),
-      rule !== "B3/S23" && hint(t("help.otherRule", { rule })),
+      rule !== "B3/S23" && hint(t(/^B\d*\/S\d*$/.test(rule) ? "help.otherRule" : "help.otherFamily", { rule })),
     ),
     section(t("help.hands"), h("p", {}, t("help.sparkText")), h("p", {}, t("help.handsText"))),
     section(t("help.colours"), h("p", {}, t("help.coloursText")), h("p", {}, t("help.togetherText"))),

@@ -9,6 +9,7 @@ import { runnableRule } from "../link/stepping.js";
 import { fateOf, wrapped } from "../patterns/fate.js";
 import { crop } from "../patterns/pattern.js";
 import { decodeSnapshot } from "../wire/frames.js";
+import { ALL_EIGHT } from "../wire/rule.js";
 
 /** @import { Rect } from "../base/geometry.js" */
 /** @import { Picture } from "../glass/scene.js" */
@@ -106,11 +107,12 @@ export function mount(body, { jar, scene, editor, camera }, closed) {
   function show(picture, cell, beyond) {
     shownAt = performance.now();
     const { held } = scene;
+    const neighbours = runnableRule(picture.shape)?.neighbours ?? ALL_EIGHT;
     for (const { dx, dy, element } of squares) {
       const fate = fateOf(picture, { x: cell.x + dx, y: cell.y + dy }, beyond);
-      element.dataset.fate = fate
-        ? `${fate.alive ? "alive" : "empty"} ${fate.next === fate.alive ? "stays" : "flips"}`
-        : "";
+      element.dataset.fate = fate ? lookOf(fate) : "";
+      const isSeen = Math.max(Math.abs(dx), Math.abs(dy)) < 2 && (neighbours >> (4 - 3 * dy - dx)) & 1;
+      if (dx !== 0 || dy !== 0) element.dataset.ring = isSeen ? "1" : "2";
       setText(element, fate && (fate.alive || fate.neighbours > 0) ? String(fate.neighbours) : "");
     }
     const fate = fateOf(picture, cell, beyond);
@@ -147,12 +149,19 @@ export function mount(body, { jar, scene, editor, camera }, closed) {
   follow();
 }
 
+/** @param {Fate} fate */
+function lookOf({ alive, next, fading }) {
+  return fading > 0 ? "dying" : `${alive ? "alive" : "empty"} ${next === alive ? "stays" : "flips"}`;
+}
+
 /**
  * @param {Fate} fate
  * @param {string} rule
  */
-function explainFate({ alive, neighbours, needs }, rule) {
-  const counts = formatEither(needs.map(String));
-  const law = `magnifier.${alive ? "survival" : "birth"}${needs.length > 0 ? "" : ".never"}`;
-  return `${t(`magnifier.now.${alive ? "alive" : "empty"}`, { count: neighbours })} ${t(law, { rule, counts })}`;
+function explainFate({ alive, next, neighbours, needs, fading }, rule) {
+  if (fading > 0) return t("magnifier.fading", { count: fading });
+  const now = t(`magnifier.now.${alive ? "alive" : "empty"}`, { count: neighbours });
+  const law = `magnifier.${alive ? "survival" : "birth"}`;
+  if (!needs) return `${now} ${t(`${law}.${next ? "fits" : "misfits"}`)}`;
+  return `${now} ${t(needs.length > 0 ? law : `${law}.never`, { rule, counts: formatEither(needs.map(String)) })}`;
 }

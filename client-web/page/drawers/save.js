@@ -92,6 +92,7 @@ export function mount(body, app, closed) {
       ? new Blob([(await requestJson("/api/convert", { body: await rle(), query: { format: format.value } })).text])
       : await (await jar.request("/pattern", { query })).blob();
     save(content, FORMATS[/** @type {keyof typeof FORMATS} */ (format.value)][1]);
+    if (format.value !== "rle" && scene.picture?.grid.ages.length) notify(t("save.withoutDying"));
   }
 
   async function keep() {

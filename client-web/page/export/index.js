@@ -3,6 +3,7 @@
 import { countChanges, safeInterval } from "../base/flash.js";
 import { t } from "../lang/index.js";
 import { blocked } from "../link/messages.js";
+import { dyingChecksum } from "../wire/checksum.js";
 import { step } from "../wire/stepper.js";
 import { GifWriter } from "./gif.js";
 import { colourTable, rasterize } from "./raster.js";
@@ -98,7 +99,8 @@ export async function exportGif(grid, rule, wrap, options) {
  * @param {Grid} b
  */
 function isSame(a, b) {
-  return countChanges(a, b) === 0 && [...a.cells()].every(([x, y]) => a.colour(x, y) === b.colour(x, y));
+  const hasSameColours = () => [...a.cells()].every(([x, y]) => a.colour(x, y) === b.colour(x, y));
+  return countChanges(a, b) === 0 && dyingChecksum(a) === dyingChecksum(b) && hasSameColours();
 }
 
 /**

@@ -37,7 +37,7 @@ export function rasterize(grid, before, scale, { live }) {
     }
   };
 
-  for (const [x, y] of before.cells()) paint(x, y, GLOW);
+  for (const glowing of [before, ...grid.ages]) for (const [x, y] of glowing.cells()) paint(x, y, GLOW);
   for (const [x, y] of grid.cells()) {
     const colour = grid.colour(x, y);
     paint(x, y, live[colour] === live[WILD] && !before.get(x, y) ? BORN : LIVE + colour);

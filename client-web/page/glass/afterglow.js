@@ -54,4 +54,6 @@ function overwrite(target, source) {
   target.words.set(source.words);
   if (target.colours && source.colours) target.colours.set(source.colours);
   else target.colours = source.colours?.slice() ?? null;
+  target.ages.length = Math.min(target.ages.length, source.ages.length);
+  for (const [digit, plane] of target.agePlanes(source.ages.length).entries()) overwrite(plane, source.ages[digit]);
 }

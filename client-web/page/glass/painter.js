@@ -3,7 +3,8 @@
 import { context2d } from "../base/dom.js";
 import { covers, intersect, whole } from "../base/geometry.js";
 import { preferences } from "../base/preferences.js";
-import { cellPixels, palette } from "./palette.js";
+import { knownRule } from "../wire/rule.js";
+import { cellPixels, emberPixels, palette } from "./palette.js";
 import { Raster } from "./raster.js";
 
 /** @import { Rect } from "../base/geometry.js" */
@@ -82,7 +83,7 @@ export class Painter {
    * @param {number} fade
    * @param {Rect} part
    */
-  #drawCells({ view, grid }, earlier, fade, part) {
+  #drawCells({ view, grid, shape }, earlier, fade, part) {
     const context = this.#context;
     const { scale, cellSize, ratio } = this.#camera;
     const shift = Math.max(0, Math.ceil(Math.log2(1 / scale)));
@@ -91,7 +92,7 @@ export class Painter {
     const y = ((part.y - view.y) >> shift) << shift;
     const width = (part.x + part.width - view.x - x + 31) & ~31;
     const local = { x, y, width, height: part.y + part.height - view.y - y };
-    if (shift === 0) this.#cells.paintCells(grid, earlier, local, cellPixels(fade));
+    if (shift === 0) this.#cells.paintCells(grid, earlier, local, cellPixels(fade), emberPixels(knownRule(shape.rule)));
     else this.#cells.paintDensity(grid, local, shift, palette().cells.live);
 
     const { canvas } = this.#cells;

@@ -23,6 +23,9 @@ import { preferences } from "../base/preferences.js";
 const SCREEN = /** @type {const} */ (["paper", "ink", "born", "glow", "grid", "void", "mark"]);
 /** With only one colour shown, the rest keep this much ink, and that one gets this much more. */
 const FAINT = 0.16;
+/** The opacity of the oldest dying cell, and how much more a young one can have. */
+const FAINTEST_EMBER = 0.1;
+const EMBER = 0.5;
 const STRONG = 0.3;
 
 /** @type {Emitter<{change: void}>} */
@@ -105,6 +108,24 @@ export function cellPixels(fade) {
     return [0, newborn, justDied, old, left(0.45 * (1 - fade)), newborn, justDied, old];
   });
   return Uint32Array.from(pixels);
+}
+
+/**
+ * A dying cell's pixel, by its age from 1. It is a state and not a memory, so it fades by generations, not by the clock.
+ * @param {string} ink
+ * @param {number} oldest the last age
+ */
+export function dyingPixels(ink, oldest) {
+  const opacity = (/** @type {number} */ age) => FAINTEST_EMBER + EMBER * (1 - age / (oldest + 1)) ** 1.5;
+  return Uint32Array.from({ length: oldest + 1 }, (_, age) => pixel(ink, opacity(age)));
+}
+
+/**
+ * The same for the glass, if the rule has dying cells.
+ * @param {{states: number} | null} rule
+ */
+export function emberPixels(rule) {
+  return rule && rule.states > 2 ? dyingPixels(palette().cells.live[WILD], rule.states - 2) : undefined;
 }
 
 /**

@@ -3,7 +3,7 @@
 import { WILD } from "../base/colour.js";
 import { context2d } from "../base/dom.js";
 import { lowestBit } from "../wire/grid.js";
-import { densityPixels, pixel, shownColours } from "./palette.js";
+import { densityPixels, dyingPixels, pixel, shownColours } from "./palette.js";
 
 /** @import { Rect } from "../base/geometry.js" */
 /** @import { Grid } from "../wire/grid.js" */
@@ -23,25 +23,28 @@ export class Raster {
    * @param {Grid[]} earlier the two pictures before
    * @param {Rect} part of the grid, beginning and ending on whole words
    * @param {Uint32Array} looks from `cellPixels`
+   * @param {Uint32Array} [embers] from `emberPixels`, in a Generations rule
    */
-  paintCells(grid, [last, oldest], part, looks) {
+  paintCells(grid, [last, oldest], part, looks, embers) {
     this.#paint(part.width, part.height, (pixels) => {
       for (let y = 0; y < part.height; y++) {
         const row = pixels.subarray(y * part.width, (y + 1) * part.width);
-        paintRow(row, grid, last, oldest, part.x, part.y + y, looks);
+        paintRow(row, grid, last, embers ? last : oldest, part.x, part.y + y, looks);
       }
+      if (embers) paintDying(pixels, grid, part, embers);
     });
   }
 
   /**
    * One pixel for each square block of `2 ** shift` cells a side, as solid as the block is full, and in the colour of
-   * its last coloured cell.
+   * its last coloured cell. Dying cells show only where a block is one cell.
    * @param {Grid} grid
    * @param {Rect} part of the grid, beginning on a whole word, and ending on one or at the grid's edge
    * @param {number} shift
    * @param {string[]} inks by colour, or one for all
    */
-  paintDensity({ words, stride, width, colours }, part, shift, inks) {
+  paintDensity(grid, part, shift, inks) {
+    const { words, stride, width, colours, ages } = grid;
     const columns = Math.ceil(part.width / 2 ** shift);
     const rows = Math.ceil(part.height / 2 ** shift);
     const opacities = densityPixels(4 ** shift);
@@ -67,6 +70,7 @@ export class Raster {
         const block = pixels[at];
         pixels[at] = hues[block >>> COUNT_BITS] | opacities[block & COUNT_MASK];
       }
+      if (shift === 0 && ages.length > 0) paintDying(pixels, grid, part, dyingPixels(inks[WILD], 2 ** ages.length - 1));
     });
   }
 
@@ -140,6 +144,32 @@ function paintRow(pixels, grid, last, oldest, x, y, looks) {
       if (coloursBefore !== null) colour |= coloursBefore[cell] & (is - 1);
       if (coloursEarliest !== null) colour |= coloursEarliest[cell] & ((is | was) - 1);
       pixels[left + bit] = looks[(colour << 3) | (((earliest >>> bit) & 1) << 2) | (was << 1) | is];
+    }
+  }
+}
+
+/**
+ * @param {Uint32Array} pixels of the part
+ * @param {Grid} grid
+ * @param {Rect} part beginning on a whole word
+ * @param {Uint32Array} looks by age
+ */
+function paintDying(pixels, { ages, stride }, part, looks) {
+  const digits = new Int32Array(ages.length);
+  for (let y = 0; y < part.height; y++) {
+    let index = (part.y + y) * stride + (part.x >> 5);
+    for (let left = 0; left < part.width; left += 32, index++) {
+      let dying = 0;
+      for (let digit = 0; digit < digits.length; digit++) {
+        digits[digit] = ages[digit].words[index];
+        dying |= digits[digit];
+      }
+      for (; dying !== 0; dying &= dying - 1) {
+        const bit = lowestBit(dying);
+        let age = 0;
+        for (let digit = 0; digit < digits.length; digit++) age |= ((digits[digit] >>> bit) & 1) << digit;
+        pixels[y * part.width + left + bit] = looks[age];
+      }
     }
   }
 }

@@ -2,7 +2,8 @@
 
 import { contains } from "../base/geometry.js";
 import { Grid } from "../wire/grid.js";
-import { parseRule, step } from "../wire/stepper.js";
+import { parseRule } from "../wire/rule.js";
+import { step } from "../wire/stepper.js";
 
 /** @import { Cell, Rect } from "../base/geometry.js" */
 

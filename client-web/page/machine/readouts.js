@@ -48,10 +48,11 @@ export function mountReadouts({ jar, scene, editor }) {
     const name = jar.status?.title || (jar.name === "main" ? null : jar.name);
     setText(byId("jar-name"), name ?? t("page.tagline"));
     document.title = name ? `${name} · lifejar` : "lifejar";
-    byId("care").hidden = jar.status !== null && !runnableRule(jar.status);
-    const [birth, survival = ""] = (jar.status?.rule ?? "/").split("/").map(counts);
-    setText(byId("care-birth"), birth);
-    setText(byId("care-survival"), survival);
+    const rule = jar.status && runnableRule(jar.status);
+    // The label can only say what counts do.
+    byId("care").hidden = jar.status !== null && !rule?.totalistic;
+    setText(byId("care-birth"), counts(rule?.birth ?? 0));
+    setText(byId("care-survival"), counts(rule?.survival ?? 0));
     const lamp = jar.isStalled ? "stalled" : jar.link;
     document.body.dataset.link = lamp;
     setText(byId("lamp"), t(`lamp.${lamp}`));
@@ -81,9 +82,9 @@ function face({ colour }) {
   return h("i", { class: "face", "data-colour": knownColour(colour) });
 }
 
-/** @param {string} part of a rule, such as `S23`, which becomes "2 or 3" */
-function counts(part) {
-  const digits = [...part.slice(1)];
+/** @param {number} mask with a bit for each count, which becomes text such as "2 or 3" */
+function counts(mask) {
+  const digits = [..."012345678"].filter((_, count) => (mask >> count) & 1);
   if (digits.length > 3) return digits.join(" ");
   return formatEither(digits) || "–";
 }

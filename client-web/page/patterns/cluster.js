@@ -43,7 +43,7 @@ export function clusterAt(isAlive, start, reach) {
 /**
  * Whether cells do in their jar what they would do on an endless plane, where the server identifies them. They do not
  * where they would grow over a dead edge, or come near themselves round a torus.
- * @param {Cell[]} cells at least one; on a torus they may lie past its seams
+ * @param {import("./pattern.js").CellInState[]} cells at least one; on a torus they may lie past its seams
  * @param {import("../glass/scene.js").Picture["shape"]} shape
  * @param {number} generations how far to look
  */
@@ -54,7 +54,7 @@ export function isClearOfEdges(cells, shape, generations) {
   const steps = Math.min(generations, MOST_GENERATIONS);
   const room = widen(start, steps);
   const grid = new Grid(room.width, room.height);
-  for (const [x, y] of cells) grid.set(x - room.x, y - room.y, true);
+  for (const [x, y, state = 1] of cells) grid.setState(x - room.x, y - room.y, state);
   for (let taken = 0; taken < steps; taken++) {
     step(grid, rule, {});
     const box = boundsOf(cellsAt(grid, room)) ?? start;

@@ -2,6 +2,7 @@
 
 import { contains, modulo, whole } from "../base/geometry.js";
 import { runnableRule } from "../link/stepping.js";
+import { CENTRE, countOf } from "../wire/rule.js";
 
 /** @import { Point } from "../base/geometry.js" */
 /** @import { Picture } from "../glass/scene.js" */
@@ -10,9 +11,10 @@ import { runnableRule } from "../link/stepping.js";
  * @typedef {object} Fate
  * @property {boolean} alive
  * @property {boolean} next
- * @property {number} neighbours
- * @property {number[]} needs the counts with which it would be alive next
- * @property {"born" | "empty" | "survives" | "lonely" | "crowded" | "dies"} reason
+ * @property {number} neighbours the live ones among those that the rule counts
+ * @property {number[] | null} needs the counts with which it would be alive next; null where it matters how they lie
+ * @property {number} fading the generations until it is dead, if it is dying, and else 0
+ * @property {"born" | "empty" | "survives" | "lonely" | "crowded" | "dies" | "fades"} reason
  */
 
 /**
@@ -41,17 +43,20 @@ export function fateOf(picture, place, beyond = []) {
   if (nine.some((cell) => cell && !partWith(cell))) return null;
   const states = nine.map((cell) => {
     const part = cell && partWith(cell);
-    return cell !== null && part?.grid.get(cell.x - part.view.x, cell.y - part.view.y) === true;
+    return cell && part ? part.grid.state(cell.x - part.view.x, cell.y - part.view.y) : 0;
   });
-  const [alive] = states.splice(4, 1);
-  const neighbours = states.filter(Boolean).length;
+  const block = states.reduce((cells, state) => 2 * cells + Number(state === 1), 0);
+  const alive = (block & CENTRE) !== 0;
+  const neighbours = countOf(block & rule.neighbours);
+  const fading = states[4] > 1 ? rule.states - states[4] : 0;
+  const next = fading === 0 && rule.table[block] === 1;
 
   const counts = rule[alive ? "survival" : "birth"];
-  const needs = [0, 1, 2, 3, 4, 5, 6, 7, 8].filter((count) => (counts >> count) & 1);
-  const next = needs.includes(neighbours);
-  const fate = { alive, next, neighbours, needs };
+  const needs = rule.totalistic ? [0, 1, 2, 3, 4, 5, 6, 7, 8].filter((count) => (counts >> count) & 1) : null;
+  const fate = { alive, next, neighbours, needs, fading };
+  if (fading > 0) return { ...fate, reason: "fades" };
   if (!alive) return { ...fate, reason: next ? "born" : "empty" };
   if (next) return { ...fate, reason: "survives" };
-  if (neighbours < needs[0]) return { ...fate, reason: "lonely" };
-  return { ...fate, reason: neighbours > needs[needs.length - 1] ? "crowded" : "dies" };
+  if (needs && neighbours < needs[0]) return { ...fate, reason: "lonely" };
+  return { ...fate, reason: needs && neighbours > needs[needs.length - 1] ? "crowded" : "dies" };
 }

@@ -4,6 +4,7 @@ import { boundsOf, copiesOf, covers, intersect, whole } from "../base/geometry.j
 import { Grid } from "../wire/grid.js";
 
 /** @import { Cell, Rect } from "../base/geometry.js" */
+/** @typedef {[x: number, y: number, state?: number]} CellInState alive, unless it has a state */
 /** @typedef {"left" | "right" | "flipX" | "flipY"} Turn */
 
 /**
@@ -15,12 +16,12 @@ import { Grid } from "../wire/grid.js";
 
 /**
  * The smallest grid that holds the cells; one dead cell where there are none.
- * @param {Cell[]} cells
+ * @param {CellInState[]} cells
  */
 export function gridOf(cells) {
   const box = boundsOf(cells) ?? { x: 0, y: 0, width: 1, height: 1 };
   const grid = new Grid(box.width, box.height);
-  for (const [x, y] of cells) grid.set(x - box.x, y - box.y, true);
+  for (const [x, y, state = 1] of cells) grid.setState(x - box.x, y - box.y, state);
   return grid;
 }
 
@@ -40,11 +41,11 @@ export function crop({ view, grid }, part) {
 export function turned(grid, turn) {
   const { width, height } = grid;
   const result = turn === "left" || turn === "right" ? new Grid(height, width) : new Grid(width, height);
-  for (const [x, y] of grid.cells()) {
-    if (turn === "right") result.set(height - 1 - y, x, true);
-    else if (turn === "left") result.set(y, width - 1 - x, true);
-    else if (turn === "flipX") result.set(width - 1 - x, y, true);
-    else result.set(x, height - 1 - y, true);
+  for (const [x, y, state] of grid.states()) {
+    if (turn === "right") result.setState(height - 1 - y, x, state);
+    else if (turn === "left") result.setState(y, width - 1 - x, state);
+    else if (turn === "flipX") result.setState(width - 1 - x, y, state);
+    else result.setState(x, height - 1 - y, state);
   }
   return result;
 }
@@ -68,7 +69,9 @@ export function cellsIn(picture, box) {
   const copies = copiesOf(box, picture.shape);
   if (!copies.every((copy) => covers(picture.view, intersect(copy, whole(picture.shape))))) return null;
   const [cells, ...others] = copies.map((copy) => crop(picture, copy));
-  for (const other of others) for (const [x, y] of other.cells()) cells.set(x, y, true, other.colour(x, y));
+  for (const other of others) {
+    for (const [x, y, state] of other.states()) cells.setState(x, y, state, other.colour(x, y));
+  }
   return cells;
 }
 
@@ -77,6 +80,6 @@ export function cellsIn(picture, box) {
  * @param {Grid} grid
  */
 export function trimmed(grid) {
-  const box = boundsOf(grid.cells());
+  const box = grid.population() > 0 ? boundsOf(grid.states()) : null;
   return box && { grid: grid.crop(box), box };
 }

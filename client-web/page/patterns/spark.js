@@ -148,7 +148,8 @@ function copyGround({ view, grid, shape }, area) {
     const y = wraps ? modulo(area.y + row, shape.height) : area.y + row;
     for (let column = 0; column < area.width; column++) {
       const x = wraps ? modulo(area.x + column, shape.width) : area.x + column;
-      if (grid.get(x - view.x, y - view.y)) copy.set(column, row, true);
+      const state = grid.state(x - view.x, y - view.y);
+      if (state > 0) copy.setState(column, row, state);
     }
   }
   return copy;

@@ -28,9 +28,8 @@ function surroundings({ view, grid, shape }, part, generations) {
   for (let y = 0; y < box.height; y++) {
     for (let x = 0; x < box.width; x++) {
       const from = wrapped(shape, { x: box.x + x, y: box.y + y });
-      if (from && grid.get(from.x - view.x, from.y - view.y)) {
-        cells.set(x, y, true, grid.colour(from.x - view.x, from.y - view.y));
-      }
+      const state = from ? grid.state(from.x - view.x, from.y - view.y) : 0;
+      if (from && state > 0) cells.setState(x, y, state, grid.colour(from.x - view.x, from.y - view.y));
     }
   }
   return { cells, box, wrap: { wrapX, wrapY } };

@@ -6,7 +6,7 @@ import { isAlive } from "../glass/scene.js";
 import { t } from "../lang/index.js";
 import { blocked } from "../link/messages.js";
 import { cellsAt } from "../patterns/pattern.js";
-import { writeRle } from "../patterns/rle.js";
+import { writeEdit } from "../patterns/rle.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Cell, Point, Rect } from "../base/geometry.js" */
@@ -61,7 +61,7 @@ export class Edits extends Emitter {
   stamp(grid, origin, name) {
     return this.#deeds.next(() => {
       const corner = this.cornerOf({ ...whole(grid), x: origin.x, y: origin.y });
-      const command = { type: "stamp", pattern: writeRle(grid, null, name), ...corner };
+      const command = { type: "stamp", pattern: writeEdit(grid, this.#jar.status, name), ...corner };
       return this.send(command, [{ cells: cellsAt(grid, origin), alive: true }]);
     });
   }

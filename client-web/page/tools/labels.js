@@ -2,7 +2,6 @@
 
 import { byId, fill, h } from "../base/dom.js";
 import { boundsOf, clamp } from "../base/geometry.js";
-import { isAlive } from "../glass/scene.js";
 import { loadNames, objectName } from "../lang/index.js";
 import { clusterAt, isClearOfEdges } from "../patterns/cluster.js";
 import { wrapped } from "../patterns/fate.js";
@@ -12,6 +11,7 @@ import { writeRle } from "../patterns/rle.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Point, Rect } from "../base/geometry.js" */
+/** @import { CellInState } from "../patterns/pattern.js" */
 /** @import { Identity } from "../patterns/identify.js" */
 
 const DWELL_MS = 350;
@@ -37,15 +37,18 @@ export function mountLabels({ jar, scene, camera, coverage, editor }) {
   async function objectAt(cell) {
     const { picture } = scene;
     if (!picture) return null;
-    const lives = (/** @type {Point} */ place) => {
-      const inJar = wrapped(picture.shape, place);
-      return inJar !== null && isAlive(picture, inJar);
-    };
+    const { view, shape: jarShape } = picture;
     // A jar so small that a cluster would meet itself round the seams is taken as it lies.
-    const isTiny = Math.min(picture.shape.width, picture.shape.height) <= 2 * Math.max(...REACHES);
-    const isPart = isTiny ? (/** @type {Point} */ place) => isAlive(picture, place) : lives;
+    const isTiny = Math.min(jarShape.width, jarShape.height) <= 2 * Math.max(...REACHES);
+    const stateAt = (/** @type {Point} */ place) => {
+      const inJar = isTiny ? place : wrapped(jarShape, place);
+      return inJar ? picture.grid.state(inJar.x - view.x, inJar.y - view.y) : 0;
+    };
+    /** @type {(reach: number) => CellInState[]} */
+    const gather = (reach) =>
+      clusterAt((place) => stateAt(place) > 0, cell, reach).map(([x, y]) => [x, y, stateAt({ x, y })]);
     // Both are gathered before any waiting, while the cells stand still.
-    const clusters = REACHES.map((reach) => clusterAt(isPart, cell, reach));
+    const clusters = REACHES.map(gather);
     for (const cells of clusters) {
       const box = boundsOf(cells);
       if (!box || cells.length < 3) continue;

@@ -18,6 +18,11 @@ export function checksum({ words, stride, height }) {
 }
 
 /** @param {Grid} grid */
+export function dyingChecksum({ ages }) {
+  return ages.reduceRight((sum, plane) => (2 * sum + checksum(plane)) >>> 0, 0);
+}
+
+/** @param {Grid} grid */
 export function colourChecksum({ words, colours, stride, width, height }) {
   if (!colours) return 0;
   let sum = 0;

@@ -1,8 +1,9 @@
 // Reads binary frames, as docs/frames.md specifies them.
 
-import { checksum, colourChecksum } from "./checksum.js";
+import { checksum, colourChecksum, dyingChecksum } from "./checksum.js";
 import { Grid, lowestBit } from "./grid.js";
-import { formatRule, parseRule, step } from "./stepper.js";
+import { ageDigits, formatRule, lifeLikeRule, parseRule, ruleOfBytes } from "./rule.js";
+import { step } from "./stepper.js";
 
 /** @typedef {{x: number, y: number, width: number, height: number}} View */
 /** @typedef {{width: number, height: number, edge: string, rule: string}} Shape */
@@ -19,6 +20,8 @@ export const DELTAS = [2, 4];
 const GAPS = 0;
 const MASKS = 1;
 const RUNS = 0;
+/** In place of the mask of births, it says that a number of states and a table follow. */
+const TABLE = 1;
 const EDGES = ["torus", "dead"];
 const MAX_SIDE = 16384;
 const MAX_VIEW_CELLS = 2 ** 25;
@@ -36,17 +39,17 @@ export class FrameError extends Error {}
 export function decodeSnapshot(buffer) {
   const reader = new Reader(buffer);
   const { stamp, sum, coloured } = readHeader(reader, SNAPSHOTS);
-  const [width, height, edge, birth, survival] = reader.varints(5);
-  const ruleIsKnown = birth < 512 && survival < 512 && birth % 2 === 0;
-  const rule = ruleIsKnown ? formatRule({ birth, survival }) : "B3/S23";
-  const shape = { width, height, edge: EDGES[edge] ?? "dead", rule };
+  const [width, height, edge] = reader.varints(3);
+  const rule = readRule(reader);
+  const shape = { width, height, edge: EDGES[edge] ?? "dead", rule: rule ? formatRule(rule) : "B3/S23" };
   const view = { x: reader.varint(), y: reader.varint(), width: reader.varint(), height: reader.varint() };
   const grid = gridFor(view, shape);
   flipCells(reader, grid);
+  if (rule) flipAges(reader, grid, rule);
   const colourSum = coloured ? reader.checksum() : 0;
   if (coloured) readColours(reader, grid, grid.words);
   verify(reader, grid, sum, colourSum);
-  return { ...stamp, view, shape, grid, canStep: ruleIsKnown && edge < EDGES.length };
+  return { ...stamp, view, shape, grid, canStep: rule !== null && edge < EDGES.length };
 }
 
 /**
@@ -65,9 +68,11 @@ export function applyDelta(buffer, { frame, shape, grid, canStep }) {
   demand(steps === 0 || canStep === true, "steps under an unknown edge or rule");
   if (!coloured) grid.colours = null;
   const wraps = shape.edge === "torus" && grid.width === shape.width && grid.height === shape.height;
-  if (steps > 0) step(grid, parseRule(shape.rule), { wrapX: wraps, wrapY: wraps }, steps);
+  const rule = parseRule(shape.rule);
+  if (steps > 0) step(grid, rule, { wrapX: wraps, wrapY: wraps }, steps);
   const guess = coloured ? grid.words.slice() : null;
   flipCells(reader, grid);
+  flipAges(reader, grid, rule);
   const colourSum = coloured ? reader.checksum() : 0;
   if (guess) mendColours(reader, grid, guess);
   verify(reader, grid, sum, colourSum);
@@ -104,6 +109,34 @@ function readHeader(reader, kinds) {
   const sum = reader.checksum();
   const [frame, seq, generation, population] = reader.varints(4);
   return { sum, stamp: { frame, seq, generation, population }, coloured: kind === kinds[1] };
+}
+
+/**
+ * Null for a rule from a later release.
+ * @param {Reader} reader
+ */
+function readRule(reader) {
+  const [first, second] = reader.varints(2);
+  const table = first === TABLE && Array.from({ length: 64 }, () => reader.byte());
+  try {
+    return table ? ruleOfBytes(table, second) : lifeLikeRule(first, second);
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * Reads a frame's part for the dying cells, which a rule with two states does not have.
+ * @param {Reader} reader
+ * @param {Grid} grid
+ * @param {import("./rule.js").Rule} rule
+ */
+function flipAges(reader, grid, rule) {
+  if (rule.states === 2) return;
+  const sum = reader.checksum();
+  for (const plane of grid.agePlanes(ageDigits(rule))) flipCells(reader, plane);
+  const noneLives = grid.ages.every(({ words }) => words.every((word, index) => (word & grid.words[index]) === 0));
+  demand(noneLives && dyingChecksum(grid) === sum, "the dying cells differ from the server's");
 }
 
 /**

@@ -1,5 +1,6 @@
 import { applyDelta, DELTAS, decodeSnapshot, demand, FrameError, gridFor, SNAPSHOTS } from "./frames.js";
 import { Grid } from "./grid.js";
+import { knownRule } from "./rule.js";
 
 /** @import { Shape, Stamp, View } from "./frames.js" */
 
@@ -104,9 +105,25 @@ export class Replica {
       demand(this.get(x, y) && colour >= 0 && colour <= 8, "the colours differ from the server's");
       this.grid.set(x - this.view.x, y - this.view.y, true, colour);
     }
+    this.#setDying(message.dying ?? []);
     const { frame, seq, generation, population } = /** @type {Stamp} */ (message);
     Object.assign(this, { frame, seq, generation, population });
     return message.type;
+  }
+
+  /**
+   * Under a rule that this page does not know, the list is passed over.
+   * @param {[number, number, number][]} cells
+   */
+  #setDying(cells) {
+    const states = knownRule(this.shape.rule)?.states ?? 2;
+    const { view, grid } = this;
+    for (const [x, y, state] of states > 2 ? cells : []) {
+      const inView = x >= view.x && y >= view.y && x < view.x + view.width && y < view.y + view.height;
+      const possible = state === 0 || (state > 1 && state < states && !this.get(x, y));
+      demand(inView && possible, "the dying cells differ from the server's");
+      grid.setDying(x - view.x, y - view.y, state);
+    }
   }
 
   /**

@@ -1,80 +1,68 @@
 // Steps 32 cells at a time: neighbour counts are added bit by bit across whole words.
 
+import { fade } from "./fade.js";
 import { inherit } from "./inherit.js";
+import { lookUp } from "./lookup.js";
+import { ALL_EIGHT, parseRule } from "./rule.js";
 
 /** @import { Grid } from "./grid.js" */
-
-/**
- * Bit n of each mask stands for n live neighbours.
- * @typedef {{birth: number, survival: number}} Rule
- */
+/** @import { Rule } from "./rule.js" */
 
 /**
  * For each cell of a row, the live cells among it and the two beside it: a word of ones, then a word of twos.
  * @typedef {Int32Array} Sums
  */
 
-/**
- * Reads a rule as the server spells it.
- * @param {string} text such as "B3/S23"
- * @returns {Rule}
- */
-export function parseRule(text) {
-  const match = /^B([1-8]*)\/S([0-8]*)$/i.exec(text.trim());
-  if (!match) throw new RangeError(`expected a rule such as B3/S23, without B0: ${text}`);
-  const mask = (/** @type {string} */ digits) => [...digits].reduce((bits, digit) => bits | (1 << Number(digit)), 0);
-  return { birth: mask(match[1]), survival: mask(match[2]) };
-}
-
-/**
- * The inverse of `parseRule`.
- * @param {Rule} rule
- */
-export function formatRule({ birth, survival }) {
-  const digits = (/** @type {number} */ mask) => [..."012345678"].filter((_, n) => (mask >> n) & 1).join("");
-  return `B${digits(birth)}/S${digits(survival)}`;
-}
-
 const LIFE = parseRule("B3/S23");
 
 /**
- * Advances a grid and its colours in place. Where it does not wrap, the cells outside are dead.
+ * Advances a grid, its colours and its dying cells in place. Where it does not wrap, the cells outside are dead.
  * @param {Grid} grid
  * @param {Rule} rule
  * @param {{wrapX?: boolean, wrapY?: boolean}} wrap
  * @param {number} [generations]
  */
 export function step(grid, rule, { wrapX = false, wrapY = false }, generations = 1) {
-  const { width, height, stride, colours } = grid;
   if (grid.words.length === 0) return;
   // Signed words stay small integers to the compiler.
   const cells = new Int32Array(grid.words.buffer, grid.words.byteOffset, grid.words.length);
-  const isLife = rule.birth === LIFE.birth && rule.survival === LIFE.survival;
-  const outcomes = outcomesOf(rule);
-  let [above, here, below, past] = Array.from({ length: 4 }, () => new Int32Array(2 * stride));
-  const before = colours && new Int32Array(cells.length);
-
+  const onlyCounts = rule.totalistic && rule.neighbours === ALL_EIGHT;
+  const before = grid.colours || rule.states > 2 || !onlyCounts ? new Int32Array(cells.length) : null;
   for (let generation = 0; generation < generations; generation++) {
     before?.set(cells);
-    sumRow(here, cells, 0, width, wrapX);
-    if (wrapY) {
-      sumRow(above, cells, (height - 1) * stride, width, wrapX);
-      past.set(here);
-    } else {
-      above.fill(0);
-    }
-    for (let start = 0; start < cells.length; start += stride) {
-      if (start + stride < cells.length) sumRow(below, cells, start + stride, width, wrapX);
-      else below.set(past);
-      if (isLife) lifeRow(cells, start, above, here, below);
-      else ruleRow(cells, start, above, here, below, outcomes);
-      cells[start + stride - 1] &= -1 >>> -width;
-      const spare = above;
-      above = here;
-      here = below;
-      below = spare;
-    }
-    if (colours && before) inherit(grid, colours, before, cells, wrapX, wrapY);
+    if (before && !onlyCounts) lookUp(grid, rule.table, before, cells, wrapX, wrapY);
+    else countUp(grid, rule, cells, wrapX, wrapY);
+    if (before && rule.states > 2) fade(grid, rule, before, cells);
+    if (before && grid.colours) inherit(grid, grid.colours, before, cells, wrapX, wrapY);
+  }
+}
+
+/**
+ * Steps a rule that counts all eight neighbours.
+ * @param {Grid} size
+ * @param {Rule} rule
+ * @param {Int32Array} cells
+ * @param {boolean} wrapX
+ * @param {boolean} wrapY
+ */
+function countUp({ width, height, stride }, rule, cells, wrapX, wrapY) {
+  const outcomes = rule.birth === LIFE.birth && rule.survival === LIFE.survival ? null : outcomesOf(rule);
+  let [above, here, below, past] = Array.from({ length: 4 }, () => new Int32Array(2 * stride));
+  sumRow(here, cells, 0, width, wrapX);
+  if (wrapY) {
+    sumRow(above, cells, (height - 1) * stride, width, wrapX);
+    past.set(here);
+  }
+  for (let start = 0; start < cells.length; start += stride) {
+    if (start + stride < cells.length) sumRow(below, cells, start + stride, width, wrapX);
+    else below.set(past);
+    if (outcomes) ruleRow(cells, start, above, here, below, outcomes);
+    else lifeRow(cells, start, above, here, below);
+    cells[start + stride - 1] &= -1 >>> -width;
+    const spare = above;
+    above = here;
+    here = below;
+    below = spare;
   }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ops::{Add, Deref, Mul, Sub};
 
+use crate::rule::Symmetry;
 use crate::{Bitmap, Plane, Rule};
 
 /// A position or a shift. Cells sort in reading order.
@@ -85,13 +86,10 @@ impl CellList {
         self.shifted(Point::ZERO - corner)
     }
 
-    /// The eight rotations and reflections, normalised.
-    pub fn orientations(&self) -> impl Iterator<Item = CellList> {
-        (0..8).map(|n| {
-            let sign = |bit: u8| if n & bit == 0 { 1 } else { -1 };
-            let turn = |&Point { x, y }: &Point| if n & 4 == 0 { (x, y) } else { (y, x) };
-            self.iter().map(turn).map(|(x, y)| (x * sign(1), y * sign(2))).collect::<CellList>().normalised()
-        })
+    /// Each turn and flip that makes no difference in a rule, normalised.
+    pub fn orientations<'a>(&'a self, symmetries: &'a [Symmetry]) -> impl Iterator<Item = CellList> + 'a {
+        let moved = |symmetry: &Symmetry| self.iter().map(|cell| symmetry.apply((cell.x, cell.y))).collect();
+        symmetries.iter().map(moved).map(CellList::normalised)
     }
 
     /// The shift that turns these cells into `other`, if one does.

@@ -38,7 +38,7 @@ pub struct Census {
     pub propped: u64,
     /// The part that was counted: the whole world, or the centre of one that is too large for the effort.
     pub region: Rect,
-    /// Whether the whole world was counted to the end.
+    /// Whether the whole world was counted to the end. In a Generations rule nothing is counted.
     pub complete: bool,
 }
 
@@ -89,7 +89,8 @@ pub fn census(world: &World, effort: &Effort) -> Census {
     let cells: CellList = bitmap.cells().collect();
     let mut lookahead = WorldLookahead::new(part_of(world, region, &bitmap), bitmap);
     let scan = Scanner::new(shape.rule, space).scan(&cells, &mut lookahead, HORIZON, meter);
-    let propped = if scan.finished.is_ok() { lookahead.count_recurring(&scan.loose, space) } else { 0 };
+    let finished = scan.finished.is_ok() && shape.rule.states() == 2;
+    let propped = if finished { lookahead.count_recurring(&scan.loose, space) } else { 0 };
 
     let census = count_by_apgcode(&scan.objects);
     let mut objects: Vec<(u64, &Object)> = scan.objects.iter().map(|it| (census[it.orbit.apgcode()], it)).collect();
@@ -106,7 +107,7 @@ pub fn census(world: &World, effort: &Effort) -> Census {
         boiling: scan.loose.len() as u64 - propped,
         propped,
         region,
-        complete: whole && scan.finished.is_ok(),
+        complete: whole && finished,
     }
 }
 
@@ -155,6 +156,7 @@ pub(super) fn part_of(world: &World, region: Rect, cells: &Bitmap) -> World {
     match World::new(shape) {
         Ok(mut part) if region != world.shape().rect() => {
             part.paste(cells, 0, 0);
+            part.paste_dying(&world.read_dying(region), 0, 0);
             part
         }
         _ => world.clone(),

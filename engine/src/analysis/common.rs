@@ -23,9 +23,13 @@ const HORIZON: u64 = 16;
 const ONE_IN: u64 = 2_500;
 
 /// The apgcodes of the objects that are not rare in this rule, found by running seeded soups.
+/// A Generations rule has no apgcodes.
 ///
 /// The answer depends on the rule alone, unless the effort is cancelled: it is then incomplete, and should not be kept.
 pub fn common_objects(rule: Rule, effort: &Effort) -> BTreeSet<String> {
+    if rule.states() > 2 {
+        return BTreeSet::new();
+    }
     let effort = effort.at_most(WORK);
     let meter = &mut WorkMeter::new(&effort);
     let mut scanner = Scanner::new(rule, Space::Torus(Point::from((SIDE, SIDE))));

@@ -8,6 +8,7 @@ use super::cells::{CellList, Point};
 use super::effort::WorkMeter;
 use super::fate::{self, Fate, SteadyGrowth};
 use super::objects::{Orbit, count_by_apgcode, oversized};
+use super::phase::Phase;
 use super::{Effort, Kind, Velocity};
 use crate::format::Pattern;
 use crate::{Rule, library};
@@ -34,13 +35,13 @@ pub struct Identity {
     pub speed: Option<String>,
     /// See [`Velocity::direction`].
     pub direction: Option<String>,
-    /// The code of a still life, oscillator or spaceship, taken as a whole.
+    /// The code of a still life, oscillator or spaceship, taken as a whole. Generations rules have none.
     pub apgcode: Option<String>,
     /// The first generation from which only settled objects and escaping spaceships are left.
     pub lifespan: Option<u64>,
     /// The population in that generation.
     pub final_population: Option<u64>,
-    /// What it settles into: apgcode to count.
+    /// What it settles into, in a rule with two states: apgcode to count.
     pub census: Option<BTreeMap<String, u64>>,
     /// What a gun or puffer makes in one period, where that is separate objects: apgcode to count.
     pub output: Option<BTreeMap<String, u64>>,
@@ -57,16 +58,20 @@ pub struct Identity {
 pub fn identify(pattern: &Pattern, rule: Rule, effort: &Effort) -> Identity {
     let meter = &mut WorkMeter::new(effort);
     let mut found = Identity { rule, population: pattern.population(), ..Identity::default() };
-    let Some(start) = cells_of(pattern, meter) else { return found };
-    found.name = name_by_shape(&start, rule);
+    let Some(start) = cells_of(pattern, rule, meter) else { return found };
+    found.name = name_by_shape(&start.alive, rule);
     let (fate, generations) = fate::follow(&start, rule, meter);
     found.generations = generations;
     match fate {
+        Fate::Repeats { period, shift } if rule.states() > 2 => {
+            found.set_cycle(Kind::of_cycle(period, shift != Point::ZERO), period, shift);
+        }
         Fate::Repeats { period, shift } => {
             found.set_cycle(Kind::of_cycle(period, shift != Point::ZERO), period, shift);
             let recordable = meter.can_list(period.saturating_mul(found.population) / 2);
-            let orbit = recordable.then(|| Orbit::find(&start, rule, period, meter).ok()?.ok()).flatten();
-            let code = orbit.map_or_else(|| oversized(found.kind, period, start.len()), |it| it.apgcode().to_owned());
+            let orbit = recordable.then(|| Orbit::find(&start.alive, rule, period, meter).ok()?.ok()).flatten();
+            let code =
+                orbit.map_or_else(|| oversized(found.kind, period, start.alive.len()), |it| it.apgcode().to_owned());
             found.name = library::name_of(&code);
             found.apgcode = Some(code);
         }
@@ -78,7 +83,7 @@ pub fn identify(pattern: &Pattern, rule: Rule, effort: &Effort) -> Identity {
         }
         Fate::Settles { lifespan, population, ash } => {
             found.set_end(Kind::Settles, lifespan, population);
-            found.census = Some(count_by_apgcode(&ash));
+            found.census = ash.as_deref().map(count_by_apgcode);
         }
         Fate::Dies { lifespan } => found.set_end(Kind::Dies, lifespan, 0),
         Fate::Unknown => {}
@@ -106,27 +111,37 @@ impl Identity {
 }
 
 /// `None` for a pattern that is too large to follow.
-fn cells_of(pattern: &Pattern, meter: &mut WorkMeter) -> Option<CellList> {
+fn cells_of(pattern: &Pattern, rule: Rule, meter: &mut WorkMeter) -> Option<Phase> {
     meter.charge_cells(pattern.population().try_into().ok()?).ok()?;
     let near = |at: u64| i64::try_from(at).ok().filter(|&at| at < MAX_COORDINATE);
-    pattern.live_cells().map(|(x, y)| near(x).zip(near(y))).collect()
+    let point = |x, y| near(x).zip(near(y)).map(Point::from);
+    let dying = || pattern.dying_states().filter(|&(_, _, state)| u16::from(state) < rule.states());
+    meter.charge_cells(dying().take(meter.effort.cells as usize + 1).count()).ok()?;
+    Some(Phase {
+        alive: pattern.live_cells().map(|(x, y)| point(x, y)).collect::<Option<_>>()?,
+        dying: dying().map(|(x, y, state)| Some((point(x, y)?, state))).collect::<Option<_>>()?,
+    })
 }
 
 /// The library's patterns of a rule that have no apgcode to be known by.
-fn uncoded(rule: Rule) -> impl Iterator<Item = (&'static library::Entry, CellList)> {
+fn uncoded(rule: Rule) -> impl Iterator<Item = (&'static library::Entry, Phase)> {
     let entries = library::all().iter().filter(move |entry| entry.rule == rule && entry.apgcode.is_none());
-    entries.map(|entry| (entry, entry.cells().cells().collect()))
+    entries.filter_map(move |entry| {
+        Some((entry, cells_of(&entry.pattern(), rule, &mut WorkMeter::new(&Effort::quick()))?))
+    })
 }
 
 fn name_by_shape(start: &CellList, rule: Rule) -> Option<&'static str> {
-    let same =
-        |cells: &CellList| cells.len() == start.len() && cells.orientations().any(|it| it.shift_to(start).is_some());
-    uncoded(rule).find(|(_, cells)| same(cells)).map(|(entry, _)| entry.name.as_str())
+    let symmetries = rule.symmetries();
+    let same = |cells: &CellList| {
+        cells.len() == start.len() && cells.orientations(&symmetries).any(|it| it.shift_to(start).is_some())
+    };
+    uncoded(rule).find(|(_, cells)| same(&cells.alive)).map(|(entry, _)| entry.name.as_str())
 }
 
 fn name_by_engine(engine: &SteadyGrowth, rule: Rule, meter: &mut WorkMeter) -> Option<&'static str> {
     let mut candidates = uncoded(rule).filter(|(entry, _)| entry.period == Some(engine.period));
-    let mut same = |cells: &CellList| match fate::follow(cells, rule, meter).0 {
+    let mut same = |cells: &Phase| match fate::follow(cells, rule, meter).0 {
         Fate::Grows(known) => known.matches(engine),
         _ => false,
     };

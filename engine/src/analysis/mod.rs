@@ -21,6 +21,7 @@ mod fate;
 mod identity;
 mod objects;
 mod period;
+mod phase;
 mod velocity;
 mod vitals;
 

@@ -173,7 +173,9 @@ fn outlook(world: &World, effort: &Effort) -> Outlook {
     for generation in 1..=affordable.min(MAX_LAPS * lap).max(span) {
         copy.step(1);
         let population = copy.population();
-        if population == populations[0] && copy.checksum() == checksum && copy.read(rect) == world.read(rect) {
+        let is_same =
+            |copy: &World| copy.read(rect) == world.read(rect) && copy.read_dying(rect) == world.read_dying(rect);
+        if population == populations[0] && copy.checksum() == checksum && is_same(&copy) {
             return Outlook::Stale(Some(generation));
         }
         if effort.is_cancelled() {

@@ -19,7 +19,7 @@ causes! {
     EMPTY "empty" "the file is empty"
     ONLY_COMMENTS "only_comments" "there is no pattern in the file, only comments"
     UNRECOGNISED "unrecognised" "no pattern found: `{text}` is not in a recognised format (RLE, plaintext, \
-        Life 1.05 or 1.06, macrocell, apgcode, JSON matrix, grid of 0 and 1)"
+        Life 1.05 or 1.06, macrocell, MCell, dblife, apgcode, JSON matrix, grid of 0 and 1)"
     LINE_BREAKS_LOST "line_breaks_lost" "the line breaks are lost, so the cells have run into the first line's comment"
 
     BINARY "binary" "this is binary data, not a pattern file"
@@ -33,8 +33,12 @@ causes! {
     TOPOLOGY "topology" "grid `{text}`: the topology of {what} is not supported; \
         only a torus (:T30,20) and a plane with a dead edge (:P30,20) are"
     BAD_POSITION "bad_position" "expected a position such as `{example}`"
-    STATE "state" "`{text}` is a cell state above 1: multistate patterns are not supported"
-    MCELL "mcell" "the MCell format is not supported: save the pattern as RLE"
+    STATE "state" "`{text}` is a cell state above 1, but the file names no multistate rule"
+    STATE_PAST_RULE "state_past_rule" "a cell is in state {state}, but its rule has only {states} states, from 0"
+    STATE_BOUNDARY "state_boundary" "a cell is in state 6, a boundary that kills its neighbours: \
+        History and Super patterns with such cells are not supported"
+    POSITION_OFF_GRID "position_off_grid" "the file's position {x},{y} puts cells outside the {width}×{height} grid: \
+        remove the position, or give another"
 
     RLE_CELLS_BEFORE_HEADER "rle_cells_before_header" "there are cells before the header: \
         are these parts of two patterns?"
@@ -60,6 +64,10 @@ causes! {
         node {node} is no part of the last node"
     MACROCELL_TIMELINE "macrocell_timeline" "macrocell files with a timeline are not supported: \
         save a single generation"
+
+    MCELL_GAME "mcell_game" "the MCell game `{text}` is not supported: only Life and Generations are"
+    MCELL_CHARACTER "mcell_character" "unexpected character at `{text}`: \
+        an MCell row has only counts, `.`, capitals and `$`"
 
     APGCODE_WITHOUT_CELLS "apgcode_without_cells" "the apgcode `{text}` holds no cells: \
         only xs, xp and xq codes do, not those of linear growth or oversized objects"

@@ -12,6 +12,7 @@
 
 mod canvas;
 mod cause;
+mod dying_words;
 mod error;
 mod limits;
 mod message;
@@ -29,4 +30,4 @@ pub use placement::DoesNotFit;
 pub use read::read;
 pub use universe::{Grid, Universe};
 pub use warning::Warning;
-pub use write::{About, Format, FormatError, write, write_pattern};
+pub use write::{About, Format, FormatError, write, write_pattern, write_with_dying};

@@ -1,8 +1,10 @@
 //! What a file holds.
 
+use super::dying_words::DyingWord;
 use super::{Grid, Limits, ReadError, Universe, Warning};
 use crate::bitmap::set_bits;
-use crate::{Bitmap, MAX_SIDE, Rect, Rule};
+use crate::dying::AGE_DIGITS;
+use crate::{Bitmap, Dying, MAX_SIDE, Rect, Rule};
 
 /// The 64 cells of row `y` from `x` rightwards, laid out as in a [`Bitmap`](crate::Bitmap). `x` is a multiple of 64.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,12 +28,16 @@ impl Word {
 pub struct Pattern {
     /// In row-major order, and none of them empty.
     pub(super) words: Vec<Word>,
+    /// Likewise.
+    pub(super) dying: Vec<DyingWord>,
     pub(super) width: u64,
     pub(super) height: u64,
     pub(super) live_box: Option<Rect>,
     pub(super) universe: Option<Universe>,
     /// Where the file puts the origin, counted as in Golly from the centre of the grid.
     pub(super) position: Option<(i64, i64)>,
+    /// Whether that is from a `#CXRLE` line.
+    pub(super) states_position: bool,
     pub(super) is_matrix: bool,
     pub(super) name: Option<String>,
     pub(super) warnings: Vec<Warning>,
@@ -50,7 +56,7 @@ impl Pattern {
         self.height
     }
 
-    /// The smallest rectangle that holds every live cell.
+    /// The smallest rectangle that holds every live cell, and every dying one.
     pub fn live_box(&self) -> Option<Rect> {
         self.live_box
     }
@@ -100,29 +106,58 @@ impl Pattern {
         })
     }
 
-    /// The cells with the origin at 0, 0. Fails if a side is longer than [`MAX_SIDE`].
+    /// Whether any cell is [dying](Dying), as only one in a Generations rule can be.
+    pub fn has_dying_cells(&self) -> bool {
+        !self.dying.is_empty()
+    }
+
+    /// Each dying cell with its state, in row-major order.
+    pub fn dying_states(&self) -> impl Iterator<Item = (u64, u64, u8)> + '_ {
+        self.dying.iter().flat_map(|word| word.states()).map(|(x, y, state)| (x.into(), y.into(), state))
+    }
+
+    /// As [`pieces`](Self::pieces), for the dying cells.
+    pub fn dying_pieces(&self) -> impl Iterator<Item = (u64, u64, Dying)> + '_ {
+        self.dying.iter().map(|word| (word.x.into(), word.y.into(), Dying::trimmed(word.planes())))
+    }
+
+    /// The live cells with the origin at 0, 0. Fails if a side is longer than [`MAX_SIDE`].
     pub fn to_bitmap(&self) -> Result<Bitmap, ReadError> {
         Limits::default().with_max_side(MAX_SIDE.into()).check_size(self.width, self.height)?;
         Ok(self.draw(self.width as u32, self.height as u32, 0, 0))
     }
 
-    /// The cells with the origin at `x`, `y`, which must put every live one inside.
+    /// The live cells with the origin at `x`, `y`, which must put every one inside.
     pub(super) fn draw(&self, width: u32, height: u32, x: i64, y: i64) -> Bitmap {
-        let stride = width.div_ceil(64) as usize;
-        let mut words = vec![0; stride * height as usize];
-        for word in &self.words {
-            let skipped = word.cells.trailing_zeros();
-            let x = (x + i64::from(word.x + skipped)) as usize;
-            let y = (y + i64::from(word.y)) as usize;
-            let index = y * stride + x / 64;
-            let shifted = u128::from(word.cells >> skipped) << (x % 64);
-            words[index] |= shifted as u64;
-            if shifted >> 64 != 0 {
-                words[index + 1] |= (shifted >> 64) as u64;
-            }
-        }
-        Bitmap::from_words(width, height, words).unwrap_or_else(|| unreachable!("no cell lies past the width"))
+        draw_words(self.words.iter().copied(), width, height, x, y)
     }
+
+    /// The same for the dying cells.
+    pub(super) fn draw_dying(&self, width: u32, height: u32, x: i64, y: i64) -> Dying {
+        let words_of = |digit: usize| {
+            let words = self.dying.iter().map(move |word| Word { y: word.y, x: word.x, cells: word.digits[digit] });
+            words.filter(|word| word.cells != 0)
+        };
+        let digits = (0..AGE_DIGITS).rfind(|&digit| words_of(digit).next().is_some()).map_or(0, |last| last + 1);
+        Dying::trimmed((0..digits).map(|digit| draw_words(words_of(digit), width, height, x, y)).collect())
+    }
+}
+
+fn draw_words(source: impl Iterator<Item = Word>, width: u32, height: u32, x: i64, y: i64) -> Bitmap {
+    let stride = width.div_ceil(64) as usize;
+    let mut words = vec![0; stride * height as usize];
+    for word in source {
+        let skipped = word.cells.trailing_zeros();
+        let x = (x + i64::from(word.x + skipped)) as usize;
+        let y = (y + i64::from(word.y)) as usize;
+        let index = y * stride + x / 64;
+        let shifted = u128::from(word.cells >> skipped) << (x % 64);
+        words[index] |= shifted as u64;
+        if shifted >> 64 != 0 {
+            words[index + 1] |= (shifted >> 64) as u64;
+        }
+    }
+    Bitmap::from_words(width, height, words).unwrap_or_else(|| unreachable!("no cell lies past the width"))
 }
 
 /// A name as one short line of text, so that it can never be taken for a part of the file around it.

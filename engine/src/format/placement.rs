@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value};
 
-use super::Pattern;
-use crate::Bitmap;
+use super::{Pattern, ReadError, Warning, cause, warning};
+use crate::{Bitmap, Dying};
 
 /// Some live cell would lie outside the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -93,12 +93,12 @@ impl Extent {
 }
 
 impl Pattern {
-    /// The cells of a whole world of this size, with the origin at `at`.
+    /// The live cells of a whole world of this size, with the origin at `at`.
     ///
     /// Without `at`, a matrix goes top-left and all else is centred; but with `adopt_position`, a file that names a
     /// bounded grid is placed as Golly places it.
     ///
-    /// Only live cells have to fit: blank margins may hang over the edge.
+    /// Only live and dying cells have to fit: blank margins may hang over the edge.
     pub fn place(
         &self,
         width: u32,
@@ -106,11 +106,55 @@ impl Pattern {
         at: Option<(i64, i64)>,
         adopt_position: bool,
     ) -> Result<Bitmap, DoesNotFit> {
+        self.origin(width, height, at, adopt_position).map(|(left, top)| self.draw(width, height, left, top))
+    }
+
+    /// The dying cells that go with what [`place`](Self::place) gives.
+    pub fn place_dying(
+        &self,
+        width: u32,
+        height: u32,
+        at: Option<(i64, i64)>,
+        adopt_position: bool,
+    ) -> Result<Dying, DoesNotFit> {
+        self.origin(width, height, at, adopt_position).map(|(left, top)| self.draw_dying(width, height, left, top))
+    }
+
+    /// What [`place`](Self::place) makes of the file's own position: a warning if it puts the cells elsewhere
+    /// unasked, and an error if that position is the only reason why they do not fit.
+    pub fn check_position(
+        &self,
+        width: u32,
+        height: u32,
+        at: Option<(i64, i64)>,
+        adopt_position: bool,
+    ) -> Result<Option<Warning>, ReadError> {
+        let Some((x, y)) = self.position.filter(|_| at.is_none()) else { return Ok(None) };
+        let stated = (x.saturating_add((width / 2).into()), y.saturating_add((height / 2).into()));
+        match self.origin(width, height, None, adopt_position) {
+            Ok(origin) if self.states_position && origin != stated => {
+                Ok(Some(Warning::new(warning::POSITION_IGNORED).with("x", x).with("y", y)))
+            }
+            Err(_) if self.origin(width, height, None, false).is_ok() => Err(ReadError::new(cause::POSITION_OFF_GRID)
+                .with("x", x)
+                .with("y", y)
+                .with_size(width.into(), height.into())),
+            _ => Ok(None),
+        }
+    }
+
+    fn origin(
+        &self,
+        width: u32,
+        height: u32,
+        at: Option<(i64, i64)>,
+        adopt_position: bool,
+    ) -> Result<(i64, i64), DoesNotFit> {
         let (across, down) = self.extents();
         let (x, y) = self.anchors(at, adopt_position);
         let (left, top) = (across.origin(x, width.into()), down.origin(y, height.into()));
         if across.fits(left, width.into()) && down.fits(top, height.into()) {
-            return Ok(self.draw(width, height, left, top));
+            return Ok((left, top));
         }
         let needed = across.side_needed(x).zip(down.side_needed(y)).ok_or(DoesNotFit::BeforeOrigin)?;
         Err(DoesNotFit::Needs { width: needed.0.max(width.into()), height: needed.1.max(height.into()) })

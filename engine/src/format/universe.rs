@@ -51,29 +51,43 @@ impl fmt::Display for Universe {
 }
 
 fn parse_grid(suffix: &str) -> Result<Option<Grid>, ReadError> {
-    let unsupported = |topology: &str| ReadError::new(cause::TOPOLOGY).quoting(suffix).with("what", topology);
-    let malformed = || ReadError::new(cause::BAD_GRID).quoting(suffix);
-    let edge = match suffix.bytes().next().map(|letter| letter.to_ascii_uppercase()) {
-        None => return Ok(None),
-        Some(b'T') if suffix.contains(['+', '-']) => return Err(unsupported("a shifted torus")),
-        Some(b'T') => Edge::Torus,
-        Some(b'P') => Edge::Dead,
-        Some(b'K') => return Err(unsupported("a Klein bottle")),
-        Some(b'C') => return Err(unsupported("a cross-surface")),
-        Some(b'S') => return Err(unsupported("a sphere")),
-        Some(_) => return Err(malformed()),
+    let grid = match suffix.bytes().next().map(|letter| letter.to_ascii_uppercase()) {
+        None => Ok(None),
+        Some(b'T') => Grid::of_size(&suffix[1..], Edge::Torus),
+        Some(b'P') => Grid::of_size(&suffix[1..], Edge::Dead),
+        Some(b'K') => Err(unsupported("a Klein bottle")),
+        Some(b'C') => Err(unsupported("a cross-surface")),
+        Some(b'S') => Err(unsupported("a sphere")),
+        Some(_) => Err(ReadError::new(cause::BAD_GRID)),
     };
-    let size = &suffix[1..];
-    // In Latin-1, a `×` has become a space.
-    let sides = size.split_once([',', 'x', 'X', '×']).or_else(|| size.trim().split_once(' '));
-    let (width, height) = sides.unwrap_or((size, size));
-    let side = |digits: &str| parse_size(digits.trim()).ok_or_else(malformed);
-    match (side(width)?, side(height)?) {
-        (0, 0) => Ok(None),
-        (0, _) | (_, 0) => Err(unsupported("an infinite strip or tube (a side of 0)")),
-        (width, height) if width.max(height) > MAX_SIDE.into() => {
-            Err(ReadError::new(cause::TOO_LARGE_GRID).with_size(width, height).with("limit", MAX_SIDE))
+    grid.map_err(|error| error.quoting(suffix))
+}
+
+fn unsupported(topology: &str) -> ReadError {
+    ReadError::new(cause::TOPOLOGY).with("what", topology)
+}
+
+impl Grid {
+    /// Reads a size such as `30,20` or `30x20`. One of 0 by 0 is the unbounded plane. The caller quotes the text.
+    pub(super) fn of_size(size: &str, edge: Edge) -> Result<Option<Grid>, ReadError> {
+        // In Latin-1, a `×` has become a space.
+        let sides = size.split_once([',', 'x', 'X', '×']).or_else(|| size.trim().split_once(' '));
+        let (width, height) = sides.unwrap_or((size, size));
+        let side = |side: &str| {
+            let (length, shift) = side.split_once(['+', '-']).filter(|_| edge == Edge::Torus).unwrap_or((side, "0"));
+            match parse_size(length.trim()).zip(parse_size(shift.trim())) {
+                Some((length, 0)) => Ok(length),
+                Some(_) => Err(unsupported("a shifted torus")),
+                None => Err(ReadError::new(cause::BAD_GRID)),
+            }
+        };
+        match (side(width)?, side(height)?) {
+            (0, 0) => Ok(None),
+            (0, _) | (_, 0) => Err(unsupported("an infinite strip or tube (a side of 0)")),
+            (width, height) if width.max(height) > MAX_SIDE.into() => {
+                Err(ReadError::new(cause::TOO_LARGE_GRID).with_size(width, height).with("limit", MAX_SIDE))
+            }
+            (width, height) => Ok(Some(Grid { width: width as u32, height: height as u32, edge })),
         }
-        (width, height) => Ok(Some(Grid { width: width as u32, height: height as u32, edge })),
     }
 }

@@ -17,6 +17,10 @@ causes! {
     SPACES_DEAD "spaces_dead" "the spaces in the picture were read as dead cells"
     BLANK_LINE_DEAD "blank_line_dead" "line {line} is blank, and was read as a row of dead cells"
     BLANK_LINE_PASSED_OVER "blank_line_passed_over" "line {line} is blank, and was passed over"
+    MARKS_DROPPED "marks_dropped" "this {family} pattern was read in {rule}: odd states are alive, and its marks are not kept"
+    SCRIPT_NOT_RUN "script_not_run" "its LifeViewer script changes cells with `{text}`, and scripts are not run here"
+    POSITION_IGNORED "position_ignored" "its `#CXRLE` position {x},{y} was ignored, and the pattern was centred"
+    DYING_DROPPED "dying_dropped" "the format {format} has no dying cells, so they were left out: RLE keeps them"
 }
 
 /// Something in a file that was passed over or had to be assumed. It displays as a sentence for the user.

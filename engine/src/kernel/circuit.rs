@@ -31,9 +31,15 @@ impl<L: Lanes> Count<L> {
         let Count { ones: fours, twos: eights } = Count::of_two(high.twos, carry);
         [ones, twos, fours, eights]
     }
+
+    /// How many of the eight are set, as four binary digits from the lowest.
+    #[inline(always)]
+    pub(super) fn of_eight(&[a, b, c, d, e, f, g, h]: &[L; 8]) -> [L; 4] {
+        Count::sum(Count::of_two(a, b).plus(c), Count::of_two(d, e), Count::of_two(f, g).plus(h))
+    }
 }
 
-/// A rule, ready to be applied to vectors of cells.
+/// A rule that only counts, ready to be applied to vectors of cells.
 pub(crate) trait Circuit {
     /// The next state of cells, given how many are alive of the three above, the two beside and the three below.
     fn next<L: Lanes>(&self, alive: L, above: Count<L>, beside: Count<L>, below: Count<L>) -> L;
@@ -62,24 +68,24 @@ enum Coefficient {
     Always,
 }
 
-/// Any rule, as a polynomial over GF(2) in the four binary digits of the neighbour count.
+/// Any rule that counts all eight neighbours, as a polynomial over GF(2) in the four binary digits of the neighbour count.
 ///
 /// The bits of a term's index say which digits it multiplies. Its coefficient is looked up, so every rule runs the
 /// same gates, without a branch.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct AnyRule([Coefficient; 9]);
+pub(crate) struct LifeLike([Coefficient; 9]);
 
-impl AnyRule {
-    pub(crate) fn new(rule: Rule) -> AnyRule {
+impl LifeLike {
+    pub(crate) fn new(rule: &Rule) -> LifeLike {
         use Coefficient::*;
         let outcome = |count: usize| rule.birth() >> count & 1 | (rule.survival() >> count & 1) << 1;
         // The Möbius transform: a coefficient is the parity of the outcomes of the counts whose digits its term has.
         let parity = |term: usize| (0..=term).filter(|count| count & !term == 0).fold(0, |sum, n| sum ^ outcome(n));
-        AnyRule(std::array::from_fn(|term| [Never, IfDead, IfAlive, Always][usize::from(parity(term))]))
+        LifeLike(std::array::from_fn(|term| [Never, IfDead, IfAlive, Always][usize::from(parity(term))]))
     }
 }
 
-impl Circuit for AnyRule {
+impl Circuit for LifeLike {
     #[inline(always)]
     fn next<L: Lanes>(&self, alive: L, above: Count<L>, beside: Count<L>, below: Count<L>) -> L {
         let values = [L::splat(0), alive ^ L::splat(u64::MAX), alive, L::splat(u64::MAX)];

@@ -3,8 +3,10 @@
 //! Nothing here knows where a tile lies or whether it sleeps.
 
 mod circuit;
+mod fade;
 mod inherit;
 mod lanes;
+mod program;
 mod seam;
 mod shifted;
 mod stencil;
@@ -16,11 +18,14 @@ mod x86;
 
 use std::{fmt, iter};
 
-pub(crate) use circuit::{AnyRule, Circuit, Life};
+use circuit::{Circuit, Count};
+pub(crate) use circuit::{Life, LifeLike};
+pub(crate) use fade::Fade;
 pub(crate) use inherit::{Inheritance, Scratch};
 pub(crate) use lanes::Lanes;
+pub(crate) use program::Program;
 pub(crate) use seam::Seam;
-pub(crate) use stencil::{AROUND, Column, Sides, advance};
+pub(crate) use stencil::{AROUND, Column, Sides};
 pub(crate) use tile::Tile;
 pub(crate) use tile_colours::TileColours;
 
@@ -43,6 +48,28 @@ pub(crate) trait Job {
     type Output;
 
     fn run<L: Lanes>(self) -> Self::Output;
+}
+
+/// A rule's table, in a form that steps the live cells of tiles.
+pub(crate) trait TileRule {
+    /// Room to work in, which is lent to one tile after another.
+    type Scratch;
+
+    fn scratch(&self) -> Self::Scratch;
+
+    /// Overwrites `target` with the next generation of the middle of three columns, and returns where it changed.
+    fn advance<L: Lanes>(&self, scratch: &mut Self::Scratch, columns: &[Column; 3], target: &mut Tile) -> Sides;
+}
+
+impl<C: Circuit> TileRule for C {
+    type Scratch = ();
+
+    fn scratch(&self) {}
+
+    #[inline(always)]
+    fn advance<L: Lanes>(&self, (): &mut (), columns: &[Column; 3], target: &mut Tile) -> Sides {
+        stencil::advance::<L>(self, columns, target)
+    }
 }
 
 impl Kernel {

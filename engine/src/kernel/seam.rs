@@ -1,6 +1,6 @@
 //! Tiles at the edge of a world whose size is not a whole number of tiles.
 
-use super::{Circuit, Column, Job, Kernel, Lanes, Sides, Tile, advance};
+use super::{Column, Job, Kernel, Lanes, Sides, Tile, TileRule};
 
 /// How much of a tile, and of the tiles to its west and north, lies inside the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,23 +12,24 @@ pub(crate) struct Seam {
 }
 
 impl Seam {
-    /// All three are whole, so [`advance`] can read them as they are.
+    /// All three are whole, so a [`TileRule`] can read them as they are.
     pub(crate) const NONE: Seam = {
         let width = Tile::WIDTH as u8;
         let height = Tile::HEIGHT as u8;
         Seam { width, height, west_width: width, north_height: height }
     };
 
-    /// As [`advance`], on copies of the columns with the gaps between them closed.
+    /// As [`TileRule::advance`], on copies of the columns with the gaps between them closed.
     #[inline(never)]
-    pub(crate) fn advance(
+    pub(crate) fn advance<R: TileRule>(
         self,
         kernel: Kernel,
-        circuit: &impl Circuit,
+        rule: &R,
+        scratch: &mut R::Scratch,
         columns: [Column; 3],
         target: &mut Tile,
     ) -> Sides {
-        kernel.run(SeamJob { seam: self, circuit, columns, target })
+        kernel.run(SeamJob { seam: self, rule, scratch, columns, target })
     }
 
     /// Copies three columns, and moves the cells across the seam up to those of the middle tile.
@@ -74,21 +75,22 @@ impl ClosedColumns {
     }
 }
 
-struct SeamJob<'a, C> {
+struct SeamJob<'a, R: TileRule> {
     seam: Seam,
-    circuit: &'a C,
+    rule: &'a R,
+    scratch: &'a mut R::Scratch,
     columns: [Column<'a>; 3],
     target: &'a mut Tile,
 }
 
-impl<C: Circuit> Job for SeamJob<'_, C> {
+impl<R: TileRule> Job for SeamJob<'_, R> {
     type Output = Sides;
 
     #[inline(always)]
     fn run<L: Lanes>(self) -> Sides {
-        let SeamJob { seam, circuit, columns, target } = self;
+        let SeamJob { seam, rule, scratch, columns, target } = self;
         let mut next = Tile::EMPTY;
-        advance::<L>(circuit, &seam.close(columns).columns(), &mut next);
+        rule.advance::<L>(scratch, &seam.close(columns).columns(), &mut next);
         next.clip(seam.width.into(), seam.height.into());
         // Few tiles are like this, so they wake all their neighbours rather than work out which.
         if std::mem::replace(target, next) == next { Sides::NONE } else { Sides::ALL }

@@ -25,8 +25,9 @@ impl<L: Lanes> Shifted<L> {
         }
     }
 
+    /// Lays out the middle of three columns.
     #[inline(always)]
-    fn fill_from(&mut self, [west, centre, east]: &[Column; 3]) {
+    pub(super) fn fill_from(&mut self, [west, centre, east]: &[Column; 3]) {
         let rows = &mut self.0;
         for vector in 0..VECTORS {
             rows[vector + 1] =
@@ -37,6 +38,12 @@ impl<L: Lanes> Shifted<L> {
             rows[0][side] = rows[VECTORS][side].blend::<LAST_LANE>(halo).permute::<FROM_PREVIOUS_LANE>();
             rows[VECTORS + 1][side] = rows[1][side].blend::<FIRST_LANE>(halo).permute::<FROM_NEXT_LANE>();
         }
+    }
+
+    /// The three of one vector, counted from the one above the first.
+    #[inline(always)]
+    pub(super) fn row(&self, row: usize) -> [L; 3] {
+        self.0[row]
     }
 
     #[inline(always)]

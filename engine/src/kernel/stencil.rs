@@ -112,7 +112,7 @@ fn rotate_in<L: Lanes, const LANE: i32, const ORDER: i32>(count: Count<L>, halo:
 
 /// Overwrites `target` with the next generation of the middle of three columns, and returns where `target` changed.
 #[inline(always)]
-pub(crate) fn advance<L: Lanes>(circuit: &impl Circuit, columns: &[Column; 3], target: &mut Tile) -> Sides {
+pub(super) fn advance<L: Lanes>(circuit: &impl Circuit, columns: &[Column; 3], target: &mut Tile) -> Sides {
     let halo = Rows::<L>::new(halo(&columns[0]), halo(&columns[1]), halo(&columns[2])).across;
     let last = Rows::of_vector(columns, VECTORS - 1);
     let mut rows = Rows::of_vector(columns, 0);

@@ -11,7 +11,7 @@ use crate::colour::{COLOURED, PLANES};
 /// The planes of the colours that the `born` cells of a vector take. Its other cells are wild.
 #[inline(always)]
 pub(super) fn winner<L: Lanes>(planes: &[Shifted<L>; PLANES], vector: usize, born: L) -> [L; PLANES] {
-    let [ones, twos, fours, eights] = count(&planes[COLOURED].around(vector));
+    let [ones, twos, fours, eights] = Count::of_eight(&planes[COLOURED].around(vector));
     let more_than_three = (fours | eights) & born;
     let mut winner = if more_than_three.nonzero() == 0 {
         among_three(planes, vector, ones, twos)
@@ -71,7 +71,7 @@ fn among_any<L: Lanes>(planes: &[Shifted<L>; PLANES], vector: usize) -> [L; PLAN
                 voters[n] = voters[n].without(digits[n] ^ L::splat(colour.plane_mask(plane)));
             }
         }
-        let votes = count(&voters);
+        let votes = Count::of_eight(&voters);
         let mut more = L::splat(0);
         let mut as_many = L::splat(u64::MAX);
         for digit in (0..4).rev() {
@@ -86,10 +86,4 @@ fn among_any<L: Lanes>(planes: &[Shifted<L>; PLANES], vector: usize) -> [L; PLAN
         }
     }
     winner
-}
-
-/// How many of the eight are set, as four binary digits from the lowest.
-#[inline(always)]
-fn count<L: Lanes>(&[a, b, c, d, e, f, g, h]: &[L; 8]) -> [L; 4] {
-    Count::sum(Count::of_two(a, b).plus(c), Count::of_two(d, e), Count::of_two(f, g).plus(h))
 }

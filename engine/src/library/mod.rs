@@ -1,23 +1,24 @@
 //! Classic patterns, with their names and what they do.
 //!
-//! The cells, discoverers and years of the Life patterns are from Stephen Silver's Life Lexicon. A test runs every
-//! entry and holds it to what it states.
+//! The cells, discoverers and years of the Life patterns are from Stephen Silver's Life Lexicon, and those of
+//! isotropic and Generations rules from Golly's collection. A test runs every entry and holds it to what it states.
 
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
-use crate::format::{self, Limits};
+use crate::format::{self, Limits, Pattern};
 use crate::kind::Kind;
 use crate::{Bitmap, Rule};
 
-const FILES: [&str; 6] = [
+const FILES: [&str; 7] = [
     include_str!("still_lifes.json"),
     include_str!("oscillators.json"),
     include_str!("spaceships.json"),
     include_str!("guns_and_puffers.json"),
     include_str!("methuselahs.json"),
     include_str!("other_rules.json"),
+    include_str!("other_families.json"),
 ];
 
 /// One pattern of the library.
@@ -66,12 +67,18 @@ pub struct Entry {
 impl Entry {
     /// Its live cells, in their bounding box.
     pub fn cells(&self) -> Bitmap {
-        let pattern = format::read(self.rle.as_bytes(), &Limits::default()).ok();
-        pattern.and_then(|pattern| pattern.to_bitmap().ok()).unwrap_or_default()
+        self.pattern().to_bitmap().unwrap_or_default()
+    }
+
+    /// All its cells, with the dying ones of a Generations rule.
+    pub fn pattern(&self) -> Pattern {
+        format::read(self.rle.as_bytes(), &Limits::default()).unwrap_or_default()
     }
 
     /// Fills in what the files leave out because it follows from the rest.
     fn completed(mut self) -> Entry {
+        // The rule says what the letters of the cells mean.
+        self.rle = format!("rule = {}\n{}", self.rule, self.rle);
         let cells = self.cells();
         self.slug = slug(&self.name);
         self.width = cells.width();
@@ -82,8 +89,8 @@ impl Entry {
         if self.period.is_some() {
             (self.dx, self.dy) = (self.dx.or(Some(0)), self.dy.or(Some(0)));
         }
-        let Entry { name, width, height, rule, rle, .. } = &self;
-        self.rle = format!("#N {name}\nx = {width}, y = {height}, rule = {rule}\n{rle}\n");
+        let Entry { name, width, height, rle, .. } = &self;
+        self.rle = format!("#N {name}\nx = {width}, y = {height}, {rle}\n");
         self
     }
 }

@@ -1,121 +1,175 @@
-//! Life-like rules: which neighbour counts give birth, and which let a cell survive.
+//! Rules: in which 3×3 blocks the middle cell lives on, and how long it takes to die.
 
+mod canonical;
+mod error;
+mod letters;
+mod map;
+mod names;
+mod neighbourhood;
 mod spelling;
+mod table;
 
-use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-/// A Life-like rule such as `B3/S23`.
+pub use error::RuleError;
+pub(crate) use neighbourhood::{Neighbourhood, Symmetry};
+pub(crate) use table::{Block, CENTRE, Table, cell_at};
+
+/// How each generation follows from the last.
 ///
-/// It parses from any usual spelling: `B3/S23`, `b3s23`, `S23/B3`, `23/3` (survival first) or a name such as `HighLife`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// | Family | Spellings |
+/// |---|---|
+/// | Life-like | `B3/S23`, `b3s23`, `S23/B3`, `23/3` (survival first) |
+/// | Isotropic non-totalistic | `B2-a/S12` |
+/// | Hexagonal, von Neumann | `B2/S34H`, `B2/S013V` |
+/// | Any table | `MAP` and the table in base64 |
+/// | Generations, over any of those | `345/2/4`, `B2/S345/C4` |
+///
+/// It also parses from a name such as `HighLife`. Rules that do the same are equal, however they were spelled.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Rule {
+    table: Table,
+    states: u16,
+    // The rest follows from the table.
+    form: Form,
+    neighbourhood: Neighbourhood,
     birth: u16,
     survival: u16,
 }
 
-/// Why a rule was refused.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum RuleError {
-    /// Empty space would come alive.
-    #[error("rules with B0 are not supported")]
-    BirthOnZero,
-    /// A cell has only eight neighbours.
-    #[error("a neighbour count must be from 0 to 8")]
-    NeighbourCount,
-    /// The arrangement of the neighbours matters, as in `B2-a/S12`.
-    #[error("non-totalistic rules (isotropic or MAP) are not supported")]
-    NonTotalistic,
-    /// Cells fade through further states, as in `345/2/4`.
-    #[error("Generations rules are not supported: cells have only two states here")]
-    Generations,
-    /// Cells have further states, as in `LifeHistory`.
-    #[error("multistate rules are not supported: cells have only two states here")]
-    Multistate,
-    /// The neighbours are not the eight adjacent cells. Holds the name of the family.
-    #[error("{0} rules are not supported: the neighbourhood must be the eight adjacent cells")]
-    Neighbourhood(&'static str),
-    /// A bounded grid follows the rule, as in `B3/S23:T30,20`.
-    #[error("a grid's size and topology cannot be part of the rule here: give width, height and edge separately")]
-    GridSuffix,
-    /// Not a rule that is known here.
-    #[error(
-        "unknown rule: expected one such as B3/S23, 23/3 or HighLife; multistate and table rules are not supported"
-    )]
-    Malformed,
-}
-
-impl RuleError {
-    /// Every word that [`cause`](Self::cause) gives. Later releases add more.
-    pub const CAUSES: &[&str] =
-        &["rule_b0", "rule_count", "rule_family", "rule_multistate", "rule_grid", "rule_unknown"];
-
-    /// A word for the cause that never changes, such as `rule_b0`.
-    pub fn cause(&self) -> &'static str {
-        match self {
-            RuleError::BirthOnZero => "rule_b0",
-            RuleError::NeighbourCount => "rule_count",
-            RuleError::NonTotalistic | RuleError::Generations | RuleError::Neighbourhood(_) => "rule_family",
-            RuleError::Multistate => "rule_multistate",
-            RuleError::GridSuffix => "rule_grid",
-            RuleError::Malformed => "rule_unknown",
-        }
-    }
-
-    /// The numbers and texts that the message has in it, by name.
-    pub fn values(&self) -> Map<String, Value> {
-        let family = match self {
-            RuleError::NonTotalistic => "non-totalistic",
-            RuleError::Generations => "Generations",
-            RuleError::Neighbourhood(family) => family,
-            _ => return Map::new(),
-        };
-        Map::from_iter([("family".to_owned(), family.into())])
-    }
+/// The first of these that describes a table.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Form {
+    /// Only the number of live neighbours matters.
+    Totalistic,
+    /// Their arrangement matters too, but not which way round it lies.
+    Isotropic,
+    Map,
 }
 
 impl Rule {
     /// Conway's Life, `B3/S23`.
-    pub const LIFE: Rule = Rule { birth: 1 << 3, survival: 1 << 2 | 1 << 3 };
+    pub const LIFE: Rule = Rule::life_like(1 << 3, 1 << 2 | 1 << 3);
 
-    /// Makes a rule from two masks in which bit `n` stands for `n` live neighbours.
+    /// Makes a Life-like rule from two masks in which bit `n` stands for `n` live neighbours.
     pub const fn new(birth: u16, survival: u16) -> Result<Rule, RuleError> {
         if (birth | survival) >> 9 != 0 {
             Err(RuleError::NeighbourCount)
         } else if birth & 1 != 0 {
             Err(RuleError::BirthOnZero)
         } else {
-            Ok(Rule { birth, survival })
+            Ok(Rule::life_like(birth, survival))
         }
     }
 
-    /// Bit `n` is set if a dead cell with `n` live neighbours is born.
+    const fn life_like(birth: u16, survival: u16) -> Rule {
+        let neighbourhood = Neighbourhood::Moore;
+        let table = Table::totalistic(birth, survival, neighbourhood.cells());
+        Rule { table, states: 2, form: Form::Totalistic, neighbourhood, birth, survival }
+    }
+
+    /// Makes any rule from its [`table`](Self::table) and its number of [`states`](Self::states).
+    pub fn from_table(table: &[u8; 64], states: u16) -> Result<Rule, RuleError> {
+        Rule::of_table(map::from_bytes(table, Neighbourhood::Moore), states.into())
+    }
+
+    fn of_table(table: Table, states: u32) -> Result<Rule, RuleError> {
+        if table.contains(0) {
+            return Err(RuleError::BirthOnZero);
+        }
+        let states = u16::try_from(states).ok().filter(|states| (2..=256).contains(states)).ok_or(RuleError::States)?;
+        let rule = |form, neighbourhood: Neighbourhood| {
+            let [birth, survival] = [0, CENTRE].map(|centre| whole_counts(&table, centre, neighbourhood));
+            Rule { table, states, form, neighbourhood, birth, survival }
+        };
+        let (moore, smallest) = (Neighbourhood::Moore, Neighbourhood::of(&table));
+        let counts_suffice =
+            |rule: &Rule| Table::totalistic(rule.birth, rule.survival, rule.neighbourhood.cells()) == table;
+        let totalistic = [moore, smallest].into_iter().map(|cells| rule(Form::Totalistic, cells)).find(counts_suffice);
+        Ok(match totalistic {
+            Some(rule) => rule,
+            None if moore.symmetries().all(|symmetry| symmetry.preserves(&table, moore)) => {
+                rule(Form::Isotropic, moore)
+            }
+            None => rule(Form::Map, smallest),
+        })
+    }
+
+    /// Bit `n` is set if a dead cell with `n` live neighbours is born, however they lie.
+    ///
+    /// In a hexagonal or von Neumann rule it counts those six or four. With [`survival`](Self::survival), it is the
+    /// whole rule only if that [is Life-like](Self::is_life_like).
     pub const fn birth(self) -> u16 {
         self.birth
     }
 
-    /// Bit `n` is set if a live cell with `n` live neighbours survives.
+    /// Bit `n` is set if a live cell with `n` live neighbours survives, however they lie.
     pub const fn survival(self) -> u16 {
         self.survival
     }
+
+    /// Whether it has two states and only counts the eight neighbours, as every rule from [`Rule::new`] does.
+    pub fn is_life_like(self) -> bool {
+        self.states == 2 && self.counts_all_eight()
+    }
+
+    /// From 2 to 256. State 0 is dead and 1 alive. A cell that does not survive passes through each further one, as
+    /// a [dying](crate::Dying) cell, before it is dead.
+    pub const fn states(self) -> u16 {
+        self.states
+    }
+
+    /// Which cells live in the next generation, unless they are dying, in the order of a `MAP` rule.
+    ///
+    /// Read a 3×3 block as a binary number `n`, row by row, with the north-west cell highest and 1 for alive. Its
+    /// middle cell lives if bit `7 - n % 8` of byte `n / 8` is set.
+    pub fn table(self) -> [u8; 64] {
+        let bytes = map::to_bytes(&self.table, Neighbourhood::Moore);
+        std::array::from_fn(|byte| bytes[byte])
+    }
+
+    /// How many binary digits the age of its oldest dying cell has: 0 with two states, and at most 8.
+    pub const fn age_digits(self) -> usize {
+        (u16::BITS - (self.states - 2).leading_zeros()) as usize
+    }
+
+    pub(crate) fn counts_all_eight(&self) -> bool {
+        (self.form, self.neighbourhood) == (Form::Totalistic, Neighbourhood::Moore)
+    }
+
+    /// Whether the middle cell of a block is alive in the next generation.
+    pub(crate) fn lives(&self, block: Block) -> bool {
+        self.table.contains(block)
+    }
+
+    pub(crate) fn living_blocks(&self) -> Table {
+        self.table
+    }
+
+    pub(crate) fn neighbourhood(&self) -> Neighbourhood {
+        self.neighbourhood
+    }
+
+    /// The turns and flips after which every pattern evolves as it did.
+    pub(crate) fn symmetries(&self) -> Vec<Symmetry> {
+        let holds = |symmetry: &Symmetry| self.form != Form::Map || symmetry.preserves(&self.table, self.neighbourhood);
+        self.neighbourhood.symmetries().filter(holds).collect()
+    }
+}
+
+/// The mask of the counts at which a middle cell lives in every arrangement.
+fn whole_counts(table: &Table, centre: Block, neighbourhood: Neighbourhood) -> u16 {
+    let cells = neighbourhood.cells();
+    let dying = table::blocks().filter(|&block| block & CENTRE == centre && !table.contains(block));
+    dying.fold((2 << cells.count_ones()) - 1, |counts, block| counts & !(1 << (block & cells).count_ones()))
 }
 
 impl Default for Rule {
     fn default() -> Self {
         Rule::LIFE
-    }
-}
-
-impl fmt::Display for Rule {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let digits =
-            |mask: u16| ('0'..='8').zip(0..).filter(|(_, n)| mask >> n & 1 == 1).map(|(c, _)| c).collect::<String>();
-        write!(f, "B{}/S{}", digits(self.birth), digits(self.survival))
     }
 }
 

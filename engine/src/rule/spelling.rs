@@ -1,57 +1,17 @@
 //! The ways in which people write rules, and the families of rules that are refused by name.
 
-use super::{Rule, RuleError};
+use super::letters::{self, LETTERS};
+use super::table::{Block, CENTRE, Table};
+use super::{Neighbourhood, Rule, RuleError, map, names};
 
 /// No rule that is known here needs more bytes.
 const LONGEST: usize = 200;
-
-/// Rules by name, in lower case and with only letters and digits. Some are here to be refused for the right reason.
-const NAMES: &[(&[&str], &str)] = &[
-    (&["life", "conway", "conwayslife", "conwaylife", "gameoflife", "conwaysgameoflife"], "b3/s23"),
-    (&["highlife"], "b36/s23"),
-    (&["daynight", "dayandnight"], "b3678/s34678"),
-    (&["seeds"], "b2/s"),
-    (&["livefreeordie"], "b2/s0"),
-    (&["serviettes"], "b234/s"),
-    (&["gnarl"], "b1/s1"),
-    (&["replicator"], "b1357/s1357"),
-    (&["fredkin"], "b1357/s02468"),
-    (&["lifewithoutdeath", "flakes"], "b3/s012345678"),
-    (&["maze"], "b3/s12345"),
-    (&["mazectric"], "b3/s1234"),
-    (&["coral"], "b3/s45678"),
-    (&["34life"], "b34/s34"),
-    (&["longlife"], "b345/s5"),
-    (&["assimilation"], "b345/s4567"),
-    (&["diamoeba"], "b35678/s5678"),
-    (&["amoeba"], "b357/s1358"),
-    (&["pseudolife"], "b357/s238"),
-    (&["2x2"], "b36/s125"),
-    (&["morley", "move"], "b368/s245"),
-    (&["stains"], "b3678/s235678"),
-    (&["drylife"], "b37/s23"),
-    (&["coagulations"], "b378/s235678"),
-    (&["pedestrianlife"], "b38/s23"),
-    (&["honeylife"], "b38/s238"),
-    (&["eightlife"], "b3/s238"),
-    (&["walledcities"], "b45678/s2345"),
-    (&["anneal"], "b4678/s35678"),
-    (&["antilife"], "b0123478/s01234678"),
-    (&["tlife"], "b3/s2-i34q"),
-    (&["justfriends"], "b2-a/s12"),
-    (&["briansbrain"], "/2/3"),
-    (&["starwars"], "345/2/4"),
-];
-
-/// Parts of the names of well-known rules with more than two states.
-const MULTISTATE: &[&str] =
-    &["history", "super", "investigator", "wireworld", "immigration", "quadlife", "langton", "jvn", "codd", "loop"];
 
 pub(super) fn parse(text: &str) -> Result<Rule, RuleError> {
     if text.trim().len() > LONGEST {
         return Err(RuleError::Malformed);
     }
-    let text = text.trim().to_ascii_lowercase();
+    let text = text.trim();
     if let Some((rule, _)) = text.split_once(':') {
         return parse(rule).and(Err(RuleError::GridSuffix));
     }
@@ -63,16 +23,19 @@ pub(super) fn parse(text: &str) -> Result<Rule, RuleError> {
             (one, other) => one.and(other),
         };
     }
+    // Only here does case matter.
+    if let Some((_, table)) = text.split_at_checked(3).filter(|(start, _)| start.eq_ignore_ascii_case("map")) {
+        return map::parse(table);
+    }
+    let text = text.to_ascii_lowercase();
     let name: String = text.chars().filter(char::is_ascii_alphanumeric).collect();
-    if let Some((_, rule)) = NAMES.iter().find(|(names, _)| names.contains(&name.as_str())) {
-        return parse_notation(rule);
+    if let Some(notation) = names::notation_of(&name) {
+        return parse_notation(notation);
     }
     let numbered =
         |letter| text.strip_prefix(letter).is_some_and(|rest: &str| rest.starts_with(|c: char| c.is_ascii_digit()));
-    if MULTISTATE.iter().any(|part| name.contains(part)) {
+    if names::is_multistate(&name) {
         Err(RuleError::Multistate)
-    } else if text.starts_with("map") {
-        Err(RuleError::NonTotalistic)
     } else if numbered('r') || text.matches(',').count() == 4 && name.bytes().all(|byte| byte.is_ascii_digit()) {
         Err(RuleError::Neighbourhood("Larger than Life"))
     } else if numbered('w') {
@@ -92,20 +55,18 @@ struct Part<'a> {
 }
 
 fn parse_notation(text: &str) -> Result<Rule, RuleError> {
-    if let Some(family) = neighbourhood(text) {
-        return Err(RuleError::Neighbourhood(family));
-    }
+    let (text, neighbourhood) = split_neighbourhood(text)?;
     let parts = split(text);
-    let is_count = |c: char| c.is_ascii_digit() || "-cekainyqjrtwz".contains(c);
-    if !parts.iter().all(|part| part.counts.chars().all(is_count) && !part.counts.starts_with(char::is_alphabetic)) {
+    let is_count = |c: char| c.is_ascii_digit() || c == '-' || LETTERS.contains(c);
+    let is_counts = |text: &str| text.chars().all(is_count) && !text.starts_with(|c: char| !c.is_ascii_digit());
+    if !parts.iter().all(|part| is_counts(part.counts)) || matches!(text, "/" | "_" | "\\" | "b" | "s") {
         return Err(RuleError::Malformed);
     }
     let (first, second, states) = match parts[..] {
-        [only @ Part { letter: Some('b'), .. }] => (only, Part { letter: None, counts: "" }, None),
-        [first, second] => (first, second, None),
-        [states @ Part { letter: Some('g'), .. }, first, second] | [first, second, states] => {
-            (first, second, Some(states))
-        }
+        [only @ Part { letter: Some('b' | 's'), .. }] => (only, Part { letter: None, counts: "" }, "2"),
+        [first, second] => (first, second, "2"),
+        [states @ Part { letter: Some('g'), .. }, first, second]
+        | [first, second, states @ Part { letter: None | Some('c' | 'g'), .. }] => (first, second, states.counts),
         _ => return Err(RuleError::Malformed),
     };
     let (birth, survival) = match (first.letter, second.letter) {
@@ -113,36 +74,34 @@ fn parse_notation(text: &str) -> Result<Rule, RuleError> {
         (Some('s') | None, Some('b') | None) => (second.counts, first.counts),
         _ => return Err(RuleError::Malformed),
     };
-    match states.map(|part| (part.letter, part.counts.parse::<u32>())) {
-        // With two states, a Generations rule is an ordinary one.
-        None | Some((None | Some('c' | 'g'), Ok(2))) if text != "/" && text != "b" => {
-            Rule::new(mask(birth)?, mask(survival)?)
-        }
-        Some((None | Some('c' | 'g'), Ok(3..))) => Err(RuleError::Generations),
-        _ => Err(RuleError::Malformed),
-    }
+    let table = blocks_of(birth, 0, neighbourhood)? | blocks_of(survival, CENTRE, neighbourhood)?;
+    Rule::of_table(table, states.parse().map_err(|_| RuleError::Malformed)?)
 }
 
-/// The family that a final letter names, as in `B2/S34H`.
-fn neighbourhood(text: &str) -> Option<&'static str> {
-    let is_notation = text.contains('/') || text.starts_with('b') && text.contains(|c: char| c.is_ascii_digit());
-    match text.chars().next_back().filter(|_| is_notation)? {
-        'h' => Some("hexagonal"),
-        'v' => Some("von Neumann"),
-        'l' => Some("triangular"),
-        _ => None,
+/// Takes off the letter that ends a rule such as `B2/S34H`.
+fn split_neighbourhood(text: &str) -> Result<(&str, Neighbourhood), RuleError> {
+    let is_notation = text.contains('/') || text.starts_with(['b', 'g']) && text.contains(|c: char| c.is_ascii_digit());
+    let ends_in = |suffix: &str| text.strip_suffix(suffix).filter(|_| is_notation);
+    if ["l", "le", "lv", "li", "lo"].into_iter().any(|suffix| ends_in(suffix).is_some()) {
+        return Err(RuleError::Neighbourhood("triangular"));
+    }
+    match (ends_in("h"), ends_in("v")) {
+        (Some(rest), _) if rest.contains(['o', 'm', 'p']) => Err(RuleError::Neighbourhood("isotropic hexagonal")),
+        (Some(rest), _) => Ok((rest, Neighbourhood::Hexagonal)),
+        (_, Some(rest)) => Ok((rest, Neighbourhood::VonNeumann)),
+        _ => Ok((text, Neighbourhood::Moore)),
     }
 }
 
 /// Splits at slashes, and before the letters that start a part wherever they stand.
 fn split(text: &str) -> Vec<Part<'_>> {
     let mut parts = Vec::new();
-    for mut rest in text.split(['/', '\\']).map(str::trim) {
+    for mut rest in text.split(['/', '\\', '_']).map(str::trim) {
         loop {
             let letter = rest.chars().next().filter(|c| "bscg".contains(*c));
             let counts = &rest[usize::from(letter.is_some())..];
             let (counts, next) = counts.split_at(counts.find(['b', 's', 'g']).unwrap_or(counts.len()));
-            let joiners: &[char] = if next.is_empty() { &[] } else { &[' ', '_', '-', ',', ';'] };
+            let joiners: &[char] = if next.is_empty() { &[] } else { &[' ', '-', ',', ';'] };
             parts.push(Part { letter, counts: counts.trim_end_matches(joiners).trim_start() });
             rest = next;
             if rest.is_empty() {
@@ -153,8 +112,38 @@ fn split(text: &str) -> Vec<Part<'_>> {
     parts
 }
 
-fn mask(counts: &str) -> Result<u16, RuleError> {
-    let has_letters = counts.contains(char::is_alphabetic);
-    let unexpected = if has_letters { RuleError::NonTotalistic } else { RuleError::Malformed };
-    counts.chars().try_fold(0, |mask, c| Some(mask | 1 << c.to_digit(10)?)).ok_or(unexpected)
+/// The blocks with this middle cell that counts such as `2-i34q` stand for.
+fn blocks_of(mut counts: &str, centre: Block, neighbourhood: Neighbourhood) -> Result<Table, RuleError> {
+    let cells = neighbourhood.cells();
+    let mut blocks = Table::EMPTY;
+    while let Some(count) = counts.chars().next().and_then(|digit| digit.to_digit(10)) {
+        let rest = &counts[1..];
+        let (letters, next) = rest.split_at(rest.find(|c: char| c.is_ascii_digit()).unwrap_or(rest.len()));
+        if count > cells.count_ones() {
+            return Err(RuleError::NeighbourCount);
+        }
+        let all = Table::from_fn(|block| block & CENTRE == centre && (block & cells).count_ones() == count);
+        let named = |letters| arranged(count, letters, centre, neighbourhood);
+        let chosen = match letters.strip_prefix('-') {
+            Some(left_out) => all & !named(left_out)?,
+            None if letters.is_empty() => all,
+            None => named(letters)?,
+        };
+        (blocks, counts) = (blocks | chosen, next);
+    }
+    Ok(blocks)
+}
+
+/// The blocks with this middle cell that some letters of a count stand for, each every way round.
+fn arranged(count: u32, letters: &str, centre: Block, neighbourhood: Neighbourhood) -> Result<Table, RuleError> {
+    letters.chars().try_fold(Table::EMPTY, |blocks, letter| {
+        let known = letters::arrangements(count).find(|&(known, _)| known == letter);
+        match known.filter(|_| neighbourhood == Neighbourhood::Moore) {
+            Some((_, block)) => {
+                Ok(neighbourhood.symmetries().map(|way| way.apply_to_block(block | centre)).fold(blocks, Table::with))
+            }
+            None if letter == '-' => Err(RuleError::Malformed),
+            None => Err(RuleError::Letter { count, letter }),
+        }
+    })
 }

@@ -7,11 +7,10 @@ use std::sync::{Mutex, PoisonError};
 use std::{iter, mem};
 
 use super::NeighbourRequest;
+use super::dying::AgeLayer;
 use super::mesh::Links;
 use super::wake::ONCE;
-use crate::kernel::{
-    Circuit, Column, Inheritance, Job, Kernel, Lanes, Scratch, Seam, Sides, Tile, TileColours, advance,
-};
+use crate::kernel::{Column, Fade, Inheritance, Job, Kernel, Lanes, Scratch, Seam, Sides, Tile, TileColours, TileRule};
 
 /// Tiles are computed in stretches this long before their neighbours are woken. Waking at once would hold up each
 /// tile's first loads behind stores whose addresses depend on the last tile's very last result.
@@ -28,6 +27,9 @@ pub(super) struct StepInput<'a> {
     pub(super) present: &'a [Tile],
     /// Empty in a wild world.
     pub(super) present_colours: &'a [TileColours],
+    pub(super) present_ages: &'a AgeLayer,
+    /// The age after which a dying cell is dead.
+    pub(super) oldest: u16,
     pub(super) wake_counts: &'a [AtomicU8],
 }
 
@@ -47,34 +49,36 @@ pub(super) struct Targets<'a> {
     pub(super) cells: &'a mut [Tile],
     /// Empty in a wild world.
     pub(super) colours: &'a mut [TileColours],
+    /// The same number of planes for each tile, and none in a rule with two states.
+    pub(super) ages: &'a mut [Tile],
 }
 
 impl<'a> Targets<'a> {
     /// Those before a tile, and the rest.
     fn split_at(self, tile: usize) -> (Targets<'a>, Targets<'a>) {
-        let Targets { first, cells, colours } = self;
+        let Targets { first, cells, colours, ages } = self;
+        let (near_ages, far_ages) = ages.split_at_mut(ages.len() / cells.len() * (tile - first));
         let (near_cells, far_cells) = cells.split_at_mut(tile - first);
         let (near_colours, far_colours) = colours.split_at_mut_checked(tile - first).unwrap_or_default();
         (
-            Targets { first, cells: near_cells, colours: near_colours },
-            Targets { first: tile, cells: far_cells, colours: far_colours },
+            Targets { first, cells: near_cells, colours: near_colours, ages: near_ages },
+            Targets { first: tile, cells: far_cells, colours: far_colours, ages: far_ages },
         )
     }
 }
 
 impl<'a> Chunk<'a> {
     /// Computes the tiles, and adds a request for each change that faces a missing neighbour.
-    pub(super) fn run(self, circuit: &(impl Circuit + Sync), threads: usize, requests: &mut Vec<NeighbourRequest>) {
-        let kernel = self.input.kernel;
+    pub(super) fn run(self, rule: &(impl TileRule + Sync), threads: usize, requests: &mut Vec<NeighbourRequest>) {
         if threads <= 1 {
-            return kernel.run(StepJob { chunk: self, circuit, requests });
+            return self.run_here(rule, requests);
         }
         // Threads take chunks as they go, so one that starts late or runs slowly holds nobody up. Working from both ends
         // gives each of two threads the tiles that its cache still holds.
         let rest = Mutex::new(self);
         let work = |thread: usize, requests: &mut Vec<NeighbourRequest>| {
             let next = || rest.lock().unwrap_or_else(PoisonError::into_inner).take_chunk(thread % 2 == 1);
-            iter::from_fn(next).for_each(|chunk| kernel.run(StepJob { chunk, circuit, requests }));
+            iter::from_fn(next).for_each(|chunk| chunk.run_here(rule, requests));
         };
         let mut other_requests = vec![Vec::new(); threads - 1];
         rayon::in_place_scope(|scope| {
@@ -86,6 +90,15 @@ impl<'a> Chunk<'a> {
         // The order of requests numbers the new tiles, which must not depend on timing.
         requests.extend(other_requests.into_iter().flatten());
         requests.sort_unstable_by_key(|request| request.tile);
+    }
+
+    fn run_here<R: TileRule>(self, rule: &R, requests: &mut Vec<NeighbourRequest>) {
+        let kernel = self.input.kernel;
+        if self.targets.ages.is_empty() {
+            kernel.run(StepJob::<R, false> { chunk: self, rule, requests });
+        } else {
+            kernel.run(StepJob::<R, true> { chunk: self, rule, requests });
+        }
     }
 
     /// Splits some tiles off one end, if any are left.
@@ -106,22 +119,30 @@ impl<'a> Chunk<'a> {
     }
 }
 
-struct StepJob<'a, C> {
+/// `FADES` in a Generations rule. It is a constant so that other rules' loops hold no trace of it.
+struct StepJob<'a, R, const FADES: bool> {
     chunk: Chunk<'a>,
-    circuit: &'a C,
+    rule: &'a R,
     requests: &'a mut Vec<NeighbourRequest>,
 }
 
-impl<C: Circuit> Job for StepJob<'_, C> {
+impl<R: TileRule, const FADES: bool> Job for StepJob<'_, R, FADES> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let StepJob { chunk: Chunk { input, awake, mut targets }, circuit, requests } = self;
+        let StepJob { chunk: Chunk { input, awake, mut targets }, rule, requests } = self;
+        let scratch = &mut rule.scratch();
         for awake in awake.chunks(STRETCH) {
             let mut changes = [Sides::NONE; STRETCH];
             for (&tile, changed) in awake.iter().zip(&mut changes) {
-                *changed = input.compute::<L>(circuit, tile, &mut targets.cells[tile as usize - targets.first]);
+                *changed = if FADES {
+                    let mut candidates = Tile::EMPTY;
+                    input.compute::<L, R>(rule, scratch, tile, &mut candidates);
+                    input.fade::<L>(tile as usize, &candidates, &mut targets)
+                } else {
+                    input.compute::<L, R>(rule, scratch, tile, &mut targets.cells[tile as usize - targets.first])
+                };
             }
             if !targets.colours.is_empty() {
                 input.compute_colours(awake, &mut targets, &mut changes);
@@ -162,15 +183,24 @@ impl Job for ColourJob<'_, '_> {
 
 impl StepInput<'_> {
     #[inline(always)]
-    fn compute<L: Lanes>(self, circuit: &impl Circuit, tile: u32, target: &mut Tile) -> Sides {
+    fn compute<L: Lanes, R: TileRule>(self, rule: &R, scratch: &mut R::Scratch, tile: u32, target: &mut Tile) -> Sides {
         let links = &self.links[tile as usize];
         let block = links.block(tile, self.present);
         let seam = links.seam;
         if seam == Seam::NONE {
-            advance::<L>(circuit, &Column::of_block(block, Tile::HEIGHT), target)
+            rule.advance::<L>(scratch, &Column::of_block(block, Tile::HEIGHT), target)
         } else {
-            seam.advance(self.kernel, circuit, Column::of_block(block, seam.north_height.into()), target)
+            seam.advance(self.kernel, rule, scratch, Column::of_block(block, seam.north_height.into()), target)
         }
+    }
+
+    #[inline(always)]
+    fn fade<L: Lanes>(self, tile: usize, candidates: &Tile, targets: &mut Targets) -> Sides {
+        let ages = self.present_ages.of(tile);
+        let fade =
+            Fade { oldest: self.oldest, seam: self.links[tile].seam, alive: &self.present[tile], ages, candidates };
+        let target = tile - targets.first;
+        fade.advance::<L>(&mut targets.cells[target], &mut targets.ages[target * ages.len()..][..ages.len()])
     }
 
     /// Kept out of line, so that it takes no registers from a wild world's loop.

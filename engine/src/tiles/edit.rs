@@ -13,22 +13,29 @@ use crate::{Bitmap, Colour, Colours};
 /// What an edit does to each of its cells.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum CellEdit {
-    /// Brings it to life in a colour. One that is alive keeps its own.
+    /// Brings it to life in a colour, even if it is dying. One that is alive keeps its own.
     Add(Colour),
+    /// Makes it dead at once, whether it is alive or dying.
     Kill,
 }
 
 impl Tiles {
     /// Edits a cell, which must be inside.
     pub(crate) fn edit_cell(&mut self, x: i64, y: i64, edit: CellEdit) {
+        let (place, column, row) = Place::of_cell(x, y);
+        let cell = || {
+            let mut cell = Tile::EMPTY;
+            *cell.row_mut(row) = 1 << column;
+            cell
+        };
+        if self.has_dying_states() {
+            self.clear_dying(place, &cell());
+        }
         if self.get(x, y) == (edit == CellEdit::Kill) {
-            let (place, column, row) = Place::of_cell(x, y);
             let tile = self.wake_for_edit(place);
             *self.present.tiles[tile].row_mut(row) ^= 1 << column;
             if self.affects_colours(edit) {
-                let mut cell = Tile::EMPTY;
-                *cell.row_mut(row) = 1 << column;
-                self.recolour(tile, &cell, edit);
+                self.recolour(tile, &cell(), edit);
             }
         }
     }
@@ -50,6 +57,9 @@ impl Tiles {
             flips.clip(seam.width.into(), seam.height.into());
             if flips.is_empty() {
                 continue;
+            }
+            if self.has_dying_states() {
+                self.clear_dying(place, &flips);
             }
             let alive = &self.present.tiles[self.mesh.find(place, self.edited)];
             match edit {
@@ -100,7 +110,7 @@ impl Tiles {
     }
 
     /// The number of a tile whose present cells are about to be changed.
-    fn wake_for_edit(&mut self, place: Place) -> usize {
+    pub(super) fn wake_for_edit(&mut self, place: Place) -> usize {
         let found = self.mesh.find(place, self.edited);
         let tile = if found == VOID { self.add(place) } else { found };
         self.edited = tile;
@@ -115,7 +125,7 @@ impl Tiles {
 }
 
 /// The part of a bitmap that lies over a tile, when its top-left is at `x`, `y`.
-fn cut(cells: &Bitmap, x: i64, y: i64, place: Place) -> Tile {
+pub(super) fn cut(cells: &Bitmap, x: i64, y: i64, place: Place) -> Tile {
     let left = place.x.wrapping_sub(x);
     let top = place.y.wrapping_sub(y);
     let mut tile = Tile::EMPTY;

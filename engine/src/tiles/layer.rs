@@ -1,6 +1,7 @@
 //! One generation of every tile.
 
 use super::colours::ColourLayer;
+use super::dying::AgeLayer;
 use super::mesh::{VOID, compact};
 use super::sum::TileSum;
 use super::wake::GROUP;
@@ -14,24 +15,32 @@ pub(super) struct Layer {
     pub(super) checksum: TileSum<1>,
     /// Boxed, because layers are swapped in every generation.
     pub(super) colours: Box<ColourLayer>,
+    pub(super) ages: AgeLayer,
 }
 
 impl Layer {
     /// Holds only the void.
-    pub(super) fn new() -> Layer {
+    pub(super) fn new(age_digits: usize) -> Layer {
         Layer {
             tiles: vec![Tile::EMPTY],
             population: TileSum::default(),
             checksum: TileSum::default(),
             colours: Box::default(),
+            ages: AgeLayer::new(age_digits),
         }
     }
 
     pub(super) fn add_tile(&mut self) {
         self.tiles.push(Tile::EMPTY);
+        self.ages.add_tile();
         if self.colours.is_in_use() {
             self.colours.tiles.push(TileColours::Wild);
         }
+    }
+
+    /// Whether a tile has neither live nor dying cells.
+    pub(super) fn is_empty_at(&self, tile: usize) -> bool {
+        self.tiles[tile].is_empty() && self.ages.of(tile).iter().all(Tile::is_empty)
     }
 
     /// Notes that a tile may have changed.
@@ -53,6 +62,7 @@ impl Layer {
         self.population = TileSum::default();
         self.checksum = TileSum::default();
         self.colours.retain(kept);
+        self.ages.retain(kept);
         for tile in VOID + 1..kept.len() {
             self.touch(tile);
         }

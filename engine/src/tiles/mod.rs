@@ -4,11 +4,12 @@
 //! that touch it are as they were two generations ago, its next state is in the older layer already, so it sleeps.
 //! That covers empty space, still lifes and period 2 alike. A tile that does not exist is one that sleeps empty.
 //!
-//! Colours lie in the same two layers, and a change of colour wakes tiles as a change of life does.
+//! Colours and the ages of dying cells lie in the same two layers, and a change in them wakes tiles as a change of life does.
 
 mod cells;
 mod chunk;
 mod colours;
+mod dying;
 mod edit;
 mod layer;
 mod mesh;
@@ -22,12 +23,13 @@ use std::fmt;
 pub(crate) use edit::CellEdit;
 use layer::Layer;
 use mesh::{Links, Mesh, VOID};
+use step::Gates;
 pub(crate) use step::Until;
 use sum::TileSet;
 pub(crate) use topology::{Place, Topology};
 use wake::{ONCE, WakeCounts};
 
-use crate::kernel::{AROUND, AnyRule, Sides, Tile};
+use crate::kernel::{AROUND, Sides, Tile};
 use crate::{Kernel, Rule};
 
 /// What a tile takes: its cells twice, its links, its place in a list and a table, and its shares and marks.
@@ -60,8 +62,9 @@ struct NeighbourRequest {
 #[derive(Clone)]
 pub(crate) struct Tiles {
     pub(crate) options: StepOptions,
-    /// `None` for Life, which has a circuit of its own.
-    circuit: Option<AnyRule>,
+    gates: Gates,
+    /// The age after which a dying cell is dead. It is 0 in a rule with two states.
+    oldest: u16,
     mesh: Mesh,
     present: Layer,
     past: Layer,
@@ -85,10 +88,11 @@ impl Tiles {
     pub(crate) fn new(topology: Topology, rule: Rule, options: StepOptions) -> Tiles {
         Tiles {
             options,
-            circuit: (rule != Rule::LIFE).then(|| AnyRule::new(rule)),
+            gates: Gates::of(&rule),
+            oldest: rule.states() - 2,
             mesh: Mesh::new(topology),
-            present: Layer::new(),
-            past: Layer::new(),
+            present: Layer::new(rule.age_digits()),
+            past: Layer::new(rule.age_digits()),
             wake_counts: WakeCounts::new(),
             requests: Vec::new(),
             awake: Vec::new(),
@@ -105,8 +109,9 @@ impl Tiles {
     }
 
     fn most_tiles(&self) -> usize {
+        let bytes = TILE_BYTES + 2 * self.present.ages.digits * size_of::<Tile>();
         // Half of what a tile's number can count leaves room for the tiles added between two checks.
-        (self.options.memory_limit / TILE_BYTES).min(u32::MAX as usize / 2)
+        (self.options.memory_limit / bytes).min(u32::MAX as usize / 2)
     }
 
     fn add(&mut self, place: Place) -> usize {
@@ -153,8 +158,8 @@ impl Tiles {
         let needed = |&tile: &usize| {
             tile == VOID
                 || *self.wake_counts.of(tile) != 0
-                || !self.present.tiles[tile].is_empty()
-                || !self.past.tiles[tile].is_empty()
+                || !self.present.is_empty_at(tile)
+                || !self.past.is_empty_at(tile)
         };
         let kept: Vec<usize> = (0..self.mesh.len()).filter(needed).collect();
         self.kept_by_sweep = kept.len();

@@ -1,12 +1,14 @@
 //! From one generation to the next.
 
 use std::mem;
+use std::sync::Arc;
 
 use super::chunk::{Chunk, StepInput, Targets};
 use super::wake::GROUP;
 use super::{Tiles, VOID};
+use crate::Rule;
 use crate::bitmap::set_bits;
-use crate::kernel::Life;
+use crate::kernel::{Life, LifeLike, Program};
 
 /// The fewest awake tiles that repay handing work to another thread.
 const TILES_PER_THREAD: usize = 1024;
@@ -18,6 +20,26 @@ pub(crate) enum Until {
     Done,
     /// Or until the first generation that changes nothing, which is not counted.
     Still,
+}
+
+/// The cheapest gates that apply a rule's table.
+#[derive(Clone)]
+pub(super) enum Gates {
+    Life,
+    LifeLike(LifeLike),
+    Program(Arc<Program>),
+}
+
+impl Gates {
+    pub(super) fn of(rule: &Rule) -> Gates {
+        if rule.living_blocks() == Rule::LIFE.living_blocks() {
+            Gates::Life
+        } else if rule.counts_all_eight() {
+            Gates::LifeLike(LifeLike::new(rule))
+        } else {
+            Gates::Program(Program::of(rule))
+        }
+    }
 }
 
 impl Tiles {
@@ -79,13 +101,21 @@ impl Tiles {
             links: &self.mesh.links,
             present: &self.present.tiles,
             present_colours: &self.present.colours.tiles,
+            present_ages: &self.present.ages,
+            oldest: self.oldest,
             wake_counts: self.wake_counts.shared(),
         };
-        let targets = Targets { first: 0, cells: &mut self.past.tiles, colours: &mut self.past.colours.tiles };
+        let targets = Targets {
+            first: 0,
+            cells: &mut self.past.tiles,
+            colours: &mut self.past.colours.tiles,
+            ages: &mut self.past.ages.planes,
+        };
         let chunk = Chunk { input, awake: &self.awake, targets };
-        match &self.circuit {
-            None => chunk.run(&Life, threads, &mut self.requests),
-            Some(circuit) => chunk.run(circuit, threads, &mut self.requests),
+        match &self.gates {
+            Gates::Life => chunk.run(&Life, threads, &mut self.requests),
+            Gates::LifeLike(circuit) => chunk.run(circuit, threads, &mut self.requests),
+            Gates::Program(program) => chunk.run(&**program, threads, &mut self.requests),
         }
     }
 
@@ -93,7 +123,9 @@ impl Tiles {
     ///
     /// Where no cell is born or dies, no colour changes.
     fn is_still(&mut self) -> bool {
-        let differs = |tile: usize| self.present.tiles[tile] != self.past.tiles[tile];
+        let differs = |tile: usize| {
+            self.present.tiles[tile] != self.past.tiles[tile] || self.present.ages.of(tile) != self.past.ages.of(tile)
+        };
         if !differs(self.last_changed) {
             self.last_changed = self.maybe_changed.find(differs).unwrap_or(VOID);
         }

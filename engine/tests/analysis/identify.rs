@@ -26,8 +26,11 @@ fn phase_and_orientation_change_only_the_direction() {
             (if n & 2 == 0 { x } else { -x }, if n & 4 == 0 { y } else { -y })
         };
         let mut later = plane(entry.rule, &[(&entry.name, 0, 0)]);
+        entry.pattern().dying_pieces().for_each(|(x, y, piece)| later.paste_dying(&piece, x as i64, y as i64));
         later.step(n * 7 + 1).unwrap();
-        let found = identify(&Pattern::from_cells(|| later.cells().map(turn)).unwrap(), entry.rule, &Effort::default());
+        let states = || later.cells().map(|(x, y)| (x, y, 1)).chain(later.dying_states());
+        let turned = || states().map(|(x, y, state)| (turn((x, y)), state)).map(|((x, y), state)| (x, y, state));
+        let found = identify(&Pattern::from_states(turned).unwrap(), entry.rule, &Effort::default());
         assert_eq!(found.name, Some(entry.name.as_str()));
         assert_eq!((found.kind, found.period, &found.apgcode), (entry.kind, entry.period, &entry.apgcode));
         assert_eq!(found.dx.zip(found.dy), entry.dx.zip(entry.dy).map(turn), "{}", entry.name);

@@ -10,8 +10,7 @@ fn every_entry_does_what_it_states() {
     for entry in all() {
         let pattern = format::read(entry.rle.as_bytes(), &Limits::default()).unwrap();
         assert_eq!((pattern.name(), pattern.rule()), (Some(entry.name.as_str()), Some(entry.rule)));
-        let cells = entry.cells();
-        assert_eq!(cells.live_box().map(|live| (live.width, live.height)), Some((entry.width, entry.height)));
+        assert_eq!(pattern.live_box().map(|live| (live.width, live.height)), Some((entry.width, entry.height)));
         let found = identify(&pattern, entry.rule, &Effort::quick());
         assert_eq!(
             (found.name, found.kind, found.period, found.dx, found.dy, found.lifespan, &found.apgcode),

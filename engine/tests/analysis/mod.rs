@@ -3,6 +3,7 @@
 mod any_rule;
 mod census;
 mod common;
+mod families;
 mod identify;
 mod library;
 mod vitals;

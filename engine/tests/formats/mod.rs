@@ -6,6 +6,7 @@ mod placement;
 mod refusals;
 mod rules;
 mod samples;
+mod states;
 mod writers;
 
 use std::io::Write;

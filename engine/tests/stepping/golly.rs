@@ -1,7 +1,7 @@
 //! Golly's answers: `golly.json` holds starts, and what `bgolly` 3.3 made of them.
 
-use lifejar_engine::format::{self, Limits};
-use lifejar_engine::{Kernel, Shape, World};
+use lifejar_engine::format::{self, Grid, Limits};
+use lifejar_engine::{Edge, Kernel, Shape, World};
 use serde::Deserialize;
 use sha2::{Digest, Sha256};
 
@@ -36,5 +36,44 @@ fn every_kernel_gives_gollys_cells() {
             }
             assert_eq!((world.population(), &hex::encode(hash.finalize())), (population, &sha256), "{name}, {kernel}");
         }
+    }
+}
+
+/// A line of `golly_rules.jsonl`.
+#[derive(Deserialize)]
+struct RuleCase {
+    file: String,
+    generations: u64,
+    /// As Golly spells it.
+    rule: String,
+    population: u64,
+    /// The start of the SHA-256 of `[(x, y, state), …]`, sorted and counted from the top-left of the cells.
+    outline: String,
+}
+
+#[test]
+fn every_family_of_rules_is_spelled_and_stepped_as_in_golly() {
+    for line in include_str!("golly_rules.jsonl").lines() {
+        let case: RuleCase = serde_json::from_str(line).unwrap();
+        let pattern = format::read(case.file.as_bytes(), &Limits::default()).unwrap();
+        let rule = pattern.rule().unwrap();
+        assert_eq!(rule.to_string(), case.rule);
+
+        let out_of_reach = 2 * case.generations as u32 + 30;
+        let plane = Grid { width: out_of_reach, height: out_of_reach, edge: Edge::Dead };
+        let Grid { width, height, edge } = pattern.grid().unwrap_or(plane);
+        let mut world = World::new(Shape { width, height, edge, rule }).unwrap();
+        world.paste(&pattern.place(width, height, None, true).unwrap(), 0, 0);
+        world.paste_dying(&pattern.place_dying(width, height, None, true).unwrap(), 0, 0);
+        world.step(case.generations);
+
+        let (alive, dying) = (world.read(world.shape().rect()), world.read_dying(world.shape().rect()));
+        let mut cells: Vec<_> = alive.cells().map(|(x, y)| (x, y, 1)).chain(dying.states()).collect();
+        cells.sort_unstable();
+        let left = cells.iter().map(|cell| cell.0).min().unwrap_or(0);
+        let top = cells.iter().map(|cell| cell.1).min().unwrap_or(0);
+        let cells: Vec<_> = cells.into_iter().map(|(x, y, state)| (x - left, y - top, state)).collect();
+        let hash = hex::encode(Sha256::digest(format!("{cells:?}")));
+        assert_eq!((world.population(), &hash[..24]), (case.population, &*case.outline), "{rule}");
     }
 }

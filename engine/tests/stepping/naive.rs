@@ -1,6 +1,6 @@
 //! Life by its definition, one cell at a time. It shares no logic with the engine.
 
-use lifejar_engine::{Bitmap, Colour, Colours, Edge, Rect, Shape};
+use lifejar_engine::{Bitmap, Colour, Colours, Dying, Edge, Rect, Shape};
 
 const AROUND: [(i64, i64); 8] = [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)];
 
@@ -9,12 +9,14 @@ pub struct Naive {
     shape: Shape,
     cells: Vec<bool>,
     colours: Vec<Colour>,
+    /// The state of each dying cell, and 0 for the rest.
+    dying: Vec<u8>,
 }
 
 impl Naive {
     pub fn new(shape: Shape) -> Naive {
         let area = shape.area() as usize;
-        Naive { shape, cells: vec![false; area], colours: vec![Colour::WILD; area] }
+        Naive { shape, cells: vec![false; area], colours: vec![Colour::WILD; area], dying: vec![0; area] }
     }
 
     fn index(&self, x: i64, y: i64) -> Option<usize> {
@@ -28,6 +30,9 @@ impl Naive {
 
     /// Brings a cell to life in a colour, or kills it with none. Wraps on a torus.
     pub fn set(&mut self, x: i64, y: i64, colour: Option<Colour>) {
+        if let Some(index) = self.index(x, y) {
+            self.dying[index] = 0;
+        }
         if let Some(index) = self.index(x, y).filter(|&index| self.cells[index] != colour.is_some()) {
             self.cells[index] = colour.is_some();
             self.colours[index] = colour.unwrap_or_default();
@@ -40,6 +45,24 @@ impl Naive {
 
     pub fn paste(&mut self, cells: &Bitmap, x: i64, y: i64) {
         self.set_all(cells, x, y, Some(Colour::WILD));
+    }
+
+    /// The cells must be no larger than the world.
+    pub fn paste_dying(&mut self, dying: &Dying, left: i64, top: i64) {
+        let Shape { width, height, rule, .. } = self.shape;
+        assert!(dying.states().all(|(x, y, _)| x < width && y < height));
+        for (dx, dy, state) in dying.states().filter(|&(_, _, state)| u16::from(state) < rule.states()) {
+            if let Some(index) = self.index(left + i64::from(dx), top + i64::from(dy)).filter(|&it| !self.cells[it]) {
+                self.dying[index] = state;
+            }
+        }
+    }
+
+    pub fn read_dying(&self, rect: Rect) -> Dying {
+        let width = self.shape.width;
+        let all = self.dying.iter().zip(0..).map(|(&state, index)| (index % width, index / width, state));
+        let inside = all.filter(|&(x, y, state)| state > 0 && rect.contains(x, y));
+        Dying::from_states(rect.width, rect.height, inside.map(|(x, y, state)| (x - rect.x, y - rect.y, state)))
     }
 
     pub fn paint(&mut self, colours: &Colours, left: i64, top: i64) {
@@ -103,20 +126,25 @@ impl Naive {
 
     /// Advances `generations`, and returns how many of them changed a cell.
     pub fn step(&mut self, generations: u64) -> u64 {
+        let (table, states) = (self.shape.rule.table(), self.shape.rule.states());
         for done in 0..generations {
-            let mut neighbours = vec![0u8; self.cells.len()];
+            // Each cell's 3×3 block as a binary number, with the north-west cell highest.
+            let mut blocks = vec![0usize; self.cells.len()];
             for (x, y) in self.cells() {
-                for (dx, dy) in AROUND {
-                    if let Some(index) = self.index(i64::from(x) + dx, i64::from(y) + dy) {
-                        neighbours[index] += 1;
+                for (dx, dy) in AROUND.into_iter().chain([(0, 0)]) {
+                    if let Some(index) = self.index(i64::from(x) - dx, i64::from(y) - dy) {
+                        blocks[index] |= 256 >> (3 * (dy + 1) + dx + 1);
                     }
                 }
             }
-            let rule = self.shape.rule;
-            let lives =
-                |(&alive, count): (&bool, u8)| (if alive { rule.survival() } else { rule.birth() }) >> count & 1 == 1;
-            let next: Vec<bool> = self.cells.iter().zip(neighbours).map(lives).collect();
-            if next == self.cells {
+            let lives = |(block, &dying): (usize, &u8)| dying == 0 && table[block / 8] >> (7 - block % 8) & 1 == 1;
+            let next: Vec<bool> = blocks.into_iter().zip(&self.dying).map(lives).collect();
+            let older = |index: usize| match u16::from(self.dying[index]).max(self.cells[index].into()) {
+                state if state == 0 || next[index] || state + 1 == states => 0,
+                state => state as u8 + 1,
+            };
+            let dying: Vec<u8> = (0..next.len()).map(older).collect();
+            if next == self.cells && dying == self.dying {
                 return done;
             }
             let colour = |index: usize| match (self.cells[index], next[index]) {
@@ -128,6 +156,7 @@ impl Naive {
                 self.colours = (0..next.len()).map(colour).collect();
             }
             self.cells = next;
+            self.dying = dying;
         }
         generations
     }

@@ -1,6 +1,6 @@
 //! Inputs that favour the places where tiles meet.
 
-use lifejar_engine::{Bitmap, Colour, Colours, Edge, Rule, Shape, soup};
+use lifejar_engine::{Bitmap, Colour, Colours, Dying, Edge, Rule, Shape, soup};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::RngSeed;
@@ -22,7 +22,29 @@ pub fn rule() -> impl Strategy<Value = Rule> {
         2 => Just(Rule::LIFE),
         1 => settling.prop_map(|text| text.parse().unwrap()),
         2 => (0..256u16, 0..512u16).prop_map(|(birth, survival)| Rule::new(birth << 1, survival).unwrap()),
+        1 => select(&["tlife", "LeapLife", "B2-a/S12", "B2/S34H", "B3/S23V", "23/3/3", "Frogs", "Lines"][..])
+            .prop_map(|text| text.parse().unwrap()),
+        2 => two_state_rule(),
+        2 => (two_state_rule(), prop_oneof![3..10u16, 3..=256u16, Just(256)])
+            .prop_map(|(rule, states)| Rule::from_table(&rule.table(), states).unwrap()),
     ]
+}
+
+/// Any rule of any family with two states.
+pub fn two_state_rule() -> impl Strategy<Value = Rule> {
+    let counting = "B[1-8]{0,4}/S[0-8]{0,5}|B[1-6]{0,3}/S[0-6]{0,4}H|B[1-4]{0,2}/S[0-4]{0,3}V";
+    let lettered = "([17]-?[ce]?|[26]-?[aceikn]{0,3}|[35]-?[aceijknqry]{0,5}|4-?[aceijknqrtwyz]{0,6}|8)";
+    let map = "MAP[A-Za-f]([A-Za-z0-9+/]{85}|[A-Za-z0-9+/]{21}|[A-Za-z0-9+/]{5})";
+    let spelling = |pattern: &str| prop::string::string_regex(pattern).unwrap();
+    prop_oneof![spelling(counting), spelling(&format!("B{lettered}{{1,5}}/S0?{lettered}{{0,6}}")), spelling(map)]
+        .prop_map(|text| text.parse().unwrap())
+}
+
+/// A third of the cells are dying, most of them in a low state.
+pub fn embers(width: u32, height: u32, seed: u64) -> Dying {
+    let cells = soup(width, height, 0.3, seed);
+    let state = |x: u32, y: u32| 2 + (x * 7 + y * 13) % if x.is_multiple_of(4) { 254 } else { 3 };
+    Dying::from_states(width, height, cells.cells().map(|(x, y)| (x, y, state(x, y) as u8)))
 }
 
 /// Anywhere up to `limit`, but often within two cells of a tile's edge.

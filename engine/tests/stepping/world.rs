@@ -4,7 +4,7 @@ use lifejar_engine::{Bitmap, Colour, Colours, Edge, Kernel, MAX_SIDE, Rect, Rule
 use proptest::prelude::*;
 
 use super::naive::Naive;
-use super::strategies::{colour, confetti, glider, pattern, position, seeded, shape};
+use super::strategies::{colour, confetti, embers, glider, pattern, position, seeded, shape};
 
 #[derive(Clone, Debug)]
 enum Action {
@@ -12,6 +12,7 @@ enum Action {
     Paste(Bitmap, i64, i64, Colour),
     Erase(Bitmap, i64, i64),
     Paint(Colours, i64, i64),
+    PasteDying(Rect, u64),
     MakeWild,
     Step(u64),
     StepUntilStill(u64),
@@ -30,6 +31,7 @@ fn action(limit: u32) -> impl Strategy<Value = Action> {
         8 => (pattern(limit), offset(), offset(), colour()).prop_map(|(cells, x, y, colour)| Action::Paste(cells, x, y, colour)),
         2 => (pattern(limit), offset(), offset()).prop_map(|(cells, x, y)| Action::Erase(cells, x, y)),
         2 => (colours, offset(), offset()).prop_map(|(colours, x, y)| Action::Paint(colours, x, y)),
+        2 => (at(), at(), at(), at(), any::<u64>()).prop_map(|(x, y, w, h, seed)| Action::PasteDying(Rect::new(x, y, w, h), seed)),
         1 => Just(Action::MakeWild),
         8 => generations().prop_map(Action::Step),
         8 => generations().prop_map(Action::StepUntilStill),
@@ -97,10 +99,12 @@ impl Rivals {
     pub fn assert_equal(&mut self) {
         let all = self.worlds[0].shape().rect();
         let (cells, colours, tally) = (self.naive.read(all), self.naive.read_colours(all), self.naive.tally());
+        let dying = self.naive.read_dying(all);
         assert_eq!(colours.tally(&cells), tally);
         for world in &mut self.worlds {
             assert_eq!(world.read(all), cells, "{world:?}");
             assert_eq!((world.population(), world.checksum()), (cells.population(), cells.checksum(0, 0)), "{world:?}");
+            assert_eq!(world.read_dying(all), dying, "{world:?}");
             assert_eq!(world.read_colours(all), colours, "{world:?}");
             assert_eq!((world.tally(), world.colour_checksum()), (tally, colours.checksum()), "{world:?}");
         }
@@ -117,6 +121,12 @@ impl Rivals {
                 self.worlds.iter_mut().for_each(|world| world.erase(cells, x, y));
             }
             Action::Paint(ref colours, x, y) => self.paint(colours, x, y),
+            Action::PasteDying(rect, seed) => {
+                let dying = embers(rect.width.min(width), rect.height.min(height), seed);
+                let (x, y) = (i64::from(rect.x) - 64, i64::from(rect.y) - 64);
+                self.naive.paste_dying(&dying, x, y);
+                self.worlds.iter_mut().for_each(|world| world.paste_dying(&dying, x, y));
+            }
             Action::MakeWild => {
                 self.naive.make_wild();
                 self.worlds.iter_mut().for_each(World::make_wild);
@@ -135,6 +145,7 @@ impl Rivals {
                 self.assert_equal();
                 for world in &mut self.worlds {
                     assert_eq!(world.read(rect), self.naive.read(rect));
+                    assert_eq!(world.read_dying(rect), self.naive.read_dying(rect));
                     assert_eq!(world.density(scale), self.naive.density(scale));
                     assert_eq!(world.read_colours(rect), self.naive.read_colours(rect));
                     assert_eq!(world.commonest_colours(scale), self.naive.commonest_colours(scale));
@@ -173,7 +184,7 @@ proptest! {
 fn every_tiny_size_with_both_edges() {
     for (width, height) in (1..=6).flat_map(|width| (1..=6).map(move |height| (width, height))) {
         for edge in [Edge::Torus, Edge::Dead] {
-            for rule in ["B3/S23", "B1357/S02468", "B2468/S1358"] {
+            for rule in ["B3/S23", "B1357/S02468", "B2468/S1358", "B1e2-a/S12", "B13/S02H", "12/13/5"] {
                 let mut rivals = Rivals::new(Shape { width, height, edge, rule: rule.parse().unwrap() });
                 rivals.paste(&soup(width, height, 0.6, 1), 0, 0);
                 rivals.paint(&confetti(width, height, 1), 0, 0);
@@ -224,7 +235,9 @@ fn every_kernel_that_the_processor_has_is_offered() {
 
 #[test]
 fn threads_change_nothing() {
-    for (edge, rule, threads) in [(Edge::Torus, "B3/S23", 2), (Edge::Dead, "B36/S125", 3), (Edge::Torus, "B2/S", 64)] {
+    for (edge, rule, threads) in
+        [(Edge::Torus, "B3/S23", 2), (Edge::Dead, "B36/S125", 3), (Edge::Torus, "12/2-a/6", 64)]
+    {
         let mut rivals = Rivals::new(Shape { width: 3001, height: 2803, edge, rule: rule.parse().unwrap() });
         rivals.worlds.iter_mut().for_each(|world| world.set_threads(threads));
         // About 4,000 tiles, enough for three threads.

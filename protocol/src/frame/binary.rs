@@ -1,14 +1,14 @@
 //! Snapshots and deltas as bytes. Packed and predicted frames differ only in whether a delta has steps.
 //!
-//! A frame that leads to a wild picture is one of protocol 1. Any other is the same with its colours at the end.
+//! A frame that leads to a wild picture in a Life-like rule is one of protocol 1. Any other is the same with more parts.
 
-use lifejar_engine::{Bitmap, Colours, Edge, Rect, Rule, Shape};
+use lifejar_engine::{Colours, Dying, Edge, Rect, Rule, Shape};
 
 use super::bytes::{Reader, put_varint};
 use super::cells::read_cells;
 use super::picture::{PictureRef, check_view};
-use super::predict::{Transition, guess, intersection};
-use super::{ColouredPicture, FrameError, Picture, Stamp, pack_cells, pack_colours, unpack_colours};
+use super::predict::{Guess, Transition, guess, intersection};
+use super::{ColouredPicture, FrameError, Picture, Stamp, dying, pack_cells, pack_colours, unpack_colours};
 
 const SNAPSHOT: u8 = 1;
 const DELTA: u8 = 2;
@@ -18,15 +18,22 @@ const COLOURED_DELTA: u8 = 4;
 /// In the order of their numbers.
 const EDGES: [Edge; 2] = [Edge::Torus, Edge::Dead];
 
-pub fn snapshot(PictureRef { picture, colours }: PictureRef) -> Vec<u8> {
+/// In place of the mask of births, it says that a number of states and a table follow. No rule has B0 alone.
+const TABLE: u64 = 1;
+
+pub fn snapshot(PictureRef { picture, colours, dying, .. }: PictureRef) -> Vec<u8> {
     let Picture { view, shape, cells, .. } = picture;
     let edge = EDGES.iter().position(|&edge| edge == shape.edge).unwrap_or(EDGES.len()) as u32;
-    let jar = [shape.width, shape.height, edge, shape.rule.birth().into(), shape.rule.survival().into()];
     let mut out = header(if colours.is_wild() { SNAPSHOT } else { COLOURED_SNAPSHOT }, picture);
-    for number in jar.into_iter().chain([view.x, view.y, view.width, view.height]) {
+    for number in [shape.width, shape.height, edge] {
+        put_varint(&mut out, number.into());
+    }
+    put_rule(&mut out, shape.rule);
+    for number in [view.x, view.y, view.width, view.height] {
         put_varint(&mut out, number.into());
     }
     out.extend(pack_cells(cells));
+    dying::put_part(&mut out, shape.rule, dying, dying.planes());
     if !colours.is_wild() {
         out.extend(colours.checksum().to_le_bytes());
         out.extend(pack_colours(cells, colours));
@@ -34,10 +41,11 @@ pub fn snapshot(PictureRef { picture, colours }: PictureRef) -> Vec<u8> {
     out
 }
 
-pub fn delta(PictureRef { picture, colours }: PictureRef, transition: &Transition) -> Vec<u8> {
+pub fn delta(PictureRef { picture, colours, dying, .. }: PictureRef, transition: &Transition) -> Vec<u8> {
     let mut out = header(if colours.is_wild() { DELTA } else { COLOURED_DELTA }, picture);
     put_varint(&mut out, transition.steps);
     out.extend(pack_cells(&transition.flips));
+    dying::put_part(&mut out, picture.shape.rule, dying, &transition.age_flips);
     if !colours.is_wild() {
         out.extend(colours.checksum().to_le_bytes());
         out.extend(pack_cells(&transition.recoloured));
@@ -94,19 +102,21 @@ impl<'a> BinaryFrame<'a> {
         let width = rest.varint()?;
         let height = rest.varint()?;
         let edge = known_edge(rest.varint()?);
-        let rule = known_rule(rest.varint()?, rest.varint()?);
+        let rule = read_rule(rest)?;
         let shape = Shape { width, height, edge: edge.unwrap_or(Edge::Dead), rule: rule.unwrap_or(Rule::LIFE) };
         let view = Rect::new(rest.varint()?, rest.varint()?, rest.varint()?, rest.varint()?);
         check_view(view, shape)?;
         let cells = read_cells(view.width, view.height, rest)?;
+        let picture = Picture { stamp: self.stamp, view, shape, cells };
+        let dying = dying::read_part(rest, Dying::NONE, &picture)?;
         let colours = if self.kind == COLOURED_SNAPSHOT {
             let checksum = rest.array()?;
-            verified(unpack_colours(&cells, rest.0)?, checksum)?
+            verified(unpack_colours(&picture.cells, rest.0)?, checksum)?
         } else {
             rest.end()?;
             Colours::default()
         };
-        Ok((self.finish(view, shape, cells, colours)?, edge.is_some() && rule.is_some()))
+        Ok((self.finish(picture, colours, dying)?, edge.is_some() && rule.is_some()))
     }
 
     /// Reads on as a delta, and returns the picture that it leads to.
@@ -118,28 +128,33 @@ impl<'a> BinaryFrame<'a> {
             return Err(FrameError::Mismatch);
         }
         let flips = read_cells(view.width, view.height, rest)?;
+        let start = if self.kind == DELTA {
+            PictureRef { colours: Colours::WILD, ..before.borrowed() }
+        } else {
+            before.borrowed()
+        };
+        let Guess { mut cells, colours: guessed, dying } = guess(start, steps)?;
+        cells.xor(&flips);
+        let picture = Picture { stamp: self.stamp, view, shape, cells };
+        let dying = dying::read_part(rest, &dying, &picture)?;
         if self.kind == DELTA {
             rest.end()?;
-            let (mut cells, _) = guess(PictureRef::wild(&before.picture), steps)?;
-            cells.xor(&flips);
-            return self.finish(view, shape, cells, Colours::default());
+            return self.finish(picture, Colours::default(), dying);
         }
 
         let checksum = rest.array()?;
         let recoloured = read_cells(view.width, view.height, rest)?;
-        let (mut cells, guessed) = guess(before.borrowed(), steps)?;
-        cells.xor(&flips);
-        let mended = Transition { steps, flips, recoloured }.mended();
-        let sent = unpack_colours(&intersection(&mended, &cells), rest.0)?;
+        let mended = Transition { flips, recoloured, ..Transition::default() }.mended();
+        let sent = unpack_colours(&intersection(&mended, &picture.cells), rest.0)?;
         let colours = if mended.is_empty() { guessed.into_owned() } else { guessed.overlaid(&mended, &sent) };
-        self.finish(view, shape, cells, verified(colours, checksum)?)
+        self.finish(picture, verified(colours, checksum)?, dying)
     }
 
-    fn finish(self, view: Rect, shape: Shape, cells: Bitmap, colours: Colours) -> Result<ColouredPicture, FrameError> {
-        if cells.checksum(0, 0) != self.checksum {
+    fn finish(self, picture: Picture, colours: Colours, dying: Dying) -> Result<ColouredPicture, FrameError> {
+        if picture.cells.checksum(0, 0) != self.checksum {
             return Err(FrameError::Mismatch);
         }
-        Ok(ColouredPicture::new(Picture { stamp: self.stamp, view, shape, cells }, colours))
+        Ok(ColouredPicture::new(picture, colours).with_dying(dying))
     }
 }
 
@@ -151,6 +166,21 @@ fn known_edge(number: u64) -> Option<Edge> {
     EDGES.get(usize::try_from(number).ok()?).copied()
 }
 
-fn known_rule(birth: u64, survival: u64) -> Option<Rule> {
-    Rule::new(birth.try_into().ok()?, survival.try_into().ok()?).ok()
+fn put_rule(out: &mut Vec<u8>, rule: Rule) {
+    if rule.is_life_like() {
+        put_varint(out, rule.birth().into());
+        put_varint(out, rule.survival().into());
+    } else {
+        put_varint(out, TABLE);
+        put_varint(out, rule.states().into());
+        out.extend(rule.table());
+    }
+}
+
+/// `None` for a rule from a later release.
+fn read_rule(reader: &mut Reader) -> Result<Option<Rule>, FrameError> {
+    let (first, second): (u64, u64) = (reader.varint()?, reader.varint()?);
+    let table = if first == TABLE { Some(reader.array()?) } else { None };
+    let (Ok(first), Ok(second)) = (first.try_into(), second.try_into()) else { return Ok(None) };
+    Ok(table.map_or(Rule::new(first, second), |table| Rule::from_table(&table, second)).ok())
 }

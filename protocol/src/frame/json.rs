@@ -1,19 +1,20 @@
 //! Snapshots and deltas as JSON. They list up to a million cells, so they are written straight from the bitmaps.
 
-use lifejar_engine::{Bitmap, Colour, Colours, Rect, Shape};
+use lifejar_engine::{Bitmap, Colour, Colours, Dying, Rect, Shape};
 
 use super::cells::set_bits;
 use super::picture::{PictureRef, check_view};
-use super::{ColouredPicture, FrameError, Picture, Stamp};
+use super::{ColouredPicture, FrameError, Picture, Stamp, dying};
 use crate::{Delta, ServerMessage, Snapshot};
 
-pub fn snapshot(PictureRef { picture, colours }: PictureRef) -> Vec<u8> {
+pub fn snapshot(PictureRef { picture, colours, dying, .. }: PictureRef) -> Vec<u8> {
     let Rect { x, y, width, height } = picture.view;
     let numerals = Numerals::new(picture.view);
     let mut out = opening("snapshot", picture.stamp);
     out.extend(format!(r#","view":{{"x":{x},"y":{y},"width":{width},"height":{height}}}"#).bytes());
     numerals.put_cells(&mut out, "cells", picture.cells.words().iter().copied());
     numerals.put_colours(&mut out, &picture.cells, Colours::WILD, colours);
+    numerals.put_dying(&mut out, Dying::NONE, dying);
     out.push(b'}');
     out
 }
@@ -25,6 +26,7 @@ pub fn delta(before: PictureRef, after: PictureRef) -> Vec<u8> {
     numerals.put_cells(&mut out, "born", pairs().map(|(before, after)| after & !before));
     numerals.put_cells(&mut out, "died", pairs().map(|(before, after)| before & !after));
     numerals.put_colours(&mut out, &after.picture.cells, before.colours, after.colours);
+    numerals.put_dying(&mut out, before.dying, after.dying);
     out.push(b'}');
     out
 }
@@ -44,7 +46,8 @@ pub fn read_snapshot(snapshot: &Snapshot, shape: Shape) -> Result<ColouredPictur
     let mut picture = Picture { stamp, view, shape, cells: Bitmap::new(view.width, view.height) };
     flip(&mut picture, &snapshot.cells, true)?;
     let colours = read_colours(&picture, &snapshot.colours)?;
-    Ok(ColouredPicture::new(picture, colours))
+    let dying = read_dying(&picture, Dying::NONE, &snapshot.dying)?;
+    Ok(ColouredPicture::new(picture, colours).with_dying(dying))
 }
 
 pub fn read_delta(delta: &Delta, before: &ColouredPicture) -> Result<ColouredPicture, FrameError> {
@@ -58,7 +61,21 @@ pub fn read_delta(delta: &Delta, before: &ColouredPicture) -> Result<ColouredPic
         let changed = Bitmap::from_cells(view.width, view.height, changed.map(|(x, y)| (x - view.x, y - view.y)));
         colours = before.colours.overlaid(&changed, &colours);
     }
-    Ok(ColouredPicture::new(picture, colours))
+    let dying = read_dying(&picture, &before.dying, &delta.dying)?;
+    Ok(ColouredPicture::new(picture, colours).with_dying(dying))
+}
+
+/// Under a rule from a later release, whose stand-in has two states, the list is passed over.
+fn read_dying(picture: &Picture, before: &Dying, list: &[(u32, u32, u8)]) -> Result<Dying, FrameError> {
+    let view = picture.view;
+    if picture.shape.rule.states() == 2 {
+        return Ok(Dying::default());
+    }
+    if !list.iter().all(|&(x, y, state)| view.contains(x, y) && state != 1) {
+        return Err(FrameError::Mismatch);
+    }
+    let list = list.iter().map(|&(x, y, state)| (x - view.x, y - view.y, state));
+    dying::checked(Dying::from_states(view.width, view.height, before.states().chain(list)), picture)
 }
 
 /// Only live cells may be listed.
@@ -120,16 +137,28 @@ impl Numerals {
         if before.is_wild() && after.is_wild() {
             return;
         }
-        let changed = after.differences(before, cells);
-        if changed.is_empty() {
+        self.put_numbered(out, "colours", &after.differences(before, cells), |x, y| after.get(x, y).number());
+    }
+
+    /// Appends `,"dying":[[x,y,state],…]` for the cells whose dying state has changed, if any has.
+    fn put_dying(&self, out: &mut Vec<u8>, before: &Dying, after: &Dying) {
+        let changed = dying::differences(before, after).into_iter().reduce(|mut changed, plane| {
+            changed.paste(&plane, 0, 0);
+            changed
+        });
+        self.put_numbered(out, "dying", &changed.unwrap_or_default(), |x, y| after.get(x, y));
+    }
+
+    fn put_numbered(&self, out: &mut Vec<u8>, name: &str, cells: &Bitmap, number: impl Fn(u32, u32) -> u8) {
+        if cells.is_empty() {
             return;
         }
-        out.extend(br#","colours":["#);
-        for (x, y) in changed.cells() {
+        out.extend(format!(r#","{name}":["#).bytes());
+        for (x, y) in cells.cells() {
             self.columns[x as usize].put(out);
             self.rows[y as usize].put(out);
             out.truncate(out.len() - "],".len());
-            out.extend([b',', b'0' + after.get(x, y).number(), b']', b',']);
+            ShortText::new(",", number(x, y).into(), "],").put(out);
         }
         close_list(out);
     }

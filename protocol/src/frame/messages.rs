@@ -32,6 +32,9 @@ pub struct Snapshot {
     /// Those of them that have a colour.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub colours: Vec<(u32, u32, Colour)>,
+    /// In a Generations rule, its dying cells, each with its state.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dying: Vec<(u32, u32, u8)>,
 }
 
 /// A JSON frame that says which cells of the view changed since the previous frame.
@@ -46,6 +49,9 @@ pub struct Delta {
     /// The live cells whose colour is not what it was, where a cell that was dead counts as wild.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub colours: Vec<(u32, u32, Colour)>,
+    /// The cells whose dying state is not what it was, with 0 where a cell has none any more.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dying: Vec<(u32, u32, u8)>,
 }
 
 impl Stamp {

@@ -4,6 +4,7 @@ mod binary;
 mod bytes;
 mod cells;
 mod colours;
+mod dying;
 mod json;
 mod messages;
 mod picture;
@@ -13,6 +14,7 @@ mod replica;
 use self::binary::BinaryFrame;
 pub use self::cells::{pack_cells, unpack_cells};
 pub use self::colours::{pack_colours, unpack_colours};
+pub use self::dying::{pack_dying, unpack_dying};
 pub use self::messages::{Delta, Snapshot, Stamp};
 use self::picture::PictureRef;
 pub use self::picture::{ColouredPicture, Picture};
@@ -87,7 +89,9 @@ fn delta(encoding: Encoding, before: PictureRef, after: PictureRef) -> Vec<u8> {
     }
     match encoding {
         Encoding::Json => json::delta(before, after),
-        Encoding::Packed => binary::delta(after, &Transition::plain(before, after)),
-        Encoding::Predicted => binary::delta(after, &Transition::predicted(before, after)),
+        Encoding::Predicted if before.predictable && after.predictable => {
+            binary::delta(after, &Transition::predicted(before, after))
+        }
+        Encoding::Packed | Encoding::Predicted => binary::delta(after, &Transition::plain(before, after)),
     }
 }

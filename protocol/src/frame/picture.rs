@@ -1,10 +1,11 @@
 //! What frames carry: one view of a jar at one moment.
 
-use lifejar_engine::{Bitmap, Colours, MAX_SIDE, Rect, Shape};
+use lifejar_engine::{Bitmap, Colours, Dying, MAX_SIDE, Rect, Shape};
 
 use super::{FrameError, Stamp};
 
-/// More than any widened view, and what a snapshot can make a client allocate: 4 MiB, and 16 for their colours.
+/// More than any widened view, and what a snapshot can make a client allocate: 4 MiB, 16 for their colours, and
+/// up to 32 for dying cells.
 const MAX_VIEW_CELLS: u64 = 1 << 25;
 
 /// One view of a jar at one moment: what a snapshot holds.
@@ -20,7 +21,7 @@ pub struct Picture {
     pub cells: Bitmap,
 }
 
-/// A picture with the colours of its cells.
+/// A picture with the colours of its cells, and with its dying cells.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ColouredPicture {
@@ -28,16 +29,37 @@ pub struct ColouredPicture {
     pub picture: Picture,
     /// The colours of the view, with its top-left at 0, 0. Only live cells may have one.
     pub colours: Colours,
+    /// The dying cells of the view, likewise. Only a Generations rule has any.
+    pub dying: Dying,
+    /// Whether the shape's rule is the one that the jar runs.
+    has_true_rule: bool,
 }
 
 impl ColouredPicture {
     /// Pairs a picture with the colours that were read from the same view at the same moment.
     pub fn new(picture: Picture, colours: Colours) -> ColouredPicture {
-        ColouredPicture { picture, colours }
+        ColouredPicture { picture, colours, dying: Dying::default(), has_true_rule: true }
+    }
+
+    /// Adds the dying cells of the same view at the same moment.
+    #[must_use]
+    pub fn with_dying(self, dying: Dying) -> ColouredPicture {
+        ColouredPicture { dying, ..self }
+    }
+
+    /// Notes that the shape's rule only stands in for the jar's, so that no delta asks a client to run it.
+    #[must_use]
+    pub fn with_stand_in_rule(self) -> ColouredPicture {
+        ColouredPicture { has_true_rule: false, ..self }
     }
 
     pub(super) fn borrowed(&self) -> PictureRef<'_> {
-        PictureRef { picture: &self.picture, colours: &self.colours }
+        PictureRef {
+            picture: &self.picture,
+            colours: &self.colours,
+            dying: &self.dying,
+            predictable: self.has_true_rule,
+        }
     }
 }
 
@@ -46,11 +68,19 @@ impl ColouredPicture {
 pub(super) struct PictureRef<'a> {
     pub picture: &'a Picture,
     pub colours: &'a Colours,
+    pub dying: &'a Dying,
+    /// Whether stepping it gives what the jar does.
+    pub predictable: bool,
 }
 
 impl PictureRef<'_> {
     pub fn wild(picture: &Picture) -> PictureRef<'_> {
-        PictureRef { picture, colours: Colours::WILD }
+        PictureRef {
+            picture,
+            colours: Colours::WILD,
+            dying: Dying::NONE,
+            predictable: picture.shape.rule.states() == 2,
+        }
     }
 }
 

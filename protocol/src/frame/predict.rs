@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::iter;
 
-use lifejar_engine::{Bitmap, Colours, Edge, Shape, World};
+use lifejar_engine::{Bitmap, Colours, Dying, Edge, Shape, World};
 
 use super::picture::PictureRef;
-use super::{FrameError, Picture};
+use super::{FrameError, Picture, dying};
 
 /// The most generations that one delta may ask a client to step.
 const MAX_STEPS: u64 = 256;
@@ -15,7 +15,7 @@ const MAX_WORK: u64 = 1 << 26;
 
 /// The way from one picture to the next: step this often, then mend what is still wrong.
 ///
-/// Either bitmap may have no size, where it has no cells.
+/// Any bitmap may have no size, where it has no cells.
 #[derive(Default)]
 pub struct Transition {
     pub steps: u64,
@@ -23,12 +23,14 @@ pub struct Transition {
     pub flips: Bitmap,
     /// The cells that live on, but in another colour. Not worked out where the next picture is wild.
     pub recoloured: Bitmap,
+    /// For each binary digit of the ages of dying cells, where it is then wrong.
+    pub age_flips: Vec<Bitmap>,
 }
 
 impl Transition {
     /// No steps.
     pub fn plain(before: PictureRef, after: PictureRef) -> Transition {
-        Transition::mending(0, &before.picture.cells, before.colours, after)
+        Transition::mending(0, Guess::unchanged(before), after)
     }
 
     /// Steps, where the client can afford them and they leave fewer cells to mend.
@@ -46,25 +48,25 @@ impl Transition {
             return Transition { steps, ..Transition::default() };
         }
         let plain = Transition::plain(before, after);
-        match guess(before, steps).map(|(cells, colours)| Transition::mending(steps, &cells, &colours, after)) {
+        match guess(before, steps).map(|guessed| Transition::mending(steps, guessed, after)) {
             Ok(predicted) if predicted.cells_to_mend() < plain.cells_to_mend() => predicted,
             _ => plain,
         }
     }
 
-    fn mending(steps: u64, cells: &Bitmap, colours: &Colours, truth: PictureRef) -> Transition {
-        let mut flips = cells.clone();
-        flips.xor(&truth.picture.cells);
+    fn mending(steps: u64, guessed: Guess, truth: PictureRef) -> Transition {
         let recoloured = if truth.colours.is_wild() {
             Bitmap::default()
         } else {
-            colours.differences(truth.colours, &intersection(cells, &truth.picture.cells))
+            guessed.colours.differences(truth.colours, &intersection(&guessed.cells, &truth.picture.cells))
         };
-        Transition { steps, flips, recoloured }
+        let mut flips = guessed.cells;
+        flips.xor(&truth.picture.cells);
+        Transition { steps, flips, recoloured, age_flips: dying::differences(&guessed.dying, truth.dying) }
     }
 
     fn cells_to_mend(&self) -> u64 {
-        self.flips.population() + self.recoloured.population()
+        [&self.flips, &self.recoloured].into_iter().chain(&self.age_flips).map(Bitmap::population).sum()
     }
 
     /// The cells that lose the colour that the steps gave them.
@@ -75,13 +77,26 @@ impl Transition {
     }
 }
 
+/// What a client holds after a delta's steps, before anything is mended.
+pub struct Guess<'a> {
+    pub cells: Bitmap,
+    pub colours: Cow<'a, Colours>,
+    pub dying: Cow<'a, Dying>,
+}
+
+impl Guess<'_> {
+    fn unchanged(PictureRef { picture, colours, dying, .. }: PictureRef<'_>) -> Guess<'_> {
+        Guess { cells: picture.cells.clone(), colours: Cow::Borrowed(colours), dying: Cow::Borrowed(dying) }
+    }
+}
+
 /// What a client makes of a picture by stepping it as a world of its own.
 ///
 /// That wraps only where the view is a whole torus; else the rim needs mending.
-pub fn guess(before: PictureRef<'_>, steps: u64) -> Result<(Bitmap, Cow<'_, Colours>), FrameError> {
-    let PictureRef { picture, colours } = before;
+pub fn guess(before: PictureRef<'_>, steps: u64) -> Result<Guess<'_>, FrameError> {
+    let PictureRef { picture, colours, dying, .. } = before;
     if steps == 0 {
-        return Ok((picture.cells.clone(), Cow::Borrowed(colours)));
+        return Ok(Guess::unchanged(before));
     }
     if !affordable(picture, steps) {
         return Err(FrameError::Damaged("too many steps"));
@@ -91,8 +106,14 @@ pub fn guess(before: PictureRef<'_>, steps: u64) -> Result<(Bitmap, Cow<'_, Colo
     let mut world = World::new(shape).map_err(|_| FrameError::Damaged("an impossible view"))?;
     world.paste(&picture.cells, 0, 0);
     world.paint(colours, 0, 0);
+    world.paste_dying(dying, 0, 0);
     world.step(steps);
-    Ok((world.read(shape.rect()), Cow::Owned(world.read_colours(shape.rect()))))
+    let all = shape.rect();
+    Ok(Guess {
+        cells: world.read(all),
+        colours: Cow::Owned(world.read_colours(all)),
+        dying: Cow::Owned(world.read_dying(all)),
+    })
 }
 
 /// The cells that are in both bitmaps, which have the same size unless the first has none.

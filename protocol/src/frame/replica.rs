@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use lifejar_engine::{Bitmap, Colour, Colours, Rect};
+use lifejar_engine::{Bitmap, Colour, Colours, Dying, Rect};
 
 use super::binary::BinaryFrame;
 use super::{ColouredPicture, FrameError, Picture, Stamp, json};
@@ -106,6 +106,11 @@ impl Replica {
     pub fn colour(&self, x: u32, y: u32) -> Colour {
         let view = self.view();
         if view.contains(x, y) { self.colours().get(x - view.x, y - view.y) } else { Colour::WILD }
+    }
+
+    /// The dying cells of the view, with its top-left at 0, 0. Only a Generations rule has any.
+    pub fn dying(&self) -> &Dying {
+        self.shown.as_ref().map_or(Dying::NONE, |shown| &shown.dying)
     }
 
     /// How many live cells of the view have each colour, wild first.

@@ -44,7 +44,7 @@ pub struct Args {
     /// What lies beyond a bounded grid [default: the file's, else torus]
     #[arg(long, value_parser = one_of::<Edge>(&["torus", "dead"]))]
     edge: Option<Edge>,
-    /// A rule such as B36/S23, 23/36, HighLife or B3/S23:T30,20 [default: the file's, else B3/S23]
+    /// A rule such as B36/S23, B2-a/S12, 345/2/4, HighLife or B3/S23:T30,20 [default: the file's, else B3/S23]
     #[arg(long, value_name = "R")]
     rule: Option<Universe>,
     /// Where the pattern's origin goes on a bounded grid [default: centred; a matrix top-left]
@@ -132,7 +132,11 @@ impl Args {
 fn run_bounded(args: &Args, pattern: Pattern, shape: Shape, about: About) -> anyhow::Result<()> {
     let mut world = World::new(shape)?;
     world.set_threads(args.threads());
+    if let Some(warning) = pattern.check_position(shape.width, shape.height, args.at, true)? {
+        eprintln!("lifejar: warning: {warning}");
+    }
     world.paste(&pattern.place(shape.width, shape.height, args.at, true)?, 0, 0);
+    world.paste_dying(&pattern.place_dying(shape.width, shape.height, args.at, true)?, 0, 0);
     drop(pattern);
     advance(args.generations, |_, count| {
         world.step(count);
@@ -141,7 +145,11 @@ fn run_bounded(args: &Args, pattern: Pattern, shape: Shape, about: About) -> any
     match args.to {
         Output::RunSummary => args.print_summary(world.population(), shape.rule, Some(shape)),
         Output::Cells(to) => {
-            Ok(format::write(&mut io::stdout(), to, &world.read(shape.rect()), &about.with_edge(shape.edge))?)
+            let (cells, dying) = (world.read(shape.rect()), world.read_dying(shape.rect()));
+            if !dying.is_empty() {
+                warn_of_dying_cells(to);
+            }
+            Ok(format::write_with_dying(&mut io::stdout(), to, &cells, &dying, &about.with_edge(shape.edge))?)
         }
     }
 }
@@ -151,6 +159,9 @@ fn run_unbounded(args: &Args, pattern: Pattern, rule: Rule, about: About) -> any
     plane.set_threads(args.threads());
     for (x, y, piece) in pattern.pieces() {
         plane.paste(&piece, x as i64, y as i64);
+    }
+    for (x, y, piece) in pattern.dying_pieces() {
+        plane.paste_dying(&piece, x as i64, y as i64);
     }
     drop(pattern);
     advance(args.generations, |done, count| {
@@ -164,7 +175,17 @@ fn run_unbounded(args: &Args, pattern: Pattern, rule: Rule, about: About) -> any
     }
 }
 
+/// Says so if a format does not keep them, and returns whether it did.
+fn warn_of_dying_cells(to: Format) -> bool {
+    to.warning_for_dying_cells().inspect(|warning| eprintln!("lifejar: warning: {warning}")).is_some()
+}
+
 fn write_plane(plane: &Plane, to: Format, about: &About) -> anyhow::Result<()> {
+    if plane.dying_states().next().is_some() && !warn_of_dying_cells(to) {
+        let cells = || plane.cells().map(|(x, y)| (x, y, 1)).chain(plane.dying_states());
+        let pattern = Pattern::from_states(cells).context("cannot write the result")?;
+        return Ok(format::write_pattern(&mut io::stdout(), to, &pattern, about)?);
+    }
     let Bounds { x, y, width, height } = plane.live_box().unwrap_or(Bounds { x: 0, y: 0, width: 0, height: 0 });
     if width.next_multiple_of(64).saturating_mul(height) <= MAX_DENSE_CELLS {
         return Ok(format::write(&mut io::stdout(), to, &plane.read(x, y, width as u32, height as u32), about)?);

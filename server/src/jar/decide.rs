@@ -1,6 +1,6 @@
 //! Judges an order against the jar as it is now.
 
-use lifejar_engine::format::{DoesNotFit, Pattern};
+use lifejar_engine::format::{DoesNotFit, Pattern, Warning};
 use lifejar_engine::{Bitmap, Colour, Edge, MAX_SIDE, Shape};
 use lifejar_protocol::{Ack, Action, Cause, ErrorCode, Moment, Refusal, Settings};
 
@@ -41,8 +41,9 @@ impl Jar {
         };
         let rule = rule.unwrap_or(self.shape().rule);
         let mismatch = pattern.rule().filter(|&named| named != rule).map(|named| other_rule(named, rule));
-        let of_the_file = pattern.detailed_warnings().iter().map(|warning| (warning.to_string(), warning.into()));
-        mismatch.into_iter().chain(of_the_file).collect()
+        let placing = if let Order::Load(load) = order { placement_warning(self.shape(), load) } else { None };
+        let of_the_file = pattern.detailed_warnings().iter().chain(&placing);
+        mismatch.into_iter().chain(of_the_file.map(|warning| (warning.to_string(), warning.into()))).collect()
     }
 
     fn decide(&mut self, order: Order, sender: Sender, time: u64) -> Result<Record, Refusal> {
@@ -111,7 +112,7 @@ impl Jar {
                 coloured: settings.coloured.unwrap_or(tuning.coloured),
                 allowance: settings.allowance.unwrap_or(tuning.allowance),
             },
-            was: (shape, tuning),
+            was: Box::new((shape, tuning)),
         })
     }
 }
@@ -145,9 +146,10 @@ fn stamp(shape: Shape, pattern: &Pattern, origin: (u32, u32)) -> Result<Change, 
         return Err(Why::PatternCrossesEdge.into());
     }
     let cropped = (-i64::from(live.x), -i64::from(live.y));
-    let cells = pattern.place(live.width.min(shape.width), live.height.min(shape.height), Some(cropped), false);
+    let cells =
+        Cells::placed(pattern, live.width.min(shape.width), live.height.min(shape.height), Some(cropped), false);
     let too_large = |_| does_not_fit(shape, live.width.max(shape.width).into(), live.height.max(shape.height).into());
-    Ok(Change::Stamp { cells: Cells::wild(&cells.map_err(too_large)?), x, y, name: name(pattern) })
+    Ok(Change::Stamp { cells: cells.map_err(too_large)?, x, y, name: name(pattern) })
 }
 
 fn patch(shape: Shape, order: &PatchOrder) -> Result<Change, Refusal> {
@@ -160,11 +162,12 @@ fn patch(shape: Shape, order: &PatchOrder) -> Result<Change, Refusal> {
         return Err(Why::RectangleCrossesEdge.into());
     }
     let cells = match &order.pattern_file {
-        Some(file) => file.pattern.place(width, height, Some((0, 0)), false),
-        None => Ok(Bitmap::new(width, height)),
+        Some(file) => Cells::placed(&file.pattern, width, height, Some((0, 0)), false),
+        None => Ok(Cells::wild(&Bitmap::new(width, height))),
     };
     let cells = cells.map_err(|_| Why::RectangleTooSmall { width, height })?;
-    Ok(Change::Patch { cells: Cells::wild(&cells), x, y, population: cells.population() })
+    let population = order.pattern_file.as_ref().map_or(0, |file| file.pattern.population());
+    Ok(Change::Patch { cells, x, y, population })
 }
 
 fn load(old: Shape, order: LoadOrder, most_cells: u64) -> Result<Change, Refusal> {
@@ -177,18 +180,35 @@ fn load(old: Shape, order: LoadOrder, most_cells: u64) -> Result<Change, Refusal
     };
     let place = |width: u64, height: u64| {
         check_area(width, height, most_cells)
-            .map(|()| pattern.place(width as u32, height as u32, order.at, order.adopt))
+            .map(|()| Cells::placed(pattern, width as u32, height as u32, order.at, order.adopt))
     };
     let placed = match place(shape.width.into(), shape.height.into())? {
         Err(DoesNotFit::Needs { width, height }) if order.grow => place(width, height)?,
         placed => placed,
     };
     let cells = placed.map_err(|error| match error {
-        DoesNotFit::Needs { width, height } => does_not_fit(shape, width, height),
+        DoesNotFit::Needs { width, height } => {
+            match pattern.check_position(shape.width, shape.height, order.at, order.adopt) {
+                Ok(_) => does_not_fit(shape, width, height),
+                Err(error) => {
+                    Refusal::new(ErrorCode::TooLarge, error.to_string()).with_cause(&error).with_needs(width, height)
+                }
+            }
+        }
         _ => Refusal::new(ErrorCode::OutOfBounds, error.to_string()).with_cause(&error),
     })?;
-    (shape.width, shape.height) = (cells.width(), cells.height());
-    Ok(Change::Load { shape, cells: Cells::wild(&cells), name: name(pattern) })
+    (shape.width, shape.height) = (cells.width, cells.height);
+    Ok(Change::Load { shape, cells, name: name(pattern) })
+}
+
+/// Says so if a file's own position is not where it is loaded.
+fn placement_warning(old: Shape, order: &LoadOrder) -> Option<Warning> {
+    let pattern = &order.pattern_file.pattern;
+    let live = pattern.live_box()?;
+    // A jar that is too small either grows to this, or refuses the pattern.
+    let width = order.width.unwrap_or(old.width).max(live.width);
+    let height = order.height.unwrap_or(old.height).max(live.height);
+    pattern.check_position(width, height, order.at, order.adopt).ok()?
 }
 
 fn name(pattern: &Pattern) -> Option<String> {

@@ -39,11 +39,13 @@ impl Jar {
             Change::Set { ref cells, alive: true } => cells.iter().for_each(|&(x, y)| world.set_coloured(x, y, colour)),
             Change::Stamp { ref cells, x, y, .. } | Change::Sow { ref cells, x, y, .. } => {
                 world.paste_coloured(&cells.unpack()?, x.into(), y.into(), colour);
+                world.paste_dying(&cells.unpack_dying()?, x.into(), y.into());
             }
             Change::Patch { ref cells, x, y, .. } => {
                 let alive = cells.unpack()?;
                 world.erase(&complement(&alive), x.into(), y.into());
                 world.paste_coloured(&alive, x.into(), y.into(), colour);
+                world.paste_dying(&cells.unpack_dying()?, x.into(), y.into());
             }
             Change::Step { count } => world.step(count.into()),
             Change::Clear => world.clear(),
@@ -60,7 +62,9 @@ impl Jar {
                 let old = world.shape();
                 if shape != old {
                     let place = (centred(old.width, shape.width), centred(old.height, shape.height));
-                    *world = world_of(shape, &world.read(old.rect()), &world.read_colours(old.rect()), place)?;
+                    let all = old.rect();
+                    *world =
+                        world_of(shape, &world.read(all), &world.read_colours(all), &world.read_dying(all), place)?;
                 }
                 self.tuning = tuning;
             }

@@ -10,6 +10,7 @@ use lifejar_protocol::{Find, Moment, OnStale, OnStill, Policy};
 use super::Cells;
 
 #[derive(Clone, Debug, PartialEq)]
+#[expect(clippy::large_enum_variant, reason = "nearly every record is a command")]
 pub enum Record {
     Command(CommandRecord),
     /// The jar stopped by itself.
@@ -75,7 +76,7 @@ pub enum Change {
     Configure {
         shape: Shape,
         tuning: Tuning,
-        was: (Shape, Tuning),
+        was: Box<(Shape, Tuning)>,
     },
     Restore {
         from: Moment,

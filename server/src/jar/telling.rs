@@ -49,7 +49,7 @@ fn describe(change: &Change) -> Option<(Action, Option<String>, Value)> {
         Change::Reseed { seed, .. } => (Action::Reseed, Some(seed.to_string()), json!({"seed": seed})),
         Change::Load { name, .. } => (Action::Load, name.clone(), json!({"name": name})),
         Change::Configure { shape, tuning, was } => {
-            let (detail, values) = differences(*was, (*shape, *tuning));
+            let (detail, values) = differences(**was, (*shape, *tuning));
             (Action::Configure, detail, values)
         }
         Change::Restore { from, .. } => (Action::Restore, Some(from.generation.to_string()), json!(from)),

@@ -1,9 +1,10 @@
-//! What a jar should do, written the plain way. Of the engine it uses only `soup`, which defines what a seed means.
+//! What a jar should do, written the plain way. Of the engine it uses only `soup`, which defines what a seed means,
+//! and the table of a rule.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use lifejar_engine::{Colours, Edge, Rect, Shape};
+use lifejar_engine::{Colours, Dying, Edge, Rect, Shape};
 use lifejar_protocol::{Action, ErrorCode, Moment, OnStill, Policy, StopReason};
 
 use super::orders::{Cell, RandomOrder};
@@ -27,6 +28,8 @@ pub struct Model {
     alive: Rc<Vec<Cell>>,
     /// Of the live cells that are not wild.
     colours: Rc<BTreeMap<Cell, u8>>,
+    /// The states of the dying cells.
+    dying: Rc<BTreeMap<Cell, u8>>,
 }
 
 impl Model {
@@ -43,6 +46,7 @@ impl Model {
             untouched: false,
             alive: Rc::default(),
             colours: Rc::default(),
+            dying: Rc::default(),
         }
     }
 
@@ -51,7 +55,10 @@ impl Model {
     }
 
     pub fn looks_like(&self, other: &Model) -> bool {
-        self.shape == other.shape && self.alive == other.alive && self.colours == other.colours
+        self.shape == other.shape
+            && self.alive == other.alive
+            && self.colours == other.colours
+            && self.dying == other.dying
     }
 
     #[track_caller]
@@ -69,11 +76,21 @@ impl Model {
         assert_eq!(found.collect::<BTreeMap<_, _>>(), expected, "the colours of {view:?} at {:?}", self.moment);
     }
 
+    /// Likewise.
+    #[track_caller]
+    pub fn check_dying(&self, view: Rect, dying: &Dying) {
+        let found = dying.states().map(|(x, y, state)| (((view.x + x).into(), (view.y + y).into()), state));
+        let mut expected = BTreeMap::clone(&self.dying);
+        expected.retain(|&(x, y), _| view.contains(x as u32, y as u32));
+        assert_eq!(found.collect::<BTreeMap<_, _>>(), expected, "the dying cells of {view:?} at {:?}", self.moment);
+    }
+
     #[track_caller]
     pub fn check_cells(&self, jar: &Jar) {
         assert_eq!((jar.moment(), jar.shape()), (self.moment, self.shape));
         self.check_view(self.shape.rect(), jar.cells().cells());
         self.check_colours(self.shape.rect(), &jar.world().read_colours(self.shape.rect()));
+        self.check_dying(self.shape.rect(), &jar.world().read_dying(self.shape.rect()));
     }
 
     #[track_caller]
@@ -93,7 +110,7 @@ impl Model {
     pub fn tick(&self) -> Model {
         let mut next = Model { cause: None, ..self.clone() };
         next.step();
-        if next.alive != self.alive || self.tuning.on_still != OnStill::Stop {
+        if next.alive != self.alive || next.dying != self.dying || self.tuning.on_still != OnStill::Stop {
             return next;
         }
         let cause = Some(if self.alive.is_empty() { Action::Extinct } else { Action::Still });
@@ -202,6 +219,7 @@ impl Model {
                 let (dx, dy) = (self.size().0 / 2 - width / 2, self.size().1 / 2 - height / 2);
                 self.colours =
                     Rc::new(self.colours.iter().map(|((x, y), &colour)| ((x + dx, y + dy), colour)).collect());
+                self.dying = Rc::new(self.dying.iter().map(|((x, y), &state)| ((x + dx, y + dy), state)).collect());
                 self.fill(moved(&old, (dx, dy)));
             }
             Order::Restore { .. } => {
@@ -209,6 +227,7 @@ impl Model {
                 self.shape = past.shape;
                 self.alive = past.alive.clone();
                 self.colours = past.colours.clone();
+                self.dying = past.dying.clone();
                 self.moment.generation = past.moment.generation;
             }
             Order::Sow { .. } | Order::Keep(_) => unreachable!("only the server gives {order:?}"),
@@ -230,6 +249,7 @@ impl Model {
             return Err(ErrorCode::TooLarge);
         }
         let covered = self.wrapped(moved(&rectangle, corner));
+        Rc::make_mut(&mut self.dying).retain(|cell, _| !covered.contains(cell));
         let wanted = self.wrapped(moved(pattern, corner));
         self.fill(self.alive.clone().iter().copied().filter(|cell| wanted.contains(cell) || !covered.contains(cell)));
         self.add(&wanted, colour)
@@ -238,23 +258,29 @@ impl Model {
     fn step(&mut self) {
         let (width, height) = self.size();
         let Shape { edge, rule, .. } = self.shape;
-        // For each cell, twice its live neighbours, plus one if it is alive itself.
-        let mut counts = vec![0_u8; (width * height) as usize];
+        // For each cell, the 3×3 around it as a binary number whose highest digit is the north-west cell.
+        let mut blocks = vec![0_usize; (width * height) as usize];
         for &(x, y) in self.alive.iter() {
             for offset in 0..9 {
                 let (x, y) = (x + offset % 3 - 1, y + offset / 3 - 1);
                 if edge == Edge::Torus || self.holds((x, y)) {
                     let index = (y + height) % height * width + (x + width) % width;
-                    counts[index as usize] += if offset == 4 { 1 } else { 2 };
+                    blocks[index as usize] |= 1 << offset;
                 }
             }
         }
-        let lives = |counts: u8| [rule.birth(), rule.survival()][usize::from(counts % 2)] >> (counts / 2) & 1 == 1;
-        let alive = (0..).zip(counts).filter(|&(_, counts)| lives(counts));
-        let alive: Vec<Cell> = alive.map(|(index, _)| (index % width, index / width)).collect();
+        let table = rule.table();
+        let lives = |index: usize| table[blocks[index] / 8] << (blocks[index] % 8) >= 0x80;
+        let alive =
+            (0..width * height).filter(|&index| lives(index as usize)).map(|index| (index % width, index / width));
+        let alive: Vec<Cell> = alive.filter(|cell| !self.dying.contains_key(cell)).collect();
         if !self.colours.is_empty() {
             self.colours = Rc::new(alive.iter().filter_map(|&cell| Some((cell, self.next_colour(cell)?))).collect());
         }
+        let died = self.alive.iter().filter(|&&(x, y)| !lives((y * width + x) as usize)).map(|&cell| (cell, 1));
+        let fading = self.dying.iter().map(|(&cell, &state)| (cell, state)).chain(died);
+        let fading = fading.filter(|&(_, state)| u16::from(state) + 1 < rule.states());
+        self.dying = Rc::new(fading.map(|(cell, state)| (cell, state + 1)).collect());
         self.alive = Rc::new(alive);
         self.moment.generation += 1;
     }
@@ -289,6 +315,7 @@ impl Model {
 
     fn begin_again(&mut self, cells: Vec<Cell>) {
         self.colours = Rc::default();
+        self.dying = Rc::default();
         self.fill(cells);
         self.moment.generation = 0;
     }
@@ -306,6 +333,11 @@ impl Model {
                 .filter(|&(cell, _)| self.is_alive(cell))
                 .collect(),
         );
+        let is_possible =
+            |cell, state| self.holds(cell) && !self.is_alive(cell) && u16::from(state) < self.shape.rule.states();
+        let dying =
+            self.dying.iter().map(|(&cell, &state)| (cell, state)).filter(|&(cell, state)| is_possible(cell, state));
+        self.dying = Rc::new(dying.collect());
     }
 
     fn size(&self) -> (i64, i64) {

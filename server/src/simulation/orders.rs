@@ -98,7 +98,11 @@ pub fn shape(rng: &mut impl Rng) -> Shape {
         60..80 => (60..70, 1..12),
         _ => (1..24, 1..24),
     };
-    let rule = match rng.random_range(0..4) {
+    let rule = match rng.random_range(0..8) {
+        1 | 2 => {
+            let table = std::array::from_fn(|byte| rng.random::<u8>() & rng.random::<u8>() >> u8::from(byte == 0));
+            Rule::from_table(&table, rng.random_range(2..7)).unwrap()
+        }
         0 => Rule::new(rng.random::<u16>() & 0b1_1111_1110, rng.random::<u16>() & 0b1_1111_1111).unwrap(),
         _ => Rule::LIFE,
     };

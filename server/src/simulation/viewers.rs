@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bytes::Bytes;
-use lifejar_engine::{Rect, Shape};
+use lifejar_engine::{Rect, Rule, Shape};
 use lifejar_protocol::{Encoding, Replica, Stamp, Update, Version, view};
 use rand::prelude::*;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
@@ -200,13 +200,17 @@ impl Viewer {
         let expected = &ledger.ever[&replica.stamp().moment()];
         expected.check_view(replica.view(), replica.live_cells());
         if self.format.version == Version::One {
-            assert!(replica.colours().is_wild());
+            assert!(replica.colours().is_wild() && replica.dying().is_empty());
         } else {
             expected.check_colours(replica.view(), replica.colours());
+            expected.check_dying(replica.view(), replica.dying());
+            count("frames with dying cells", !replica.dying().is_empty());
             count("frames with colours", !replica.colours().is_wild());
         }
         assert_eq!(replica.stamp().population, expected.population());
-        assert_eq!(replica.status().unwrap().shape(), expected.shape);
+        let is_stand_in = self.format.version == Version::One && !expected.shape.rule.is_life_like();
+        let rule = if is_stand_in { Rule::LIFE } else { expected.shape.rule };
+        assert_eq!(replica.status().unwrap().shape(), Shape { rule, ..expected.shape });
         count("frames of a partial view", replica.view() != expected.shape.rect());
         self.receive(rest, ledger);
     }

@@ -28,7 +28,7 @@ pub struct Counted {
 impl Lifelib {
     pub fn build() -> Result<Lifelib> {
         let folder = TempDir::new()?;
-        let program = compile_with_lifelib(include_str!("lifelib.cpp"), folder.path())?;
+        let program = compile_with_lifelib(include_str!("lifelib.cpp"), "b3s23", folder.path())?;
         Ok(Lifelib { folder, program })
     }
 

@@ -1,5 +1,5 @@
 // Usage: lifelib FILE.rle GENERATIONS
-// Prints the seconds that lifelib's fastest B3/S23 stepper takes, and the population that it reaches.
+// Prints the seconds that lifelib's fastest stepper takes, and the population that it reaches.
 
 #include <chrono>
 #include <fstream>

@@ -1,7 +1,7 @@
 //! Stepping speed beside Golly and lifelib, and what the server asks of a world between steps.
 //!
-//! `cargo bench -p lifejar-tests --bench engine [-- SECTION...]`, where a section is `memory`, `race`, `rules`,
-//! `colours` or `chores`. The race needs `bgolly`, `g++` and `pip install python-lifelib`.
+//! `cargo bench -p lifejar-tests --bench engine [-- SECTION...]`, where a section is `memory`, `race`,
+//! `families`, `rules`, `colours` or `chores`. The races need `bgolly`, `g++` and `pip install python-lifelib`.
 
 mod alone;
 mod colours;
@@ -24,6 +24,7 @@ fn main() -> Result<()> {
     lifejar_tests::run_sections(&[
         ("memory", alone::memory),
         ("race", race::race),
+        ("families", race::families),
         ("rules", alone::rules),
         ("colours", colours::colours),
         ("chores", alone::chores),

@@ -8,9 +8,9 @@ use anyhow::{Context, Result};
 use crate::Run;
 use crate::programs::{compile_with_lifelib, output};
 
-pub fn quicklife(rle: &Path, generations: u64) -> Result<Run> {
+pub fn golly(algorithm: &str, rle: &Path, generations: u64) -> Result<Run> {
     let generations = generations.to_string();
-    let arguments = ["-a", "QuickLife", "-b", "-m", &generations, "-i", &generations];
+    let arguments = ["-a", algorithm, "-b", "-m", &generations, "-i", &generations];
     let text = output(Command::new("bgolly").args(arguments).arg(rle), "install Golly (Debian: golly)")?;
     // The last four lines are `TIME 0`, `TIME pop N`, `TIME GENERATIONS` and `TIME pop N`.
     let lines: Vec<Vec<&str>> = text.lines().map(|line| line.split(' ').collect()).collect();
@@ -22,12 +22,12 @@ pub fn quicklife(rle: &Path, generations: u64) -> Result<Run> {
     run().with_context(|| format!("bgolly printed something unexpected:\n{text}"))
 }
 
-/// A driver for lifelib, compiled for this very processor.
+/// A driver for lifelib, compiled for one rule and this very processor.
 pub struct Lifelib(PathBuf);
 
 impl Lifelib {
-    pub fn build(folder: &Path) -> Result<Lifelib> {
-        compile_with_lifelib(include_str!("lifelib.cpp"), folder).map(Lifelib)
+    pub fn build(rule: &str, folder: &Path) -> Result<Lifelib> {
+        compile_with_lifelib(include_str!("lifelib.cpp"), rule, folder).map(Lifelib)
     }
 
     pub fn run(&self, rle: &Path, generations: u64) -> Result<Run> {

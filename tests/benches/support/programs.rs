@@ -14,8 +14,10 @@ pub fn output(command: &mut Command, remedy: &str) -> Result<String> {
 }
 
 /// Compiles a C++ driver for lifelib, for this very processor, and returns the program.
-pub fn compile_with_lifelib(code: &str, folder: &Path) -> Result<PathBuf> {
-    let script = "import lifelib; lifelib.set_rules('b3s23'); print(lifelib.lifelib_dir)";
+///
+/// `rule` is spelled as lifelib spells it, such as `b3s23`.
+pub fn compile_with_lifelib(code: &str, rule: &str, folder: &Path) -> Result<PathBuf> {
+    let script = &format!("import lifelib; lifelib.set_rules('{rule}'); print(lifelib.lifelib_dir)");
     let printed = output(Command::new("python3").args(["-c", script]), "pip install python-lifelib")?;
     let headers = printed.lines().last().context("lifelib did not say where it is")?;
     let (source, program) = (folder.join("lifelib.cpp"), folder.join("lifelib"));

@@ -123,7 +123,7 @@ async fn the_client_falls_back_to_protocol_1() {
     let serving = async {
         assert!(server.accept().await.is_none());
         // Under protocol 1 the server does the predicting that a client cannot, so there is no need to move.
-        server.open(&json!({"actual": {"rule": "B2-a/S12"}}), &picture(1)).await
+        server.open(&json!({"actual": {"rule": "B45/S34L"}}), &picture(1)).await
     };
     let (connection, client) = within("the opening", async { tokio::join!(serving, server.client()) }).await;
     assert!(connection.query.contains("frames=predicted"));

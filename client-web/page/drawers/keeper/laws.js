@@ -8,20 +8,7 @@ import { attempt } from "../../machine/notices.js";
 import { ruleSwitches } from "../../machine/rule-switches.js";
 import { form } from "../form.js";
 import { choices, showChoice } from "../jar-fields.js";
-
-/** Rules with names, which Life's literature uses in every language. */
-const KNOWN_RULES = {
-  "B3/S23": "Conway’s Life",
-  "B36/S23": "HighLife",
-  "B3678/S34678": "Day & Night",
-  "B2/S": "Seeds",
-  "B3/S12345": "Maze",
-  "B3/S45678": "Coral",
-  "B35678/S5678": "Diamoeba",
-  "B368/S245": "Morley",
-  "B1357/S1357": "Replicator",
-  "B3/S012345678": "Life without Death",
-};
+import { ruleGallery } from "./rule-gallery.js";
 
 const SETTINGS = /** @type {const} */ ([
   ["edge", ["torus", "dead"]],
@@ -35,9 +22,8 @@ const SETTINGS = /** @type {const} */ ([
  */
 export function lawsSection({ jar, deeds }, closed) {
   const forbidden = hint();
-  const rule = h("input", { required: true, autocapitalize: "characters", spellcheck: "false" });
-  const options = Object.entries(KNOWN_RULES).map(([value, name]) => h("option", { value }, name));
-  const known = h("select", {}, h("option", { value: "", disabled: true }, t("keeper.otherRule")), ...options);
+  const rule = h("input", { required: true, autocapitalize: "off", spellcheck: "false" });
+  const gallery = ruleGallery(propose, closed);
   const draft = new Draft(rule, show);
   const switches = ruleSwitches(propose);
   const apply = h("button", { class: "key" }, t("keeper.applyRule"));
@@ -60,11 +46,10 @@ export function lawsSection({ jar, deeds }, closed) {
   function show(text) {
     const spelt = text.trim().toUpperCase();
     rule.value = text;
-    known.value = Object.hasOwn(KNOWN_RULES, spelt) ? spelt : "";
+    gallery.show(spelt);
     switches.show(spelt);
   }
   rule.oninput = () => propose(rule.value);
-  known.onchange = () => propose(known.value);
 
   function render() {
     const { status } = jar;
@@ -89,13 +74,7 @@ export function lawsSection({ jar, deeds }, closed) {
   return section(
     t("keeper.laws"),
     forbidden,
-    form(
-      "column",
-      applyRule,
-      field(t("keeper.knownRules"), known),
-      switches.element,
-      row(field(t("keeper.rule"), rule), apply),
-    ),
+    form("column", applyRule, gallery.element, switches.element, row(field(t("keeper.rule"), rule), apply)),
     ...selects.map(({ setting, select }) => field(t(`keeper.${setting}`), select)),
   );
 }

@@ -98,10 +98,13 @@ export default {
 
   // Rules.
   rule_b0: "B0 içeren bir kural bütün boşluğu bir anda doldurur; kullanılamaz.",
-  rule_count: "Kuraldaki komşu sayıları 0 ile 8 arasındadır.",
+  rule_count: "Kuraldaki komşu sayıları 0 ile 8 arasındadır: altıgen kuralda en çok 6, V ile bitende en çok 4.",
   rule_family: "Bu sunucu bu aileden kuralları çalıştıramıyor.",
-  rule_multistate: "Bu kuralda canlı ve ölüden başka durumlar da var; bu sunucu onu çalıştıramıyor.",
+  rule_multistate: "Bu kural kendine özgü bir tablo gerektiriyor; bu sunucu onu çalıştıramıyor.",
   rule_grid: "Kuralı, iki noktadan sonraki bölüm olmadan yaz. Kavanozun boyutu ve kenarı ayrıca ayarlanır.",
+  rule_letter: "“{count}{letter}” diye bir komşu dizilişi yok: bu sayının böyle bir harfi bulunmuyor.",
+  rule_states: "Bir Generations kuralında 2 ile 256 arasında durum olur.",
+  rule_map: "MAP’in ardından 86, 22 ya da 6 karakterlik bir tablo gelmeli.",
   rule_unknown: "Bu, sunucunun tanıdığı bir kural değil. B3/S23 gibi yaz.",
 
   // Files that are no pattern.
@@ -121,8 +124,12 @@ export default {
   topology:
     "“{text}” ızgarası kenarlarını hiçbir kavanozun yapmadığı biçimde birleştiriyor. Yalnızca :T30,20 ve :P30,20 olur.",
   bad_position: "“{example}” gibi bir konum bekleniyordu.",
-  state: "“{text}”, canlı ya da ölü dışında bir durum; kavanozlarda böylesi yok.",
-  mcell: "MCell dosyaları okunamıyor. Deseni RLE olarak kaydet.",
+  state: "“{text}”, canlı ya da ölü dışında bir durum, ama dosya böyle bir durumu olan bir kural belirtmiyor.",
+  state_past_rule: "Bir hücre {state} durumunda, ama desenin kuralında 0’dan başlayarak yalnızca {states} durum var.",
+  state_boundary: "Desende komşularını öldüren sınır hücreleri (durum 6) var; kavanozlarda böylesi yok.",
+  position_off_grid: "Dosyadaki {x}, {y} konumu, hücreleri {width} × {height} ızgaranın dışına taşırıyor.",
+  mcell_game: "“{text}” adlı MCell oyunu burada çalıştırılamıyor. Yalnızca Life ve Generations çalışır.",
+  mcell_character: "“{text}”, bir MCell dosyasının satırında yer alamaz.",
   rle_cells_before_header: "Başlıktan önce hücreler var. Bunlar iki ayrı desenin parçaları mı?",
   rle_header_number: "“{key} =” için bir sayı gerek, ama “{text}” yazıyor.",
   rle_rule_runs_on: "Kural ile hücreler birbirine yapışmış. Aralarına satır sonu koy.",
@@ -145,7 +152,7 @@ export default {
   apgcode_truncated: "Apgcode yarım kalmış: “{text}” sonrasında bir şey yok.",
   apgcode_population: "Apgcode bozuk: {stated} hücresi olmalıyken {count} hücresi var.",
   apgcode_character: "Apgcode yalnızca rakam ve harflerden oluşur; bunda “{text}” var.",
-  apgcode_layers: "Bu apgcode’da canlı ve ölüden başka durumlar var; kavanozlarda böylesi yok.",
+  apgcode_layers: "Bu apgcode’da canlı ve ölüden başka durumlar var. Deseni RLE olarak ver.",
   apgcode_more_text: "Apgcode’dan sonra başka metin var. Tek satırda tek bir kod ver.",
   matrix_object: "Bu bir matris değil, JSON nesnesi. Yalnızca 0 ve 1 satırlarını ver.",
   matrix_row: "“{text}” yerine [0,1,0] gibi bir satır bekleniyordu.",
@@ -179,6 +186,10 @@ export default {
   rle_not_closed: "Desenin sonunda ! yok; yarım kalmış olabilir.",
   rle_larger: "Başlıkta {stated_width} × {stated_height} yazıyor, ama hücreler {width} × {height} yer tutuyor.",
   spaces_dead: "Resimdeki boşluklar ölü hücre olarak okundu.",
+  marks_dropped: "Bu {family} deseni {rule} kuralıyla okundu. Hücreleri korundu, işaretleri korunmadı.",
+  script_not_run: "Desenin LifeViewer betiği {text} ile hücreleri değiştiriyor; burada betikler çalıştırılmaz.",
+  position_ignored: "Dosyadaki {x}, {y} konumu dikkate alınmadı; desen ortalandı.",
+  dying_dropped: "Bu biçimde sönen hücreler yok; dışarıda bırakıldılar. RLE onları saklar.",
   blank_line_dead: "{line}. satır boş; ölü hücrelerden bir satır olarak okundu.",
   blank_line_passed_over: "{line}. satır boş; atlandı.",
 

@@ -144,7 +144,7 @@ export class Ghost {
     if (mode === "or") return app.edits.stamp(grid, box);
     if (mode === "copy") return app.deeds.alone(async () => patch(app, box, grid));
     const flip = (/** @type {Grid} */ cells) => {
-      for (const [x, y] of grid.cells()) cells.set(x, y, !cells.get(x, y));
+      for (const [x, y, state] of grid.states()) cells.setState(x, y, cells.get(x, y) ? 0 : state);
     };
     return app.deeds.alone(() => rewrite(app, box, flip));
   }

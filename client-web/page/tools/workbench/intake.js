@@ -1,12 +1,12 @@
 /** How a pattern comes in: read from a file, and put in hand or loaded after the questions that it raises. */
 
-import { boundsOf, centredOn, contains, whole } from "../../base/geometry.js";
+import { centredOn, contains, whole } from "../../base/geometry.js";
 import { t, wordFor } from "../../lang/index.js";
 import { requestJson } from "../../link/http.js";
 import { blocked, Refusal } from "../../link/messages.js";
 import { ask } from "../../machine/ask.js";
 import { warnOf } from "../../machine/notices.js";
-import { liveCells, readRle, writeRle } from "../../patterns/rle.js";
+import { boundsOfRle, readRle, writeRle } from "../../patterns/rle.js";
 import { Grid } from "../../wire/grid.js";
 import { Ghost } from "./ghost.js";
 import { askToGrow, checkSize, LONGEST_SIDE } from "./room.js";
@@ -38,7 +38,7 @@ export async function takeFile(app, content, at) {
     throw blocked(t("pattern.beyondAnyJar", { width: file.width, height: file.height }));
   }
   const name = file.name ?? (content instanceof File ? content.name : null);
-  const corner = isSameSize(file, app.jar.replica.shape) ? boundsOf(liveCells(file.text)) : null;
+  const corner = isSameSize(file, app.jar.replica.shape) ? boundsOfRle(file.text) : null;
   const world = file.grid ? { ...file.grid, content } : undefined;
   await offer(app, { grid: readRle(file.text), name, rule: file.rule }, { at, corner, world });
   await warnOf(file);
@@ -126,7 +126,7 @@ async function loadUnderItsRule(app, { grid, rule, name }, corner) {
  */
 export function asJar(grid, corner, { width, height, edge, rule }, name) {
   const all = new Grid(width, height);
-  for (const [x, y] of grid.cells()) all.set((corner.x + x) % width, (corner.y + y) % height, true);
+  for (const [x, y, state] of grid.states()) all.setState((corner.x + x) % width, (corner.y + y) % height, state);
   const universe = `${rule}:${edge === "torus" ? "T" : "P"}${width},${height}`;
   return writeRle(all, universe, name?.replace(/\s+/g, " "));
 }

@@ -5,7 +5,7 @@ import { t } from "../../lang/index.js";
 import { blocked, Refusal } from "../../link/messages.js";
 import { runnableRule } from "../../link/stepping.js";
 import { cellsAt, cellsIn, crop } from "../../patterns/pattern.js";
-import { writeRle } from "../../patterns/rle.js";
+import { writeEdit } from "../../patterns/rle.js";
 import { step } from "../../wire/stepper.js";
 import { MOST_CELLS } from "../edits.js";
 
@@ -27,7 +27,7 @@ const MOST_FORESIGHT = 2 ** 30;
  * @param {Grid | null} grid
  * @param {Options & {at?: number, was?: Grid | null}} [options] `was` is what the rectangle holds before
  */
-export function patch({ edits, scene }, box, grid, { at, was, ...options } = {}) {
+export function patch({ jar, edits, scene }, box, grid, { at, was, ...options } = {}) {
   if (grid && grid.population() > MOST_CELLS) throw blocked(t("edit.tooMany"));
   const before = was ?? (scene.picture && cellsIn(scene.picture, box));
   /** @type {(these: Grid | null, others: Grid | null) => import("../../base/geometry.js").Cell[]} */
@@ -41,7 +41,7 @@ export function patch({ edits, scene }, box, grid, { at, was, ...options } = {})
         ]
       : null;
   const { width, height } = box;
-  const pattern = grid?.population() ? writeRle(grid) : undefined;
+  const pattern = grid?.occupied().population() ? writeEdit(grid, jar.status) : undefined;
   return edits.send({ type: "patch", ...edits.cornerOf(box), width, height, pattern, at }, changes, options);
 }
 

@@ -50,12 +50,13 @@ export function eraseSelection(app) {
       return null;
     }
     const grid = jar.status?.running ? null : scene.picture && cellsIn(scene.picture, box);
-    const population = grid?.population();
+    const occupied = grid?.occupied();
+    const population = occupied?.population();
     if (population === 0) return null;
     // A patch takes its whole area from an allowance.
-    if (!grid || jar.allowance.limit === 0 || Number(population) > MOST_CELLS) return patch(app, box, null);
-    const cells = cellsAt(grid, box);
-    return edits.send({ type: "set", cells: cells.map(edits.wrap), alive: false }, [{ cells, alive: false }]);
+    if (!occupied || jar.allowance.limit === 0 || Number(population) > MOST_CELLS) return patch(app, box, null);
+    const cells = cellsAt(occupied, box).map(edits.wrap);
+    return edits.send({ type: "set", cells, alive: false }, [{ cells: grid ? cellsAt(grid, box) : [], alive: false }]);
   });
 }
 
@@ -127,22 +128,22 @@ async function carry(app, moving, moves) {
 
   /** @param {Grid} cells of the rectangle that holds both places, which may go right round a torus */
   function change(cells) {
-    /** @type {(box: Rect, put: (alive: boolean, x: number, y: number) => boolean) => Grid} gives what was there */
+    /** @type {(box: Rect, put: (state: number, x: number, y: number) => number) => Grid} gives what was there */
     const exchange = (box, put) => {
       const was = new Grid(box.width, box.height);
       for (let row = 0; row < box.height; row++) {
         for (let column = 0; column < box.width; column++) {
           const [across, down] = [modulo(box.x - x + column, width), modulo(box.y - y + row, height)];
-          was.set(column, row, cells.get(across, down));
-          cells.set(across, down, put(cells.get(across, down), column, row));
+          was.setState(column, row, cells.state(across, down));
+          cells.setState(across, down, put(cells.state(across, down), column, row));
         }
       }
       return was;
     };
     const carried = stillCarried(app, moving);
-    const lifted = exchange(from, (_, column, row) => carried?.under.get(column, row) ?? false);
+    const lifted = exchange(from, (_, column, row) => carried?.under.state(column, row) ?? 0);
     grid = gridAfter(carried?.grid ?? lifted, moves);
-    under = exchange(to, (alive, column, row) => alive || grid.get(column, row));
+    under = exchange(to, (state, column, row) => (state === 1 ? state : grid.state(column, row) || state));
   }
 
   const onUndone = () => place(app, moving, from);

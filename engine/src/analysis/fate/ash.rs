@@ -33,7 +33,7 @@ pub(super) fn settle(
     let lifespan = lifespan(run, &ash, encounter, meter)?;
     Ok(Some(match joint_cycle(&ash) {
         Some((period, shift)) if lifespan == 0 => Fate::Repeats { period, shift },
-        _ => Fate::Settles { lifespan, population: run.populations[lifespan as usize], ash },
+        _ => Fate::Settles { lifespan, population: run.populations[lifespan as usize], ash: Some(ash) },
     }))
 }
 

@@ -1,14 +1,16 @@
 //! Follows a pattern on the unbounded plane until its fate is clear.
 
 mod ash;
+mod cycle;
 mod encounters;
 mod growth;
 mod run;
 
-use super::cells::{CellList, Point};
+use super::cells::Point;
 use super::effort::{EffortSpent, WorkMeter};
 use super::objects::{Object, Scanner, Space};
 use super::period::Trend;
+use super::phase::Phase;
 use crate::Rule;
 pub(super) use growth::SteadyGrowth;
 use run::Run;
@@ -30,7 +32,8 @@ pub(super) enum Fate {
     Settles {
         lifespan: u64,
         population: u64,
-        ash: Vec<Object>,
+        /// `None` in a Generations rule.
+        ash: Option<Vec<Object>>,
     },
     Dies {
         lifespan: u64,
@@ -39,14 +42,14 @@ pub(super) enum Fate {
 }
 
 /// The fate of `start`, and how many generations were run to find it.
-pub(super) fn follow(start: &CellList, rule: Rule, meter: &mut WorkMeter) -> (Fate, u64) {
+pub(super) fn follow(start: &Phase, rule: Rule, meter: &mut WorkMeter) -> (Fate, u64) {
     let mut run = Run::new(start, rule, meter);
     let fate = decide(&mut run, &mut Scanner::new(rule, Space::Plane), meter).unwrap_or(Fate::Unknown);
     (fate, run.generation())
 }
 
 fn decide(run: &mut Run, scanner: &mut Scanner, meter: &mut WorkMeter) -> Result<Fate, EffortSpent> {
-    let crossed = run.start.diameter().saturating_add(FIRST_STOP).saturating_mul(CROSSING_TIME);
+    let crossed = run.start.alive.diameter().saturating_add(FIRST_STOP).saturating_mul(CROSSING_TIME);
     let mut stop = FIRST_STOP;
     let mut scanned = 0;
     loop {
@@ -56,16 +59,14 @@ fn decide(run: &mut Run, scanner: &mut Scanner, meter: &mut WorkMeter) -> Result
         let fate = match Trend::of(&run.populations, meter)? {
             _ if !meter.can_list(run.population()) => None,
             // The population can repeat sooner than the cells do: a glider's never changes.
-            Some(trend) if trend.growth == 0 => {
-                ash::settle(run, scanner, (4 * trend.period).max(16).max(stop / 64), meter)?
-            }
+            Some(trend) if trend.growth == 0 => settle(run, scanner, (4 * trend.period).max(16).max(stop / 64), meter)?,
             Some(trend) if trend.growth > 0 && stop >= crossed => {
                 growth::engine(run, scanner, &trend, meter)?.map(Fate::Grows)
             }
             // Ash with many different periods has no trend that a run could show, so look now and then regardless.
             None if stop >= 2 * scanned => {
                 scanned = stop;
-                ash::settle(run, scanner, (stop / 64).max(4), meter)?
+                settle(run, scanner, (stop / 64).max(4), meter)?
             }
             _ => None,
         };
@@ -73,5 +74,13 @@ fn decide(run: &mut Run, scanner: &mut Scanner, meter: &mut WorkMeter) -> Result
             return Ok(fate);
         }
         stop += stop / 4;
+    }
+}
+
+fn settle(run: &Run, scanner: &mut Scanner, horizon: u64, meter: &mut WorkMeter) -> Result<Option<Fate>, EffortSpent> {
+    if run.plane.rule().states() == 2 {
+        ash::settle(run, scanner, horizon, meter)
+    } else {
+        cycle::settle(run, horizon, meter)
     }
 }

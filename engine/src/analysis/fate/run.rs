@@ -7,7 +7,8 @@ use foldhash::fast::RandomState;
 use super::Fate;
 use crate::analysis::cells::{CellList, Point};
 use crate::analysis::effort::{EffortSpent, WorkMeter};
-use crate::analysis::objects::{Lookahead, Scan, Scanner, Trail, recurrence};
+use crate::analysis::objects::{Lookahead, Scan, Scanner, Trail};
+use crate::analysis::phase::Phase;
 use crate::{Plane, Rule};
 
 /// Ash is usually recognised within this many stops of its forming.
@@ -18,7 +19,7 @@ const MAX_GENERATIONS: u64 = 1 << 23;
 const BYTES_PER_CELL: usize = 32;
 
 pub(super) struct Run<'a> {
-    pub start: &'a CellList,
+    pub start: &'a Phase,
     pub plane: Plane,
     /// Of every generation so far.
     pub populations: Vec<u64>,
@@ -27,16 +28,11 @@ pub(super) struct Run<'a> {
 }
 
 impl Run<'_> {
-    pub fn new<'a>(start: &'a CellList, rule: Rule, meter: &WorkMeter) -> Run<'a> {
+    pub fn new<'a>(start: &'a Phase, rule: Rule, meter: &WorkMeter) -> Run<'a> {
         let mut plane = Plane::new(rule);
         plane.set_memory_limit(meter.effort.cells as usize * BYTES_PER_CELL);
-        for cell in start.iter() {
-            // An outgrown plane refuses its first step, so the missing cells lead to no wrong answer.
-            if !plane.is_outgrown() {
-                plane.set(cell.x, cell.y, true);
-            }
-        }
-        Run { start, plane, populations: vec![start.len() as u64], copies: VecDeque::new() }
+        start.fill(&mut plane);
+        Run { start, plane, populations: vec![start.alive.len() as u64], copies: VecDeque::new() }
     }
 
     pub fn generation(&self) -> u64 {
@@ -58,7 +54,7 @@ impl Run<'_> {
         self.copies.push_back((self.generation(), self.plane.clone()));
         while self.population() > 0 && self.generation() < generation {
             self.populations.push(meter.step(&mut self.plane)?);
-            if let Some(shift) = recurrence(self.start, &self.plane, self.population(), meter)? {
+            if let Some(shift) = self.start.recurrence(&self.plane, self.population(), meter)? {
                 return Ok(Some(Fate::Repeats { period: self.generation(), shift }));
             }
         }
@@ -68,7 +64,11 @@ impl Run<'_> {
     /// The plane as it was at an earlier generation.
     pub fn rewind(&self, generation: u64, meter: &mut WorkMeter) -> Result<Plane, EffortSpent> {
         let copy = self.copies.iter().rfind(|copy| copy.0 <= generation).cloned();
-        let (from, mut plane) = copy.unwrap_or_else(|| (0, self.start.to_plane(self.plane.rule())));
+        let (from, mut plane) = copy.unwrap_or_else(|| {
+            let mut plane = Plane::new(self.plane.rule());
+            self.start.fill(&mut plane);
+            (0, plane)
+        });
         meter.advance(&mut plane, generation - from)?;
         Ok(plane)
     }

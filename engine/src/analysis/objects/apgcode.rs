@@ -1,7 +1,9 @@
-//! Apgcodes: the names that apgsearch and Catagolue give to objects, the same in every phase and orientation.
+//! Apgcodes: the names that apgsearch and Catagolue give to objects, the same in every phase, and in every
+//! orientation that the rule cannot tell from it.
 
 use std::collections::BTreeMap;
 
+use crate::Rule;
 use crate::analysis::Kind;
 use crate::analysis::cells::CellList;
 
@@ -14,11 +16,12 @@ const MAX_DIAMETER: u64 = 2_048;
 const MAX_POPULATION: usize = 10_000;
 
 /// The code of the object with these phases, of which there is at least one.
-pub(super) fn encode(kind: Kind, phases: &[CellList]) -> String {
+pub(super) fn encode(kind: Kind, phases: &[CellList], rule: Rule) -> String {
+    let symmetries = rule.symmetries();
     let period = phases.len() as u64;
     let population = phases[0].len();
     let small = phases.iter().filter(|phase| phase.len() <= MAX_POPULATION && phase.diameter() <= MAX_DIAMETER);
-    let spellings = small.flat_map(CellList::orientations).map(|cells| wechsler(&cells));
+    let spellings = small.flat_map(|phase| phase.orientations(&symmetries)).map(|cells| wechsler(&cells));
     match spellings.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))) {
         Some(shortest) => format!("x{}_{shortest}", prefix(kind, period, population)),
         None => oversized(kind, period, population),

@@ -29,6 +29,7 @@ pub(in crate::analysis) struct Orbit {
     pub phases: Vec<CellList>,
     /// How far it moves in one period.
     pub shift: Point,
+    rule: Rule,
     code: OnceCell<String>,
 }
 
@@ -71,7 +72,7 @@ impl Orbit {
                 for _ in 0..10 {
                     meter.charge_cells(recorded as usize)?;
                 }
-                return Ok(Ok(Orbit { phases, shift, code: OnceCell::new() }));
+                return Ok(Ok(Orbit { phases, shift, rule, code: OnceCell::new() }));
             }
         }
         Ok(Err(Aperiodic::Within(limit)))
@@ -86,7 +87,7 @@ impl Orbit {
     }
 
     pub fn apgcode(&self) -> &str {
-        self.code.get_or_init(|| apgcode::encode(self.kind(), &self.phases))
+        self.code.get_or_init(|| apgcode::encode(self.kind(), &self.phases, self.rule))
     }
 }
 

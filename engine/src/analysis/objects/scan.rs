@@ -58,6 +58,8 @@ impl Scanner {
         let mut state = ScanState { settled: vec![false; cells.len()], objects: vec![Vec::new(); cells.len()] };
         let mut seen = 0;
         let mut finished = Ok(());
+        // Objects are known by their live cells, which in a Generations rule do not tell their future.
+        let horizon = if self.rule.states() == 2 { horizon } else { 0 };
         while finished.is_ok() && seen < horizon && state.settled.contains(&false) {
             let span = (seen * 4).max(FIRST_LOOK).min(horizon);
             finished =

@@ -2,7 +2,7 @@
 
 use super::lines::{Line, Lines, after_word, is_comment, parse_pair};
 use super::metadata::{Announced, Metadata};
-use super::{apgcode, life105, macrocell, matrix, plaintext, rle_header, spreadsheet};
+use super::{apgcode, dblife, life105, macrocell, matrix, mcell, plaintext, rle_header, spreadsheet};
 use crate::format::{ReadError, Warning, cause, warning};
 
 /// Only so many lines of text, comments aside, may come before a fence or a header.
@@ -17,6 +17,8 @@ pub(super) enum Syntax {
     Life105,
     Life106,
     Macrocell,
+    MCell,
+    Dblife,
     Apgcode,
     Matrix,
     Spreadsheet,
@@ -30,6 +32,9 @@ pub(super) fn detect<'a>(text: Lines<'a>, metadata: &mut Metadata) -> Result<(Sy
     let header = header_line(text);
     let mut preamble = Preamble::default();
     for (here, line) in text.bookmarked() {
+        if mcell::is_header(line.text.trim_ascii()) {
+            return Ok(preamble.into_start(Syntax::MCell, here, metadata));
+        }
         if preamble.take_in(here, line, metadata)? {
             continue;
         }
@@ -38,6 +43,8 @@ pub(super) fn detect<'a>(text: Lines<'a>, metadata: &mut Metadata) -> Result<(Sy
             if rle_header::starts_body(trimmed.text) && trimmed.text.contains('$') {
                 return Err(line.error(cause::RLE_CELLS_BEFORE_HEADER));
             }
+        } else if dblife::starts_at(here, preamble.has_bang_comments) {
+            return Ok(preamble.into_start(Syntax::Dblife, here, metadata));
         } else if let Some((syntax, start)) = syntax_of(here, line, metadata.announced) {
             return Ok(preamble.into_start(syntax, here.after(start), metadata));
         } else if is_prose(trimmed.text) && preamble.prose.len() < LONGEST_PREAMBLE {
@@ -58,6 +65,7 @@ struct Preamble<'a> {
     /// The first `#P` line.
     first_block: Option<Lines<'a>>,
     has_hash_comments: bool,
+    has_bang_comments: bool,
     prose: Vec<Line<'a>>,
 }
 
@@ -74,6 +82,7 @@ impl<'a> Preamble<'a> {
             self.first_block = self.first_block.or(life105::block_position(text).map(|_| here));
             self.first_row = text.starts_with('!').then(|| here.after_line());
             self.has_hash_comments |= text.starts_with('#');
+            self.has_bang_comments |= text.starts_with('!');
         } else {
             return Ok(text.is_empty());
         }
@@ -129,7 +138,8 @@ fn find_collapsed_rle<'a>(text: Lines<'a>, metadata: &mut Metadata) -> Result<Op
         |word: &str| word.contains('.') && word.contains(['O', '*']) && plaintext::is_row(&word.replace('$', ""));
     let has_coordinates =
         after_word(whole, "#Life 1.06").is_some_and(|rest| rest.contains(|c: char| c.is_ascii_digit()));
-    if has_coordinates || whole.split(' ').any(is_cells) {
+    let has_runs = mcell::is_header(whole) && whole.contains(" #L ");
+    if has_coordinates || has_runs || whole.split(' ').any(is_cells) {
         return Err(ReadError::new(cause::LINE_BREAKS_LOST));
     }
     Ok(None)

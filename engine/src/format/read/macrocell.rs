@@ -4,6 +4,7 @@
 //! unfolded only once its size is known.
 
 use super::lines::{Line, Lines, after_word};
+use super::states::States;
 use crate::format::canvas::Canvas;
 use crate::format::limits::parse_size;
 use crate::format::{Limits, Pattern, ReadError, cause};
@@ -28,21 +29,32 @@ pub(super) fn is_leaf(line: &str) -> bool {
     line.bytes().all(|byte| matches!(byte, b'.' | b'*' | b'$'))
 }
 
-pub(super) fn read(text: Lines, limits: &Limits) -> Result<Pattern, ReadError> {
-    // QuadNode 0 is empty space of any size.
-    let mut tree = QuadTree { nodes: vec![QuadNode { used: true, ..QuadNode::default() }] };
-    for line in text.content() {
-        if tree.nodes.len() > MOST_NODES {
-            return Err(ReadError::new(cause::TOO_MANY_NODES).with("limit", MOST_NODES));
+pub(super) fn read(text: Lines, states: States, limits: &Limits) -> Result<Pattern, ReadError> {
+    let tree = QuadTree::parse(text, states, |state| state > 0)?;
+    let QuadNode { level, bounds: [left, top, right, bottom], unfolded, .. } = *tree.root();
+    if unfolded == 0 {
+        return Ok(Pattern::default());
+    }
+    limits.check_size(right.abs_diff(left) + 1, bottom.abs_diff(top) + 1)?;
+    if unfolded > MOST_UNFOLDED {
+        return Err(ReadError::new(cause::TOO_MANY_UNFOLDED).with("limit", MOST_UNFOLDED));
+    }
+    let mut canvas = Canvas::new(limits);
+    if let States::Generations(count) = states {
+        // A tree holds one bit of each cell, so the live cells and each digit of the ages are trees of their own.
+        drop(tree);
+        QuadTree::parse(text, states, |state| state == 1)?
+            .draw(left, top, &mut |x, y, cells| canvas.add_cells(x, y, cells))?;
+        for age in (0..=(count - 2).ilog2()).map(|digit| 1 << digit) {
+            let tree = QuadTree::parse(text, states, |state| state.saturating_sub(1) & age != 0)?;
+            tree.draw(left, top, &mut |x, y, cells| canvas.add_dying(x, y, cells, age))?;
         }
-        let node = if line.text.starts_with(['.', '*', '$']) { parse_leaf(line)? } else { tree.parse_branch(line)? };
-        tree.nodes.push(node);
+    } else {
+        tree.draw(left, top, &mut |x, y, cells| canvas.add_cells(x, y, cells))?;
     }
-    let root = tree.nodes.len() - 1;
-    if let Some(orphan) = tree.nodes[..root].iter().position(|node| !node.used) {
-        return Err(ReadError::new(cause::MACROCELL_UNUSED).with("node", orphan));
-    }
-    tree.unfold(root as u32, limits)
+    // Golly centres the root, and one row lower than symmetry would have it.
+    let half = 1 << (level - 1);
+    Ok(Pattern { position: Some((left - half, top - half + 1)), ..canvas.finish(0, 0) })
 }
 
 #[derive(Clone, Copy, Default)]
@@ -69,7 +81,7 @@ impl QuadNode {
     }
 }
 
-fn parse_leaf(line: Line) -> Result<QuadNode, ReadError> {
+fn parse_leaf(line: Line) -> Result<u64, ReadError> {
     let mut cells = 0;
     let mut x = 0;
     let mut y = 0;
@@ -83,15 +95,45 @@ fn parse_leaf(line: Line) -> Result<QuadNode, ReadError> {
             _ => return Err(line.error(cause::MACROCELL_LEAF)),
         }
     }
-    Ok(QuadNode::leaf(LEAF_LEVEL, cells))
+    Ok(cells)
 }
 
+/// The cells of a file that are in some chosen states.
 struct QuadTree {
     nodes: Vec<QuadNode>,
 }
 
 impl QuadTree {
-    fn parse_branch(&mut self, line: Line) -> Result<QuadNode, ReadError> {
+    fn parse(text: Lines, states: States, is_chosen: impl Fn(u8) -> bool) -> Result<QuadTree, ReadError> {
+        // Node 0 is empty space of any size.
+        let mut tree = QuadTree { nodes: vec![QuadNode { used: true, ..QuadNode::default() }] };
+        let bit_of = |state| states.meaning(state).map(|state| u64::from(is_chosen(state)));
+        for line in text.content() {
+            if tree.nodes.len() > MOST_NODES {
+                return Err(ReadError::new(cause::TOO_MANY_NODES).with("limit", MOST_NODES));
+            }
+            let node = if line.text.starts_with(['.', '*', '$']) {
+                QuadNode::leaf(LEAF_LEVEL, parse_leaf(line)? * bit_of(1)?)
+            } else {
+                tree.parse_branch(line, bit_of)?
+            };
+            tree.nodes.push(node);
+        }
+        match tree.nodes[..tree.nodes.len() - 1].iter().position(|node| !node.used) {
+            Some(orphan) => Err(ReadError::new(cause::MACROCELL_UNUSED).with("node", orphan)),
+            None => Ok(tree),
+        }
+    }
+
+    fn root(&self) -> &QuadNode {
+        &self.nodes[self.nodes.len() - 1]
+    }
+
+    fn parse_branch(
+        &mut self,
+        line: Line,
+        bit_of: impl Fn(u64) -> Result<u64, ReadError>,
+    ) -> Result<QuadNode, ReadError> {
         let numbers: Option<Vec<u64>> = line.text.split_ascii_whitespace().take(6).map(parse_size).collect();
         let Some(&[level @ 1..=u64::MAX, nw, ne, sw, se]) = numbers.as_deref() else {
             return Err(line.error(cause::MACROCELL_NODE).quoting(line.text));
@@ -103,10 +145,8 @@ impl QuadTree {
         let children = [nw, ne, sw, se];
         // Golly's multistate algorithms write no leaves, but nodes of level 1 that hold four states.
         if level == 1 {
-            if let Some(state) = children.into_iter().find(|&state| state > 1) {
-                return Err(line.error(cause::STATE).quoting(&state.to_string()));
-            }
-            return Ok(QuadNode::leaf(1, nw | ne << 1 | sw << 8 | se << 9));
+            let [nw, ne, sw, se] = children.map(|state| bit_of(state).map_err(|error| error.on_line(line.number)));
+            return Ok(QuadNode::leaf(1, nw? | ne? << 1 | sw? << 8 | se? << 9));
         }
         for index in children.into_iter().filter(|&index| index != 0) {
             match usize::try_from(index).ok().and_then(|index| self.nodes.get_mut(index)) {
@@ -138,29 +178,29 @@ impl QuadTree {
         node
     }
 
-    fn unfold(&self, root: u32, limits: &Limits) -> Result<Pattern, ReadError> {
-        let QuadNode { level, bounds: [left, top, right, bottom], unfolded, .. } = self.nodes[root as usize];
-        if unfolded == 0 {
-            return Ok(Pattern::default());
-        }
-        limits.check_size(right.abs_diff(left) + 1, bottom.abs_diff(top) + 1)?;
-        if unfolded > MOST_UNFOLDED {
-            return Err(ReadError::new(cause::TOO_MANY_UNFOLDED).with("limit", MOST_UNFOLDED));
-        }
-        let mut canvas = Canvas::new(limits);
-        self.draw_band(&[(-left, root)], level, -top, &mut canvas)?;
-        // Golly centres the root, and one row lower than symmetry would have it.
-        let half = 1 << (level - 1);
-        Ok(Pattern { position: Some((left - half, top - half + 1)), ..canvas.finish(0, 0) })
+    /// Passes on the rows of its cells, counted from `left`, `top`.
+    fn draw(
+        &self,
+        left: i64,
+        top: i64,
+        add: &mut impl FnMut(u64, u64, u64) -> Result<(), ReadError>,
+    ) -> Result<(), ReadError> {
+        self.draw_band(&[(-left, self.nodes.len() as u32 - 1)], self.root().level, -top, add)
     }
 
     /// Draws nodes that stand side by side, each with its `x`. Whole bands at a time put the cells in row-major order.
-    fn draw_band(&self, band: &[(i64, u32)], level: u8, y: i64, canvas: &mut Canvas) -> Result<(), ReadError> {
+    fn draw_band(
+        &self,
+        band: &[(i64, u32)],
+        level: u8,
+        y: i64,
+        add: &mut impl FnMut(u64, u64, u64) -> Result<(), ReadError>,
+    ) -> Result<(), ReadError> {
         if level <= LEAF_LEVEL {
             return (0..8).try_for_each(|row| {
                 band.iter().try_for_each(|&(x, index)| {
                     let cells = self.nodes[index as usize].cells >> (row * 8) & 0xff;
-                    canvas.add_cells(x.max(0) as u64, (y + row) as u64, cells >> (-x).max(0))
+                    add(x.max(0) as u64, (y + row) as u64, cells >> (-x).max(0))
                 })
             });
         }
@@ -172,7 +212,7 @@ impl QuadTree {
             });
             let halves: Vec<_> = halves.filter(|&(_, index)| self.nodes[index as usize].unfolded > 0).collect();
             if !halves.is_empty() {
-                self.draw_band(&halves, level - 1, y, canvas)?;
+                self.draw_band(&halves, level - 1, y, add)?;
             }
         }
         Ok(())

@@ -35,6 +35,11 @@ fn is_entry_character(c: char) -> bool {
     !matches!(c, ',' | '[' | ']') && !c.is_ascii_whitespace()
 }
 
+/// An entry that was written as a string, such as `"1"`.
+fn unquoted(entry: &str) -> &str {
+    ['"', '\''].into_iter().find_map(|quote| entry.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(entry)
+}
+
 struct MatrixParser<'a> {
     rest: &'a str,
     canvas: Canvas,
@@ -64,7 +69,7 @@ impl MatrixParser<'_> {
         let mut x = 0;
         while !self.take(']') {
             let (entry, rest) = split_while(self.rest, is_entry_character);
-            match parse_entry(entry) {
+            match parse_entry(unquoted(entry)) {
                 Some(true) => self.canvas.add_cell(x, self.height)?,
                 Some(false) => {}
                 None => return Err(self.unexpected(cause::MATRIX_ENTRY)),

@@ -1,6 +1,7 @@
 //! What a file's comment lines say: its name, rule, position and format.
 
 use super::lines::{Line, find_word, parse_pair, split_while};
+use super::states::States;
 use crate::format::pattern::tidy_name;
 use crate::format::{ReadError, Universe, Warning, cause};
 use crate::{Rule, RuleError};
@@ -20,6 +21,7 @@ pub(super) struct Metadata {
     pub name: Option<String>,
     /// A rule that is not supported is refused only if no later line replaces it.
     pub universe: Option<Result<Universe, ReadError>>,
+    pub states: States,
     /// From `#CXRLE Pos`.
     pub position: Option<(i64, i64)>,
     pub warnings: Vec<Warning>,
@@ -48,8 +50,6 @@ impl Metadata {
             self.read_position(Line { text: value, ..line })?;
         } else if mark == "#" && is("Life") && value.starts_with("1.0") {
             self.announced = Some(if value.starts_with("1.06") { Announced::Life106 } else { Announced::Life105 });
-        } else if mark == "#" && is("MCell") {
-            return Err(line.error(cause::MCELL));
         } else if is("FRAMES") && self.announced == Some(Announced::Macrocell) {
             return Err(line.error(cause::MACROCELL_TIMELINE));
         }
@@ -60,7 +60,9 @@ impl Metadata {
     }
 
     pub fn set_rule(&mut self, rule: Line) {
-        self.universe = Some(rule.text.parse().map_err(|error: ReadError| error.on_line(rule.number)));
+        let read = States::with_universe(rule.text).map_err(|error| error.on_line(rule.number));
+        self.states = read.as_ref().map(|&(states, _)| states).unwrap_or_default();
+        self.universe = Some(read.map(|(_, universe)| universe));
     }
 
     pub fn warn(&mut self, warning: Warning) {
@@ -85,5 +87,5 @@ impl Metadata {
 /// Whether the text after a comment's `Rule` means a rule, supported or not, rather than going on in prose.
 fn is_rule(text: &str) -> bool {
     let rule = text.split(':').next().unwrap_or_default();
-    !matches!(rule.parse::<Rule>(), Err(RuleError::Malformed))
+    !matches!(rule.parse::<Rule>(), Err(RuleError::Malformed | RuleError::Letter { .. }))
 }

@@ -6,6 +6,7 @@ use std::hint::select_unpredictable;
 use super::lines::{Line, Lines};
 use super::metadata::Metadata;
 use super::rle_header::{self, StatedSize};
+use super::states::{self, States};
 use crate::MAX_SIDE;
 use crate::format::canvas::Canvas;
 use crate::format::limits::LONGEST_SIDE;
@@ -19,7 +20,7 @@ pub(super) fn read<'a>(
 ) -> Result<(Pattern, Lines<'a>), ReadError> {
     let (header, body) = rle_header::read(text, metadata)?;
     let universe = metadata.universe.clone().transpose()?;
-    let mut parser = BodyParser::new(limits);
+    let mut parser = BodyParser::new(metadata.states, limits);
     let mut last_line = None;
     let mut ending = None;
     for (here, line) in body.bookmarked().filter(|(_, line)| !line.text.trim_ascii_start().starts_with('#')) {
@@ -43,6 +44,7 @@ pub(super) fn read<'a>(
         let stated = Warning::new(warning::RLE_LARGER).with("stated_width", width).with("stated_height", height);
         metadata.warn(stated.with("width", right).with("height", bottom));
     }
+    pattern.states_position = metadata.position.is_some();
     pattern.position = metadata.position.or_else(|| default_position(&pattern, header));
     Ok((pattern, ending.unwrap_or(Lines::new(""))))
 }
@@ -72,6 +74,7 @@ struct BodyParser {
     count: u64,
     /// The size so far, blanks included.
     size: (u64, u64),
+    states: States,
     capitals: Capitals,
 }
 
@@ -97,7 +100,7 @@ impl Capitals {
 }
 
 impl BodyParser {
-    fn new(limits: &Limits) -> BodyParser {
+    fn new(states: States, limits: &Limits) -> BodyParser {
         BodyParser {
             canvas: Canvas::new(limits),
             cells: 0,
@@ -106,6 +109,7 @@ impl BodyParser {
             offset: 0,
             count: 0,
             size: (0, 0),
+            states,
             capitals: Capitals::default(),
         }
     }
@@ -118,9 +122,8 @@ impl BodyParser {
             match line.text.as_bytes().get(at) {
                 None => return Ok(None),
                 Some(b'!') => return Ok(Some(at + 1)),
-                Some(_) => self.read_symbol(Line { text: &line.text[at..], ..line })?,
+                Some(_) => at += self.read_state_or_symbol(Line { text: &line.text[at..], ..line })?,
             }
-            at += 1;
         }
     }
 
@@ -152,6 +155,19 @@ impl BodyParser {
         taken
     }
 
+    /// Takes the letters of one state in a multistate rule, or else one character. Returns how many bytes that was.
+    fn read_state_or_symbol(&mut self, rest: Line) -> Result<usize, ReadError> {
+        let (state, length) = match *rest.text.as_bytes() {
+            _ if self.states == States::Two => return self.read_symbol(rest).map(|()| 1),
+            [b'.', ..] => (0, 1),
+            [capital @ b'A'..=b'X', ..] => (states::lettered(0, capital), 1),
+            [page @ b'p'..=b'y', capital @ b'A'..=b'X', ..] => (states::lettered(page - b'o', capital), 2),
+            [b'Y', ..] => return Err(stray(rest.text)),
+            _ => return self.read_symbol(rest).map(|()| 1),
+        };
+        self.run(self.states.meaning(state)?).map(|()| length)
+    }
+
     /// Takes the first character of `rest`, whatever it is.
     fn read_symbol(&mut self, rest: Line) -> Result<(), ReadError> {
         match *rest.text.as_bytes() {
@@ -164,11 +180,11 @@ impl BodyParser {
                 Ok(())
             }
             [b'p'..=b'y', b'A'..=b'X', ..] => Err(multistate(&rest.text[..2])),
-            [b'b', ..] => self.run(false),
-            [b'o' | b'x' | b'y', ..] => self.run(true),
+            [b'b', ..] => self.run(0),
+            [b'o' | b'x'..=b'z', ..] => self.run(1),
             [letter @ (b'.' | b'A' | b'B' | b'O' | b'X' | b'Y'), ..] => {
                 self.capitals.seen.entry(letter.into()).or_insert(rest.number);
-                self.run(!matches!(letter, b'.' | b'B'))
+                self.run(u8::from(!matches!(letter, b'.' | b'B')))
             }
             [b'C'..=b'W', next, ..] if next.is_ascii_lowercase() && !b"bo".contains(&next) => Err(stray(rest.text)),
             [b'C'..=b'W', ..] => Err(multistate(&rest.text[..1])),
@@ -183,13 +199,11 @@ impl BodyParser {
         }
     }
 
-    fn run(&mut self, alive: bool) -> Result<(), ReadError> {
+    fn run(&mut self, state: u8) -> Result<(), ReadError> {
         let length = std::mem::take(&mut self.count).max(1);
         let start = self.x + self.offset;
         self.canvas.add_cells(self.x, self.y, std::mem::take(&mut self.cells))?;
-        if alive {
-            self.canvas.add_run(start, self.y, length)?;
-        }
+        self.canvas.add_run(start, self.y, length, state)?;
         self.offset = (start + length) % 64;
         self.x = start + length - self.offset;
         Ok(())
@@ -203,9 +217,9 @@ impl BodyParser {
         Ok(())
     }
 
-    /// Refuses a body that was evidently cut short.
+    /// Refuses a body that was evidently cut short. A count just before the `!` does no harm.
     fn check_end(&self, header: StatedSize, closed: bool) -> Result<(), ReadError> {
-        if self.count != 0 {
+        if self.count != 0 && !closed {
             return Err(ReadError::new(cause::RLE_COUNT_ALONE).with("count", self.count));
         }
         match header.height {

@@ -39,7 +39,7 @@ fn states_size(text: &str) -> bool {
 /// Whether the text, up to any `!`, holds nothing but counts and the letters of two-state RLE, and more than counts.
 pub(super) fn starts_body(text: &str) -> bool {
     let body = text.split_inclusive('!').next().unwrap_or_default();
-    body.bytes().all(|byte| byte.is_ascii_digit() || b"bo$!.AxyBO \t".contains(&byte))
+    body.bytes().all(|byte| byte.is_ascii_digit() || b"bo$!.AxyzBO \t".contains(&byte))
         && body.contains(['b', 'o', 'O', 'A', '$', '!'])
 }
 
@@ -108,7 +108,8 @@ fn split_key(text: &str) -> Option<(&str, &str)> {
 fn rule_length(text: &str) -> usize {
     let mut length = 0;
     for token in text.split_inclusive(SEPARATORS) {
-        let is_cells = token.contains(['o', 'O', '$', '!']) && starts_body(token.trim_end_matches(SEPARATORS));
+        let is_cells = token.contains(['o', 'O', '$', '!']) && starts_body(token.trim_end_matches(SEPARATORS))
+            || length > 0 && token.contains(['$', '!']);
         if is_cells || token.starts_with('#') || length > 0 && split_key(&text[length..]).is_some() {
             break;
         }

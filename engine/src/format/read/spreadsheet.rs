@@ -39,9 +39,12 @@ fn is_row(line: &str) -> bool {
     numbers == all || delimiter != ' ' && has_cell && 2 * numbers >= all
 }
 
-/// Whether a line labels the columns, as in `A,B,C`.
+/// Whether a line labels the columns, as in `A,B,C`, or gives their units, as in `(cm),[s],%`.
 pub(super) fn is_heading(line: &str) -> bool {
-    let is_label = |field: &str| field.is_empty() || field.starts_with(char::is_alphabetic);
+    let is_label = |field: &str| {
+        let word = field.trim_start_matches(['(', '[', '%', '°', '-', ']', ')']);
+        word.is_empty() || word.starts_with(char::is_alphabetic)
+    };
     delimiter(line).is_some_and(|delimiter| delimiter != ' ' && fields(line, delimiter).all(is_label))
         && !line.split(DELIMITERS).map(|field| field.trim_matches('"')).eq(["x", "y"])
 }

@@ -9,16 +9,16 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 
 use super::pattern::{Word, tidy_name};
-use super::{Grid, Pattern, Universe};
+use super::{Grid, Pattern, Universe, Warning, warning};
 use crate::bitmap::set_bits;
-use crate::{Bitmap, Edge, Rule};
+use crate::{Bitmap, Dying, Edge, Rule};
 
 /// A format that can be written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Format {
-    /// Run-length encoding: compact, and the only one that keeps a bounded grid.
+    /// Run-length encoding: compact, and the only one that keeps a bounded grid and dying cells.
     #[default]
     Rle,
     /// Plaintext: a picture of `.` and `O`.
@@ -53,6 +53,11 @@ impl Format {
             Format::Life106 => "lif",
             _ => self.name(),
         }
+    }
+
+    /// What to tell someone who writes dying cells in this format, unless it keeps them.
+    pub fn warning_for_dying_cells(self) -> Option<Warning> {
+        (self != Format::Rle).then(|| Warning::new(warning::DYING_DROPPED).with("format", self.name()))
     }
 
     /// What it is called on a command line or in a query.
@@ -122,20 +127,37 @@ impl About {
 
 /// Writes a bitmap, blank margins included. The output is buffered here.
 pub fn write(out: &mut impl Write, format: Format, cells: &Bitmap, about: &About) -> io::Result<()> {
+    write_with_dying(out, format, cells, Dying::NONE, about)
+}
+
+/// The same with the dying cells of the same rectangle. Only RLE in a Generations rule keeps them.
+pub fn write_with_dying(
+    out: &mut impl Write,
+    format: Format,
+    cells: &Bitmap,
+    dying: &Dying,
+    about: &About,
+) -> io::Result<()> {
     let words = (0..cells.height()).flat_map(|y| {
         cells.row(y).iter().enumerate().map(move |(column, &cells)| Word { y, x: column as u32 * 64, cells })
     });
     let mut words = words.filter(|word| word.cells != 0);
-    write_words(out, format, SizedWords { width: cells.width(), height: cells.height(), words: &mut words }, about)
+    write_words(
+        out,
+        format,
+        SizedWords { width: cells.width(), height: cells.height(), words: &mut words, dying: &mut dying.states() },
+        about,
+    )
 }
 
 /// Writes a pattern's cells, which may lie too far apart for a bitmap. Plaintext and JSON still spell out every cell.
 pub fn write_pattern(out: &mut impl Write, format: Format, pattern: &Pattern, about: &About) -> io::Result<()> {
     let mut words = pattern.words.iter().copied();
+    let mut dying = pattern.dying.iter().flat_map(|word| word.states());
     write_words(
         out,
         format,
-        SizedWords { width: pattern.width as u32, height: pattern.height as u32, words: &mut words },
+        SizedWords { width: pattern.width as u32, height: pattern.height as u32, words: &mut words, dying: &mut dying },
         about,
     )
 }
@@ -145,6 +167,8 @@ struct SizedWords<'a> {
     width: u32,
     height: u32,
     words: &'a mut dyn Iterator<Item = Word>,
+    /// Each with its state, in the same order.
+    dying: &'a mut dyn Iterator<Item = (u32, u32, u8)>,
 }
 
 type Out<'a> = BufWriter<&'a mut dyn Write>;
@@ -160,14 +184,17 @@ fn write_words(out: &mut dyn Write, format: Format, cells: SizedWords, about: &A
     out.flush()
 }
 
-fn write_rle(out: &mut Out, SizedWords { width, height, words }: SizedWords, about: &About) -> io::Result<()> {
+fn write_rle(out: &mut Out, SizedWords { width, height, words, dying }: SizedWords, about: &About) -> io::Result<()> {
     write_note(out, "#N ", about.name.as_ref())?;
     // Golly would count on from `#CXRLE Gen=`, whereas loading here starts at generation 0.
     write_note(out, "#C Generation ", about.generation)?;
     // Golly centres the header's box, so a box as large as the grid pins every cell.
     let universe = Universe { rule: about.rule, grid: about.edge.map(|edge| Grid { width, height, edge }) };
     writeln!(out, "x = {width}, y = {height}, rule = {universe}")?;
-    rle::write_body(out, words)
+    match about.rule.states() {
+        2 => rle::write_body(out, words),
+        states => rle::write_multistate_body(out, words, dying.filter(|&(_, _, state)| u16::from(state) < states)),
+    }
 }
 
 fn write_plaintext(out: &mut Out, cells: SizedWords, about: &About) -> io::Result<()> {

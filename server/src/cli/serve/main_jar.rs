@@ -34,7 +34,7 @@ pub struct MainJar {
     #[arg(long, env = "LIFEJAR_EDGE", value_parser = one_of::<Edge>(&["torus", "dead"]))]
     edge: Option<Edge>,
 
-    /// Any two-state outer-totalistic rule without B0 [default: B3/S23]
+    /// A rule such as B36/S23, B2-a/S12, 345/2/4 or HighLife [default: B3/S23]
     #[arg(long, env = "LIFEJAR_RULE")]
     rule: Option<Rule>,
 

@@ -81,7 +81,8 @@ pub async fn copy(app: &App, caller: &Caller, name: &str, when: MomentParams) ->
     Ok((jar.jar_at(moment, &turn).await?, turn))
 }
 
-/// The whole jar as a pattern file. The RLE loads back, here and in Golly, as the same world.
+/// The whole jar as a pattern file. The RLE loads back, here and in Golly, as the same world. Other formats
+/// leave out dying cells, and a `Warning` header then says so.
 #[utoipa::path(get, path = "/api/jars/{jar}/pattern", tag = "cells", params(JarPath, FormatParams, MomentParams),
     responses((status = 200, description = "The file.", content((String = "text/plain"), (Vec<Vec<u8>> = "application/json")))))]
 pub async fn export(
@@ -103,13 +104,16 @@ pub async fn export(
     let write = move || {
         check_writable(format, shape.area(), jar.population())?;
         let mut file = Vec::new();
-        format::write(&mut file, format, &jar.cells(), &about).map_err(bad_request)?;
-        Ok::<_, Refusal>(file)
+        let dying = jar.world().read_dying(shape.rect());
+        format::write_with_dying(&mut file, format, &jar.cells(), &dying, &about).map_err(bad_request)?;
+        Ok::<_, Refusal>((file, format.warning_for_dying_cells().filter(|_| !dying.is_empty())))
     };
+    let (file, warning) = turn.run(write).await??;
     let disposition = format!("inline; filename=\"{name}-{generation}.{}\"", format.extension());
     Ok((
         [(header::CONTENT_TYPE, format.content_type().to_owned()), (header::CONTENT_DISPOSITION, disposition)],
-        turn.run(write).await??,
+        warning.map(|warning| [(header::WARNING, format!("299 - \"{warning}\""))]),
+        file,
     ))
 }
 

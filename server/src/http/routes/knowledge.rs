@@ -134,8 +134,9 @@ pub async fn convert(
             .map_err(|_| Why::ConversionTooLarge { mebibytes: LARGEST_FILE >> 20 })?;
         let grid = pattern.grid();
         let name = pattern.name().map(str::to_owned);
-        let warnings = pattern.warnings().to_vec();
-        let warning_causes = pattern.detailed_warnings().iter().map(Cause::from).collect();
+        let dropped = writing.format().warning_for_dying_cells().filter(|_| pattern.has_dying_cells());
+        let warnings = pattern.detailed_warnings().iter().chain(&dropped);
+        let (warnings, warning_causes) = warnings.map(|warning| (warning.to_string(), Cause::from(warning))).unzip();
         let text = String::from_utf8(text.0).map_err(bad_request)?;
         let json = serde_json::to_vec(&Converted {
             width,

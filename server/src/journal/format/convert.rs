@@ -167,7 +167,7 @@ impl TryFrom<v2::Change> for Change {
                 Self::Load { shape: shape.try_into()?, cells: cells.into(), name }
             }
             v2::Change::Configure { shape, tuning, was } => {
-                let was = (was.0.try_into()?, was.1.try_into()?);
+                let was = Box::new((was.0.try_into()?, was.1.try_into()?));
                 Self::Configure { shape: shape.try_into()?, tuning: tuning.try_into()?, was }
             }
             v2::Change::Restore { from, shape, cells } => {
@@ -181,14 +181,14 @@ impl TryFrom<v2::Change> for Change {
 }
 
 impl From<Cells> for v2::Cells {
-    fn from(Cells { width, height, packed, colours }: Cells) -> v2::Cells {
-        v2::Cells::Dense { width, height, packed, colours }
+    fn from(Cells { width, height, packed, colours, dying }: Cells) -> v2::Cells {
+        v2::Cells::Dense { width, height, packed, colours, dying }
     }
 }
 
 impl From<v2::Cells> for Cells {
-    fn from(v2::Cells::Dense { width, height, packed, colours }: v2::Cells) -> Cells {
-        Cells { width, height, packed, colours }
+    fn from(v2::Cells::Dense { width, height, packed, colours, dying }: v2::Cells) -> Cells {
+        Cells { width, height, packed, colours, dying }
     }
 }
 

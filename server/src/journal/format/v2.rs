@@ -68,8 +68,8 @@ pub enum Change {
 
 #[derive(Serialize, Deserialize)]
 pub enum Cells {
-    /// As `pack_cells` and `pack_colours` of `lifejar_protocol` write them.
-    Dense { width: u32, height: u32, packed: Bytes, colours: Bytes },
+    /// As `pack_cells`, `pack_colours` and `pack_dying` of `lifejar_protocol` write them.
+    Dense { width: u32, height: u32, packed: Bytes, colours: Bytes, dying: Bytes },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -171,7 +171,7 @@ impl From<v1::Change> for Change {
 
 impl From<v1::Cells> for Cells {
     fn from(v1::Cells { width, height, packed }: v1::Cells) -> Cells {
-        Cells::Dense { width, height, packed, colours: Bytes::new() }
+        Cells::Dense { width, height, packed, colours: Bytes::new(), dying: Bytes::new() }
     }
 }
 
