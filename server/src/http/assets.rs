@@ -2,7 +2,7 @@
 
 use std::path::{Component, Path};
 
-use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
@@ -11,16 +11,9 @@ use sha2::{Digest, Sha256};
 use super::error::{ApiResult, Named};
 use crate::why::Why;
 
-/// A script or a style sheet is no document, and a first load has some ninety: the usual policy would cost it 7 KB.
-const SHORT_POLICY: &str = "default-src 'self'; frame-ancestors 'none'";
-
 pub async fn serve(Named(path): Named, headers: HeaderMap) -> ApiResult<Response> {
     let (content_type, bytes) = find(&path)?;
-    let mut response = tagged(content_type, bytes, &headers);
-    if path.ends_with(".js") || path.ends_with(".css") {
-        response.headers_mut().insert(header::CONTENT_SECURITY_POLICY, HeaderValue::from_static(SHORT_POLICY));
-    }
-    Ok(response)
+    Ok(tagged(content_type, bytes, &headers))
 }
 
 /// A file's content type and its bytes.
