@@ -144,3 +144,42 @@ fn thin<T>(all: &[T]) -> impl Iterator<Item = &T> {
     let count = all.len().min(MOST_SAMPLES / 2);
     (0..count).map(move |n| &all[n * (all.len() - 1) / (count - 1).max(1)])
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+    use std::time::Duration;
+
+    use super::*;
+    use crate::jar::{Jar, Order, Sender};
+    use crate::journal::{Recorder, Retention};
+    use crate::shares::FILES;
+    use crate::store::sqlite::SqliteStore;
+
+    #[tokio::test]
+    async fn spans_that_are_pruned_while_it_is_read_are_passed_over() {
+        let store = Arc::new(SqliteStore::in_memory().unwrap());
+        let journal = Journal::new(store, 1, "attic", Retention { age: Duration::MAX, bytes: u64::MAX });
+        journal.begin(Jar::empty().unwrap(), 0).await.unwrap();
+        let (mut jar, mut recorder) = Recorder::resume(journal.recover().await.unwrap(), 0);
+        // The first batch only reserves `seq`s. Then each span has two commands, in a batch each.
+        for seq in 0..=10 {
+            if seq > 0 {
+                recorder.record(jar.obey(Order::Stop, Sender::SERVER, 0).unwrap().0);
+            }
+            recorder.worked(Duration::from_secs(1));
+            let commit = recorder.seal(&mut jar, 0, seq > 0 && seq % 2 == 0);
+            let end = journal.append(&commit).await.unwrap();
+            recorder.succeeded(&commit.batch, end);
+            if let Some(checkpoint) = commit.checkpoint {
+                journal.checkpoint(end, checkpoint).await.unwrap();
+            }
+        }
+        let marks = journal.store.marks(1).await.unwrap();
+        journal.store.forget(1, None, marks[1].position).await.unwrap();
+        journal.store.forget(1, Some(marks[2]), marks[4].position).await.unwrap();
+        let page = TimelineQuery { before: u64::MAX, limit: 100, pokes: true };
+        let (events, _) = journal.events(&marks, page, &FILES.servers_turn().await).await.unwrap();
+        assert_eq!(events.iter().map(|event| event.seq).collect::<Vec<_>>(), [3, 4, 9, 10]);
+    }
+}

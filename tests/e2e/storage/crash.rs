@@ -115,33 +115,50 @@ mod full_disk {
         assert_eq!(server.cells("main", Some(joined)).await.as_ref(), newcomer.moments.get(&joined));
     }
 
-    /// On a file system of 24 MiB that only the server sees. It fills up again and again, so nothing may be used up.
+    /// Makes the jar `hog`, and has it store a soup again and again until that fails.
+    async fn fill(server: &Server) {
+        let hog = json!({"name": "hog", "width": 2048, "height": 2048});
+        server.call("POST /api/jars", Some(KEY), hog).await.expect(201);
+        let mut last = server.order("hog", json!({"type": "reseed"})).await;
+        while last["type"] == "ack" {
+            let restore = json!({"type": "restore", "seq": last["seq"], "generation": 0});
+            last =
+                serde_json::from_slice(&server.call("POST /api/jars/hog/commands", None, restore).await.body).unwrap();
+        }
+        assert_eq!(last["code"], "outcome_unknown");
+    }
+
+    #[tokio::test]
+    async fn deleting_a_jar_makes_room_in_a_file_that_may_not_grow() {
+        let server = Server::start("--paused").await;
+        rlimit::prlimit(server.pid() as i32, Resource::FSIZE, Some((3 << 20, INFINITY)), None).unwrap();
+        for _ in 0..2 {
+            fill(&server).await;
+            server.call("DELETE /api/jars/hog", Some(KEY), Value::Null).await.expect(204);
+        }
+    }
+
+    /// On a file system of 12 MiB that only the server sees. It fills up again and again, so nothing may be used up.
     #[tokio::test]
     #[ignore = "needs unshare, and user namespaces"]
     async fn deleting_a_jar_makes_room() {
         let launch = Launch::unlimited();
-        let script = r#"mount -t tmpfs -o size=24m none "$1" && exec "$0" --data "$1" --key "$2" \
+        let script = r#"mount -t tmpfs -o size=12m none "$1" && exec "$0" --data "$1" --key "$2" \
                         --listen 127.0.0.1:0 --no-rate-limits --paused"#;
         let mut serve = Command::new("unshare");
         serve.args(["--user", "--map-root-user", "--mount", "sh", "-c", script]);
         serve.arg(program("lifejar")).arg(launch.folder()).arg(KEY);
         let server = launch.spawn(serve.kill_on_drop(true).stdout(Stdio::piped()).stderr(Stdio::piped())).await;
+        let filler = |name: &str| format!("/proc/{}/root{}/{name}", server.pid(), launch.folder().display());
+        // First it is another program that fills the disk, while the log has no room to spare.
+        server.create(json!({"name": "attic"})).await;
+        std::fs::write(filler("another's"), vec![0; 12 << 20]).unwrap_err();
+        server.call("DELETE /api/jars/attic", Some(KEY), Value::Null).await.expect(204);
+        std::fs::remove_file(filler("another's")).unwrap();
         for round in 0..3 {
-            server
-                .call("POST /api/jars", Some(KEY), json!({"name": "hog", "width": 2048, "height": 2048}))
-                .await
-                .expect(201);
-            let mut last = server.order("hog", json!({"type": "reseed"})).await;
-            // Each stores the whole soup again.
-            while last["type"] == "ack" {
-                let restore = json!({"type": "restore", "seq": last["seq"], "generation": 0});
-                let reply = server.call("POST /api/jars/hog/commands", None, restore).await;
-                last = serde_json::from_slice(&reply.body).unwrap();
-            }
-            assert_eq!(last["code"], "outcome_unknown", "in round {round}");
+            fill(&server).await;
             // What is too small for a soup is taken too.
-            let filler = format!("/proc/{}/root{}/filler-{round}", server.pid(), launch.folder().display());
-            std::fs::write(filler, vec![0; 24 << 20]).unwrap_err();
+            std::fs::write(filler(&round.to_string()), vec![0; 12 << 20]).unwrap_err();
             server.call("DELETE /api/jars/hog", Some(KEY), Value::Null).await.expect(204);
             eventually("room", async || {
                 (server.call("POST /api/jars/main/commands", None, light((round, 0))).await.status == 200).then_some(())

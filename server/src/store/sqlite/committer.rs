@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
-use std::{io, iter};
+use std::{io, iter, slice};
 
 use parking_lot::Mutex;
 use rusqlite::{Connection, ErrorCode};
 use tokio::sync::{mpsc, oneshot};
 
-use super::reserve::Reserve;
+use super::space::Space;
 use crate::store::{StoreError, StoreResult};
 
 /// The most writes that wait, and so the most in one transaction. Further writers wait their turn.
@@ -28,13 +28,14 @@ pub struct Committer {
 }
 
 impl Committer {
-    pub fn start(connection: Arc<Mutex<Connection>>, mut reserve: Option<Reserve>) -> io::Result<Committer> {
+    pub fn start(connection: Arc<Mutex<Connection>>, mut space: Option<Space>) -> io::Result<Committer> {
         let (queue, mut waiting) = mpsc::channel::<Write>(QUEUE);
         let thread = thread::Builder::new().name("sqlite".into()).spawn(move || {
             while let Some(first) = waiting.blocking_recv() {
                 let group = iter::once(first).chain(iter::from_fn(|| waiting.try_recv().ok())).take(QUEUE);
-                commit_group(&mut connection.lock(), group.collect(), &mut reserve);
+                commit_group(&mut connection.lock(), group.collect(), &mut space);
             }
+            drop((connection, space));
         })?;
         Ok(Committer { running: Some((queue, thread)) })
     }
@@ -73,39 +74,38 @@ impl Committer {
 }
 
 /// If the group fails, each write is tried alone, so that one jar's damaged page fails no other jar.
-fn commit_group(db: &mut Connection, group: Vec<Write>, reserve: &mut Option<Reserve>) {
-    if let Some(reserve) = reserve {
-        reserve.renew(db);
-        // A deletion may still fit in the log, but it makes no room until the log can be moved into the database.
-        if group.iter().any(|write| write.is_deletion) && reserve.is_needed() {
-            reserve.spend(db);
-        }
+fn commit_group(db: &mut Connection, group: Vec<Write>, space: &mut Option<Space>) {
+    if let Some(space) = space {
+        space.renew_reserve(db);
     }
-    let is_done = group.len() > 1 && commit(db, &group).is_ok();
+    let is_done = group.len() > 1 && commit(db, &group, space).is_ok();
     for write in group {
-        let outcome = if is_done { Ok(()) } else { commit_alone(db, &write, reserve) };
+        let outcome = if is_done { Ok(()) } else { commit_alone(db, &write, space) };
         let _ = write.committed.send(outcome.map_err(StoreError::from));
     }
 }
 
-fn commit_alone(db: &mut Connection, write: &Write, reserve: &mut Option<Reserve>) -> rusqlite::Result<()> {
-    let outcome = commit(db, [write]);
+fn commit_alone(db: &mut Connection, write: &Write, space: &mut Option<Space>) -> rusqlite::Result<()> {
+    let outcome = commit(db, slice::from_ref(write), space);
     // A quota, or a limit on a file's size, shows as the second.
     let code = outcome.as_ref().err().and_then(rusqlite::Error::sqlite_error_code);
     if !matches!(code, Some(ErrorCode::DiskFull | ErrorCode::SystemIoFailure)) {
         return outcome;
     }
-    if write.is_deletion {
-        reserve.iter_mut().for_each(|reserve| reserve.spend(db));
+    if let Some(space) = space.as_mut().filter(|_| write.is_deletion) {
+        space.spend_reserve(db);
     }
     // Once all of the log is in the database, the next write starts it afresh, in the space that it already has.
     let _ = db.execute_batch("PRAGMA wal_checkpoint(PASSIVE)");
-    commit(db, [write])
+    commit(db, slice::from_ref(write), space)
 }
 
-fn commit<'a>(db: &mut Connection, writes: impl IntoIterator<Item = &'a Write>) -> rusqlite::Result<()> {
+fn commit(db: &mut Connection, writes: &[Write], space: &Option<Space>) -> rusqlite::Result<()> {
     let transaction = db.transaction()?;
-    writes.into_iter().try_for_each(|write| (write.work)(&transaction))?;
+    writes.iter().try_for_each(|write| (write.work)(&transaction))?;
+    if let Some(space) = space.as_ref().filter(|_| writes.iter().any(|write| !write.is_deletion)) {
+        space.make_room(&transaction)?;
+    }
     transaction.commit()
 }
 

@@ -5,7 +5,7 @@
 mod backup;
 mod committer;
 mod file;
-mod reserve;
+mod space;
 mod wal;
 
 use std::fs::File;
@@ -22,7 +22,7 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, params};
 pub use self::backup::backup;
 use self::committer::Committer;
 pub use self::file::existing;
-use self::reserve::Reserve;
+use self::space::Space;
 use super::{Document, Expect, JarId, Mark, Position, Store, StoreError, StoreResult};
 
 /// Rows are deleted so many at a time, so that other jars' writes get a turn, and so that a full disk has room to log it.
@@ -40,7 +40,7 @@ impl SqliteStore {
     pub fn open(folder: &Path) -> anyhow::Result<SqliteStore> {
         let lock = file::lock(folder)?;
         let (writer, reader) = file::open(folder)?;
-        let committer = Committer::start(Arc::new(Mutex::new(writer)), Some(Reserve::take(folder)))?;
+        let committer = Committer::start(Arc::new(Mutex::new(writer)), Some(Space::of(&existing(folder)?)?))?;
         tracing::info!(folder = %folder.display(), "keeping jars");
         Ok(SqliteStore { reader: Arc::new(Mutex::new(reader)), committer, _lock: Some(lock) })
     }
