@@ -25,10 +25,12 @@ pub enum Kind {
     Settles,
     /// Ends as nothing.
     Dies,
+    /// Grows as the square of time. Spacefillers count.
+    Breeder = 8,
     /// None of these, as far as it was followed.
     #[default]
     #[serde(other)]
-    Unknown,
+    Unknown = 7,
 }
 
 impl Kind {

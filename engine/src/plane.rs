@@ -2,7 +2,7 @@
 
 use crate::bitmap::set_bits;
 use crate::kernel::Tile;
-use crate::tiles::{CellEdit, StepOptions, Tiles, Topology, Until};
+use crate::tiles::{self, CellEdit, Place, StepOptions, Tiles, Topology, Until};
 use crate::{Bitmap, Colour, Dying, Kernel, Rule};
 
 /// An unbounded world of cells. Coordinates wrap round at the ends of `i64`.
@@ -143,5 +143,39 @@ impl Plane {
                 set_bits(tile.row(row)).map(move |column| (place.x + i64::from(column), place.y + i64::from(row)))
             })
         })
+    }
+}
+
+/// What it takes to trade cells with HashLife, and to compare the two.
+impl Plane {
+    pub(crate) const TILE_BYTES: usize = tiles::TILE_BYTES;
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.tiles.bytes()
+    }
+
+    /// All that steps have done, in units of roughly a nanosecond.
+    pub(crate) fn work(&self) -> u64 {
+        self.tiles.work
+    }
+
+    pub(crate) fn reserve_to_limit(&mut self) {
+        self.tiles.reserve_to_limit();
+    }
+
+    pub(crate) fn add_tile(&mut self, place: Place, cells: &Tile) {
+        self.tiles.add_cells(place, cells);
+    }
+
+    /// The tiles with life, in no particular order.
+    pub(crate) fn tiles(&self) -> impl Iterator<Item = (Place, Tile)> {
+        self.tiles.iter().filter(|(_, tile)| !tile.is_empty()).map(|(place, tile)| (place, *tile))
+    }
+
+    /// The same in reading order.
+    pub(crate) fn tiles_in_order(&self) -> impl Iterator<Item = (Place, Tile)> {
+        let mut tiles: Vec<_> = self.tiles.iter().filter(|(_, tile)| !tile.is_empty()).collect();
+        tiles.sort_unstable_by_key(|(place, _)| (place.y, place.x));
+        tiles.into_iter().map(|(place, tile)| (place, *tile))
     }
 }

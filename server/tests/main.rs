@@ -6,6 +6,7 @@ mod completions;
 mod identify;
 mod layers;
 mod run;
+mod soups;
 
 use std::io::Write;
 use std::process::{Child, Command, Stdio};

@@ -76,6 +76,67 @@ fn a_sparse_pattern_may_be_far_wider_than_any_world() {
 }
 
 #[test]
+fn runs_far_and_goes_on_from_macrocell() {
+    // The gun gains a glider of five cells in 30 generations.
+    assert_eq!(summary("gosper-glider-gun -g 3e18", "")["population"], 36 + 500_000_000_000_000_000u64);
+    let half_way = run("gosper-glider-gun -g 1.5e18 --to mc", "");
+    assert_eq!(summary("- -g 1.5e18", &half_way)["population"], 36 + 500_000_000_000_000_000u64);
+    assert!(run("- -g 1 --to mc", &half_way).contains("\n#G 1500000000000000001\n"));
+    let square = run("- --rule B12345678/S012345678 -g 2^62 --to summary", "2o$2o!");
+    assert!(square.contains(&format!("\"population\":{},", ((1u128 << 63) + 2).pow(2))), "{square}");
+}
+
+#[test]
+fn a_bounded_grid_skips_whole_laps_and_keeps_its_cells_in_macrocell() {
+    let grid = "- --width 9 --height 7 --at 6,0";
+    // The glider is back every 4 × 9 × 7 generations.
+    let soon = run(&format!("{grid} -g {} --to json", (1u64 << 62) % 252), GLIDER);
+    assert_eq!(run(&format!("{grid} -g 2^62 --to json"), GLIDER), soon);
+    for format in ["mc", "xrle"] {
+        assert_eq!(run("- --to json", &run(&format!("{grid} -g 2^62 --to {format}"), GLIDER)), soon, "{format}");
+    }
+    let output = finish(&format!("{grid} -g 2^62 --to json --algorithm hashlife"), GLIDER);
+    assert_eq!(output.stdout, soon.as_bytes());
+    assert!(String::from_utf8_lossy(&output.stderr).contains("tiles run this"));
+}
+
+#[test]
+fn extended_rle_carries_on_from_the_file() {
+    let header = "x = 3, y = 3, rule = B3/S23";
+    let notes = "#N Ant\n#O Someone, 1970\n#C  It flies.\n#C";
+    let later = run("- -g 8 --to xrle", &format!("#CXRLE Pos=-5,7 Gen=100\n{notes}\n{header}\n{GLIDER}"));
+    assert_eq!(later, format!("#CXRLE Pos=-3,9 Gen=108\n{notes}\n{header}\n{GLIDER}\n"));
+    assert_eq!(run("- --to xrle", &run("- --to mc", &later)), later);
+    let picture = "!Name: Ant\n!Author: Someone, 1970\n!It flies.\n.O\n..O\nOOO";
+    assert!(
+        run("- --to xrle", picture).starts_with("#CXRLE Pos=0,0 Gen=0\n#N Ant\n#O Someone, 1970\n#C It flies.\nx =")
+    );
+}
+
+#[test]
+fn a_table_has_the_first_generation_each_kth_and_the_last() {
+    let expected = "generation,population\n0,5\n500,174\n1000,156\n1103,116\n";
+    for flags in ["--algorithm tiles", "--algorithm hashlife", "--width 2000 --height 2000"] {
+        assert_eq!(run(&format!("r-pentomino -g 1103 --every 500 --to csv {flags}"), ""), expected, "{flags}");
+    }
+    assert_eq!(run("- --to csv", GLIDER), "generation,population\n0,5\n");
+    assert_eq!(run("- -g 8 --every 4 --to csv", GLIDER), "generation,population\n0,5\n4,5\n8,5\n");
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_ends_a_table_after_a_whole_row() {
+    let mut child = start("- -g 2^62 --every 1 --to csv", GLIDER);
+    child.stdout.as_mut().unwrap().read_exact(&mut [0; 100]).unwrap();
+    assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
+    let output = child.wait_with_output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    let generation = said.trim().strip_prefix("lifejar: interrupted at generation ").unwrap();
+    assert!(output.stdout.ends_with(format!("\n{generation},5\n").as_bytes()));
+    assert_eq!(output.status.code(), Some(130));
+}
+
+#[test]
 fn a_failure_names_its_cause_and_prints_nothing() {
     let mut bomb = GzEncoder::new(Vec::new(), Compression::best());
     bomb.write_all(&vec![b'b'; 1 << 20]).unwrap();
@@ -90,7 +151,15 @@ fn a_failure_names_its_cause_and_prints_nothing() {
         ("- --width 8 --height 8 --at -1,0", b"o!", "top or left edge"),
         ("- --rule B03/S23", b"o!", "B0"),
         ("- --to png", b"o!", "life106"),
-        ("- --to json", b"o99999$99999bo!", "use --to rle"),
+        ("- --to json", b"o99999$99999bo!", "use `rle`"),
+        ("gosper-glider-gun -g 2^40", b"", "macrocell"),
+        ("- -g 2^64", b"o!", "below 2^64"),
+        ("- --every 5", b"o!", "--to csv"),
+        ("- --every 0 --to csv", b"o!", "1 or more"),
+        ("- --memory 512", b"o!", "such as 500MB"),
+        ("- --memory 2MB --width 9000 --height 9000", b"o!", "needs --memory"),
+        ("acorn --rule Seeds -g 1e9 --memory 1MiB", b"", "memory limit of 1.0 MiB at generation"),
+        ("- --rule 345/2/4 --to mc", b"o!", "two states"),
     ] {
         let output = finish(arguments, input);
         let said = String::from_utf8_lossy(&output.stderr);
@@ -123,13 +192,22 @@ fn golly_runs_what_is_written_as_the_same_world() {
         ("--width 37 --height 22 --at 0,17 --edge dead --rule B3/S12345", "rle"),
         ("--width 22 --height 37 --at 14,1 --edge torus", "rle"),
         ("--rule B3/S12345", "rle"),
+        ("--width 37 --height 22 --at 0,17 --edge dead --rule B3/S12345", "xrle"),
+        ("--width 37 --height 22 --at 0,17 --edge dead --rule B3/S12345", "mc"),
+        ("--rule B3/S12345", "mc"),
         ("--rule B3/S23", "cells"),
         ("--rule B3/S12345", "life106"),
     ] {
         let written = run(&format!("acorn {flags} --generations 3 --to {format}"), "");
         fs::write(&ours, &written).unwrap();
-        let golly =
-            Command::new("bgolly").args(["-q", "-q", "-m", "60", "-o"]).args([&theirs, &ours]).output().unwrap();
+        // Golly counts on from the generation that a file states.
+        let end = if matches!(format, "xrle" | "mc") { "63" } else { "60" };
+        let algorithm = if format == "mc" { "HashLife" } else { "QuickLife" };
+        let golly = Command::new("bgolly")
+            .args(["-q", "-q", "-a", algorithm, "-m", end, "-o"])
+            .args([&theirs, &ours])
+            .output()
+            .unwrap();
         assert!(golly.status.success(), "{golly:?}");
         // Golly's own RLE has no position, so compare the live cells' boxes: an edge that is met elsewhere changes them.
         let boxed = |text: &str, generations| {

@@ -250,6 +250,7 @@ export default {
   "kind.spaceship": "spaceship",
   "kind.gun": "gun",
   "kind.puffer": "puffer",
+  "kind.breeder": "breeder",
   "kind.settles": "settles into ash",
   "kind.dies": "dies out",
   "kind.unknown": "fate unknown",

@@ -250,6 +250,7 @@ export default {
   "kind.spaceship": "uzay gemisi",
   "kind.gun": "top",
   "kind.puffer": "lokomotif",
+  "kind.breeder": "üretici",
   "kind.settles": "küle dönüşür",
   "kind.dies": "yok olur",
   "kind.unknown": "sonu bilinmiyor",

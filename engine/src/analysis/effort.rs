@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use crate::Plane;
+use crate::evolution::{Evolution, Options};
 
 /// A bound on the work and memory of each analysis that it is given to, and a way to cancel them.
 ///
@@ -33,6 +34,12 @@ impl Effort {
         Effort { work: self.work.min(work), ..self.clone() }
     }
 
+    /// The bytes that one copy of the cells may take.
+    pub(super) fn memory(&self) -> usize {
+        const BYTES_PER_CELL: usize = 32;
+        self.cells as usize * BYTES_PER_CELL
+    }
+
     /// Makes every analysis that uses this effort or a clone of it return soon, with what it has.
     pub fn cancel(&self) {
         self.cancelled.store(true, Ordering::Relaxed);
@@ -59,6 +66,8 @@ pub(super) struct EffortSpent;
 pub(super) struct WorkMeter<'a> {
     pub effort: &'a Effort,
     used: u64,
+    /// Whether a generation costs what its awake tiles do, which for a large machine is far less than its cells suggest.
+    counts_tiles: bool,
 }
 
 impl WorkMeter<'_> {
@@ -66,7 +75,11 @@ impl WorkMeter<'_> {
     const CELL: u64 = 40;
 
     pub fn new(effort: &Effort) -> WorkMeter<'_> {
-        WorkMeter { effort, used: 0 }
+        WorkMeter { effort, used: 0, counts_tiles: false }
+    }
+
+    pub fn counting_tiles(self) -> Self {
+        WorkMeter { counts_tiles: true, ..self }
     }
 
     /// Once this has failed, it always does.
@@ -86,12 +99,27 @@ impl WorkMeter<'_> {
 
     /// Advances a plane by one generation and returns its population.
     pub fn step(&mut self, plane: &mut Plane) -> Result<u64, EffortSpent> {
+        let before = plane.work();
         if plane.step(1).is_err() {
             self.used = u64::MAX;
         }
         let population = plane.population();
-        self.charge(500 + 2 * population)?;
+        self.charge(500 + if self.counts_tiles { plane.work() - before } else { 2 * population })?;
         Ok(population)
+    }
+
+    /// Starts a run, towards its `last` generation, of which only a few generations are looked at.
+    pub fn evolution(&self, plane: Plane, last: u64) -> Evolution {
+        Evolution::of_plane(plane, Options::default().with_memory(self.effort.memory()).with_last_generation(last))
+    }
+
+    pub fn evolve(&mut self, evolution: &mut Evolution, generation: u64) -> Result<(), EffortSpent> {
+        while evolution.generation() < generation {
+            let before = evolution.work();
+            let work = evolution.work_towards(generation).map_or(u64::MAX, |()| evolution.work() - before);
+            self.charge(work)?;
+        }
+        Ok(())
     }
 
     pub fn advance(&mut self, plane: &mut Plane, generations: u64) -> Result<(), EffortSpent> {

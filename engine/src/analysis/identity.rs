@@ -1,6 +1,7 @@
 //! Says what a pattern is.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use serde::Serialize;
 
@@ -56,11 +57,20 @@ pub struct Identity {
 
 /// Classifies a pattern by running it on the unbounded plane. Past the effort, its kind is [`Kind::Unknown`].
 pub fn identify(pattern: &Pattern, rule: Rule, effort: &Effort) -> Identity {
-    let meter = &mut WorkMeter::new(effort);
+    describe(pattern, rule, &mut WorkMeter::new(effort), |start, meter| fate::follow_far(start, rule, meter))
+}
+
+/// Says what a pattern is from the fate that `follow` finds for it.
+pub(super) fn describe(
+    pattern: &Pattern,
+    rule: Rule,
+    meter: &mut WorkMeter,
+    follow: impl FnOnce(&Phase, &mut WorkMeter) -> (Fate, u64),
+) -> Identity {
     let mut found = Identity { rule, population: pattern.population(), ..Identity::default() };
     let Some(start) = cells_of(pattern, rule, meter) else { return found };
     found.name = name_by_shape(&start.alive, rule);
-    let (fate, generations) = fate::follow(&start, rule, meter);
+    let (fate, generations) = follow(&start, meter);
     found.generations = generations;
     match fate {
         Fate::Repeats { period, shift } if rule.states() > 2 => {
@@ -86,6 +96,7 @@ pub fn identify(pattern: &Pattern, rule: Rule, effort: &Effort) -> Identity {
             found.census = ash.as_deref().map(count_by_apgcode);
         }
         Fate::Dies { lifespan } => found.set_end(Kind::Dies, lifespan, 0),
+        Fate::Breeds => found.kind = Kind::Breeder,
         Fate::Unknown => {}
     }
     found
@@ -124,11 +135,14 @@ fn cells_of(pattern: &Pattern, rule: Rule, meter: &mut WorkMeter) -> Option<Phas
 }
 
 /// The library's patterns of a rule that have no apgcode to be known by.
-fn uncoded(rule: Rule) -> impl Iterator<Item = (&'static library::Entry, Phase)> {
-    let entries = library::all().iter().filter(move |entry| entry.rule == rule && entry.apgcode.is_none());
-    entries.filter_map(move |entry| {
-        Some((entry, cells_of(&entry.pattern(), rule, &mut WorkMeter::new(&Effort::quick()))?))
-    })
+fn uncoded(rule: Rule) -> impl Iterator<Item = &'static (&'static library::Entry, Phase)> {
+    static ALL: LazyLock<Vec<(&library::Entry, Phase)>> = LazyLock::new(|| {
+        let cells =
+            |entry: &library::Entry| cells_of(&entry.pattern(), entry.rule, &mut WorkMeter::new(&Effort::quick()));
+        let entries = library::all().iter().filter(|entry| entry.apgcode.is_none());
+        entries.filter_map(|entry| Some((entry, cells(entry)?))).collect()
+    });
+    ALL.iter().filter(move |(entry, _)| entry.rule == rule)
 }
 
 fn name_by_shape(start: &CellList, rule: Rule) -> Option<&'static str> {

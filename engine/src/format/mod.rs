@@ -1,4 +1,4 @@
-//! Pattern files: one reader that tells the format from the content, and four writers.
+//! Pattern files: one reader that tells the format from the content, and the writers.
 //!
 //! ```
 //! use lifejar_engine::format::{self, About, Format, Limits};
@@ -14,6 +14,7 @@ mod canvas;
 mod cause;
 mod dying_words;
 mod error;
+mod file;
 mod limits;
 mod message;
 mod pattern;
@@ -24,10 +25,15 @@ mod warning;
 mod write;
 
 pub use error::ReadError;
+pub use file::PatternFile;
 pub use limits::Limits;
 pub use pattern::Pattern;
 pub use placement::DoesNotFit;
 pub use read::read;
 pub use universe::{Grid, Universe};
 pub use warning::Warning;
-pub use write::{About, Format, FormatError, write, write_pattern, write_with_dying};
+pub use write::{About, Format, FormatError, write, write_macrocell, write_pattern, write_with_dying};
+pub(crate) use write::{check_extent, write_tiles, write_tree};
+
+/// Where Golly has the first cell of a macrocell root's south-east quarter: one row lower than symmetry would have it.
+pub(crate) const MACROCELL_CENTRE: (i64, i64) = (0, 1);

@@ -1,9 +1,13 @@
 //! What a file holds.
 
+use std::collections::BTreeMap;
+
 use super::dying_words::DyingWord;
 use super::{Grid, Limits, ReadError, Universe, Warning};
 use crate::bitmap::set_bits;
 use crate::dying::AGE_DIGITS;
+use crate::kernel::Tile;
+use crate::tiles::Place;
 use crate::{Bitmap, Dying, MAX_SIDE, Rect, Rule};
 
 /// The 64 cells of row `y` from `x` rightwards, laid out as in a [`Bitmap`](crate::Bitmap). `x` is a multiple of 64.
@@ -103,6 +107,29 @@ impl Pattern {
             let mut words = strip.iter().map(|word| word.cells);
             let cells = Bitmap::from_fn(strip.len() as u32 * 64, 1, || words.next().unwrap_or_default());
             (strip[0].x.into(), strip[0].y.into(), cells)
+        })
+    }
+
+    /// Where the file puts the origin, if it says.
+    pub(crate) fn position(&self) -> Option<(i64, i64)> {
+        self.position
+    }
+
+    /// The live cells as tiles, with the origin at `left`, `top`.
+    pub(crate) fn tiles(&self, left: i64, top: i64) -> impl Iterator<Item = (Place, Tile)> {
+        let locate = move |word: &Word| Place::of_cell(left + i64::from(word.x), top + i64::from(word.y));
+        self.words.chunk_by(move |above, below| locate(above).0.y == locate(below).0.y).flat_map(move |band| {
+            let mut tiles = BTreeMap::new();
+            for word in band {
+                let (place, column, row) = locate(word);
+                let shifted = u128::from(word.cells) << column;
+                let parts = [(place.x, shifted as u64), (place.x + 64, (shifted >> 64) as u64)];
+                for (x, cells) in parts.into_iter().filter(|&(_, cells)| cells != 0) {
+                    *tiles.entry(x).or_insert_with(|| Box::new(Tile::EMPTY)).row_mut(row) |= cells;
+                }
+            }
+            let y = locate(&band[0]).0.y;
+            tiles.into_iter().map(move |(x, tile)| (Place { x, y }, *tile))
         })
     }
 

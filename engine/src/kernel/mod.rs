@@ -4,8 +4,10 @@
 
 mod circuit;
 mod fade;
+mod gates;
 mod inherit;
 mod lanes;
+mod leaf;
 mod program;
 mod seam;
 mod shifted;
@@ -21,8 +23,10 @@ use std::{fmt, iter};
 use circuit::{Circuit, Count};
 pub(crate) use circuit::{Life, LifeLike};
 pub(crate) use fade::Fade;
+pub(crate) use gates::Gates;
 pub(crate) use inherit::{Inheritance, Scratch};
 pub(crate) use lanes::Lanes;
+pub(crate) use leaf::{Leaf, LeafStepper};
 pub(crate) use program::Program;
 pub(crate) use seam::Seam;
 pub(crate) use stencil::{AROUND, Column, Sides};

@@ -77,6 +77,12 @@ impl Tiles {
         }
     }
 
+    /// Brings wild cells to life in a whole tile, which must be inside and have no dying cells.
+    pub(crate) fn add_cells(&mut self, place: Place, cells: &Tile) {
+        let tile = self.wake_for_edit(place);
+        self.present.tiles[tile].combine(cells, |alive, added| alive | added);
+    }
+
     /// Gives each live cell the colour that lies over it, unless that is wild.
     pub(crate) fn paint(&mut self, colours: &Colours, x: i64, y: i64) {
         let Some(planes) = colours.planes() else { return };

@@ -23,17 +23,16 @@ use std::fmt;
 pub(crate) use edit::CellEdit;
 use layer::Layer;
 use mesh::{Links, Mesh, VOID};
-use step::Gates;
 pub(crate) use step::Until;
 use sum::TileSet;
 pub(crate) use topology::{Place, Topology};
 use wake::{ONCE, WakeCounts};
 
-use crate::kernel::{AROUND, Sides, Tile};
+use crate::kernel::{AROUND, Gates, Sides, Tile};
 use crate::{Kernel, Rule};
 
 /// What a tile takes: its cells twice, its links, its place in a list and a table, and its shares and marks.
-const TILE_BYTES: usize = 2 * size_of::<Tile>() + size_of::<Links>() + 3 * size_of::<Place>() + 32;
+pub(crate) const TILE_BYTES: usize = 2 * size_of::<Tile>() + size_of::<Links>() + 3 * size_of::<Place>() + 32;
 
 /// Fewer tiles than this are not worth a sweep.
 const FEW_TILES: usize = 64;
@@ -62,6 +61,8 @@ struct NeighbourRequest {
 #[derive(Clone)]
 pub(crate) struct Tiles {
     pub(crate) options: StepOptions,
+    /// All that steps have done, in units of roughly a nanosecond.
+    pub(crate) work: u64,
     gates: Gates,
     /// The age after which a dying cell is dead. It is 0 in a rule with two states.
     oldest: u16,
@@ -88,6 +89,7 @@ impl Tiles {
     pub(crate) fn new(topology: Topology, rule: Rule, options: StepOptions) -> Tiles {
         Tiles {
             options,
+            work: 0,
             gates: Gates::of(&rule),
             oldest: rule.states() - 2,
             mesh: Mesh::new(topology),
@@ -108,10 +110,26 @@ impl Tiles {
         self.mesh.len() > self.most_tiles()
     }
 
+    pub(crate) fn bytes(&self) -> usize {
+        self.mesh.len() * self.bytes_per_tile()
+    }
+
+    fn bytes_per_tile(&self) -> usize {
+        TILE_BYTES + 2 * self.present.ages.digits * size_of::<Tile>()
+    }
+
+    /// Growing by doubling would hold the old and the new layer at once. Unused room is never touched.
+    pub(crate) fn reserve_to_limit(&mut self) {
+        let room = self.most_tiles() + AROUND.len();
+        for tiles in [&mut self.present.tiles, &mut self.past.tiles] {
+            // A limit may be more than the system has. Then they grow as they need to.
+            let _ = tiles.try_reserve_exact(room);
+        }
+    }
+
     fn most_tiles(&self) -> usize {
-        let bytes = TILE_BYTES + 2 * self.present.ages.digits * size_of::<Tile>();
         // Half of what a tile's number can count leaves room for the tiles added between two checks.
-        (self.options.memory_limit / bytes).min(u32::MAX as usize / 2)
+        (self.options.memory_limit / self.bytes_per_tile()).min(u32::MAX as usize / 2)
     }
 
     fn add(&mut self, place: Place) -> usize {

@@ -1,17 +1,19 @@
 //! From one generation to the next.
 
 use std::mem;
-use std::sync::Arc;
 
 use super::chunk::{Chunk, StepInput, Targets};
 use super::wake::GROUP;
 use super::{Tiles, VOID};
-use crate::Rule;
 use crate::bitmap::set_bits;
-use crate::kernel::{Life, LifeLike, Program};
+use crate::kernel::{Gates, Life};
 
 /// The fewest awake tiles that repay handing work to another thread.
 const TILES_PER_THREAD: usize = 1024;
+
+/// The work of a generation, and of an awake tile beside its gates, in units of roughly a nanosecond.
+const GENERATION_WORK: u64 = 40;
+const TILE_WORK: u64 = 8;
 
 /// How long to step, if memory lasts.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -20,26 +22,6 @@ pub(crate) enum Until {
     Done,
     /// Or until the first generation that changes nothing, which is not counted.
     Still,
-}
-
-/// The cheapest gates that apply a rule's table.
-#[derive(Clone)]
-pub(super) enum Gates {
-    Life,
-    LifeLike(LifeLike),
-    Program(Arc<Program>),
-}
-
-impl Gates {
-    pub(super) fn of(rule: &Rule) -> Gates {
-        if rule.living_blocks() == Rule::LIFE.living_blocks() {
-            Gates::Life
-        } else if rule.counts_all_eight() {
-            Gates::LifeLike(LifeLike::new(rule))
-        } else {
-            Gates::Program(Program::of(rule))
-        }
-    }
 }
 
 impl Tiles {
@@ -55,6 +37,8 @@ impl Tiles {
             self.list_awake();
             let threads = self.options.threads.min(self.awake.len() / TILES_PER_THREAD);
             self.compute(threads);
+            let computing = self.awake.len() as u64 * (TILE_WORK + self.gates.work()) / threads.max(1) as u64;
+            self.work += GENERATION_WORK + (self.mesh.len() / GROUP) as u64 + computing;
             mem::swap(&mut self.present, &mut self.past);
             if until == Until::Still && self.is_still() {
                 return done;

@@ -13,7 +13,7 @@ pub(crate) struct Place {
 
 impl Place {
     /// The tile that holds a cell, and the cell's column and row in it.
-    pub(super) fn of_cell(x: i64, y: i64) -> (Place, u32, u32) {
+    pub(crate) fn of_cell(x: i64, y: i64) -> (Place, u32, u32) {
         let column = x.rem_euclid(Tile::WIDTH.into());
         let row = y.rem_euclid(Tile::HEIGHT.into());
         (Place { x: x - column, y: y - row }, column as u32, row as u32)

@@ -130,6 +130,20 @@ fn lifespans_agree_with_the_population_in_several_rules() {
 }
 
 #[test]
+fn a_gun_too_wide_to_follow_step_by_step_is_found_by_hashlife() {
+    let wide = pattern(&plane(Rule::LIFE, &[("Gosper gun", 0, 0), ("Gosper gun", 6000, 0)]));
+    let found = identify(&wide, Rule::LIFE, &Effort::quick());
+    assert_eq!((found.kind, found.period, found.output), (Kind::Gun, Some(30), Some(counts([("xq4_153", 2)]))));
+}
+
+#[test]
+fn what_fills_the_plane_in_good_order_is_a_breeder() {
+    let filling: Rule = "B12345678/S012345678".parse().unwrap();
+    let found = identify(&pattern(&plane(filling, &[("block", 0, 0)])), filling, &Effort::quick());
+    assert_eq!((found.kind, found.period, found.generations), (Kind::Breeder, None, 1 << 20));
+}
+
+#[test]
 fn an_explosion_is_unknown_and_says_how_far_it_was_followed() {
     let seeds: Rule = "B2/S".parse().unwrap();
     let found = identify(&pattern(&plane(seeds, &[("acorn", 0, 0)])), seeds, &Effort::quick());

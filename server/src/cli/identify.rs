@@ -30,18 +30,28 @@ pub struct Args {
     #[arg(long)]
     rule: Option<Rule>,
     /// How hard to try before answering `unknown`
-    #[arg(long, value_enum, default_value_t = Level::Normal)]
-    effort: Level,
+    #[arg(long, value_enum, default_value_t = EffortLevel::Normal)]
+    effort: EffortLevel,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Level {
+pub enum EffortLevel {
     /// About a second
     Quick,
     /// A few seconds
     Normal,
     /// A few minutes
     Thorough,
+}
+
+impl EffortLevel {
+    pub fn effort(self) -> Effort {
+        match self {
+            EffortLevel::Quick => Effort::quick(),
+            EffortLevel::Normal => Effort::default(),
+            EffortLevel::Thorough => Effort::thorough(),
+        }
+    }
 }
 
 pub fn execute(args: Args) -> anyhow::Result<()> {
@@ -51,17 +61,12 @@ pub fn execute(args: Args) -> anyhow::Result<()> {
             "lifejar: warning: the file's bounded grid is ignored: patterns are identified on the unbounded plane"
         );
     }
-    let effort = match args.effort {
-        Level::Quick => Effort::quick(),
-        Level::Normal => Effort::default(),
-        Level::Thorough => Effort::thorough(),
-    };
-    let found = identify(&pattern, args.rule.or(pattern.rule()).unwrap_or_default(), &effort);
+    let found = identify(&pattern, args.rule.or(pattern.rule()).unwrap_or_default(), &args.effort.effort());
     if args.json {
         return print(|out| writeln!(out, "{}", serde_json::to_string(&found)?));
     }
     print(|out| describe(out, &found))?;
-    if found.kind == Kind::Unknown && args.effort != Level::Thorough {
+    if found.kind == Kind::Unknown && args.effort != EffortLevel::Thorough {
         eprintln!("lifejar: `--effort thorough` looks further");
     }
     Ok(())

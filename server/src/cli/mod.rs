@@ -8,13 +8,17 @@ mod migrate;
 mod output;
 mod pattern_file;
 mod patterns;
+mod progress;
 mod run;
 mod serve;
 mod signals;
+mod soups;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+
+use progress::Interrupted;
 
 /// One Game of Life universe that many people watch and poke together.
 #[derive(Parser)]
@@ -32,6 +36,7 @@ enum Command {
     Serve(Box<serve::Args>),
     Run(run::Args),
     Identify(identify::Args),
+    Soups(soups::Args),
     Patterns(patterns::Args),
     Backup(data::Backup),
     Check(Box<check::Args>),
@@ -50,7 +55,7 @@ pub fn main() -> ExitCode {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
             eprintln!("lifejar: {error:#}");
-            ExitCode::FAILURE
+            if error.is::<Interrupted>() { Interrupted::EXIT_CODE.into() } else { ExitCode::FAILURE }
         }
     }
 }
@@ -64,6 +69,7 @@ fn execute(command: Command) -> anyhow::Result<()> {
         Command::Migrate(args) => migrate::execute(*args),
         Command::Run(args) => run::execute(args),
         Command::Identify(args) => identify::execute(args),
+        Command::Soups(args) => soups::execute(args),
         Command::Patterns(args) => patterns::execute(args),
         Command::Completions { shell } => {
             // The generator panics if a write fails.

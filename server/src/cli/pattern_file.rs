@@ -1,11 +1,12 @@
 //! Opens the pattern that a command line names: a file, `-` for standard input, a name from the library or an apgcode.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
 use anyhow::{Context, ensure};
-use lifejar_engine::format::{self, Limits, Pattern};
+use lifejar_engine::format::{Limits, Pattern, PatternFile};
 use lifejar_engine::library;
 
 /// Room for the largest world's export as a matrix, at two bytes a cell.
@@ -36,13 +37,22 @@ pub fn open(path_or_name: &Path) -> anyhow::Result<Vec<u8>> {
 
 /// The pattern. What the reader passed over or assumed goes to standard error.
 pub fn read(path_or_name: &Path) -> anyhow::Result<Pattern> {
+    read_folded(path_or_name)?.unfold().with_context(|| source(path_or_name).into_owned())
+}
+
+/// The same, with a macrocell tree left as it is.
+pub fn read_folded(path_or_name: &Path) -> anyhow::Result<PatternFile> {
     let bytes = open(path_or_name)?;
-    let source = if path_or_name == "-" { "standard input".into() } else { path_or_name.to_string_lossy() };
-    let pattern = format::read(&bytes, &limits(&bytes)).with_context(|| source.to_string())?;
-    for warning in pattern.warnings() {
+    let source = source(path_or_name);
+    let file = PatternFile::read(&bytes, &limits(&bytes)).with_context(|| source.to_string())?;
+    for warning in file.warnings() {
         eprintln!("lifejar: warning: {source}: {warning}");
     }
-    Ok(pattern)
+    Ok(file)
+}
+
+fn source(path_or_name: &Path) -> Cow<'_, str> {
+    if path_or_name == "-" { "standard input".into() } else { path_or_name.to_string_lossy() }
 }
 
 pub fn limits(file: &[u8]) -> Limits {

@@ -66,9 +66,8 @@ pub(super) fn engine(
 ) -> Result<Option<SteadyGrowth>, EffortSpent> {
     // An engine that turns or flips repeats its population two or four times in a period.
     let cycle = 4 * trend.period;
-    let span = (run.generation() / 2).next_multiple_of(cycle);
-    let mut pair = StatePair { early: run.plane.clone(), late: run.plane.clone(), span, cycle };
-    meter.advance(&mut pair.late, span)?;
+    let span = ((run.skipped + run.generation()) / 2).next_multiple_of(cycle);
+    let mut pair = StatePair { early: run.plane.clone(), late: run.ahead(span, meter)?, span, cycle };
     if pair.late.population() != run.population().saturating_add_signed(trend.growth * (span / trend.period) as i64) {
         return Ok(None);
     }

@@ -3,6 +3,7 @@
 mod ash;
 mod cycle;
 mod encounters;
+mod far;
 mod growth;
 mod run;
 
@@ -29,10 +30,12 @@ pub(super) enum Fate {
     },
     /// An engine repeats, and the population grows steadily.
     Grows(SteadyGrowth),
+    /// The population grows as the square of time.
+    Breeds,
     Settles {
         lifespan: u64,
         population: u64,
-        /// `None` in a Generations rule.
+        /// `None` in a Generations rule, and for what is too large to take apart.
         ash: Option<Vec<Object>>,
     },
     Dies {
@@ -43,13 +46,34 @@ pub(super) enum Fate {
 
 /// The fate of `start`, and how many generations were run to find it.
 pub(super) fn follow(start: &Phase, rule: Rule, meter: &mut WorkMeter) -> (Fate, u64) {
-    let mut run = Run::new(start, rule, meter);
-    let fate = decide(&mut run, &mut Scanner::new(rule, Space::Plane), meter).unwrap_or(Fate::Unknown);
+    follow_with(start, &mut Scanner::new(rule, Space::Plane), meter)
+}
+
+/// The same with a scanner of the plane that may have met some shapes before.
+pub(super) fn follow_with(start: &Phase, scanner: &mut Scanner, meter: &mut WorkMeter) -> (Fate, u64) {
+    let mut run = Run::new(start, scanner.rule(), meter);
+    let fate = decide(&mut run, scanner, meter).unwrap_or(Fate::Unknown);
     (fate, run.generation())
 }
 
+/// As [`follow`], with a second look by HashLife, on half as much work again, if the first runs out.
+pub(super) fn follow_far(start: &Phase, rule: Rule, meter: &mut WorkMeter) -> (Fate, u64) {
+    match follow(start, rule, meter) {
+        (Fate::Unknown, near) if rule.states() == 2 => {
+            let effort = meter.effort.at_most(meter.effort.work / 2);
+            let (fate, far) = far::follow(start, rule, &mut WorkMeter::new(&effort).counting_tiles());
+            (fate, near.max(far))
+        }
+        known => known,
+    }
+}
+
+fn crossing_time(start: &Phase) -> u64 {
+    start.alive.diameter().saturating_add(FIRST_STOP).saturating_mul(CROSSING_TIME)
+}
+
 fn decide(run: &mut Run, scanner: &mut Scanner, meter: &mut WorkMeter) -> Result<Fate, EffortSpent> {
-    let crossed = run.start.alive.diameter().saturating_add(FIRST_STOP).saturating_mul(CROSSING_TIME);
+    let crossed = crossing_time(run.start);
     let mut stop = FIRST_STOP;
     let mut scanned = 0;
     loop {

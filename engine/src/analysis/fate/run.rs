@@ -1,11 +1,9 @@
 //! A pattern being run, with enough of its past to go back.
 
-use std::collections::{HashSet, VecDeque};
-
-use foldhash::fast::RandomState;
+use std::collections::VecDeque;
 
 use super::Fate;
-use crate::analysis::cells::{CellList, Point};
+use crate::analysis::cells::CellList;
 use crate::analysis::effort::{EffortSpent, WorkMeter};
 use crate::analysis::objects::{Lookahead, Scan, Scanner, Trail};
 use crate::analysis::phase::Phase;
@@ -15,14 +13,14 @@ use crate::{Plane, Rule};
 const KEPT_COPIES: usize = 3;
 /// Every population is recorded, which this bounds.
 const MAX_GENERATIONS: u64 = 1 << 23;
-/// The plane's memory, for each cell that the effort lets be listed.
-const BYTES_PER_CELL: usize = 32;
 
 pub(super) struct Run<'a> {
     pub start: &'a Phase,
     pub plane: Plane,
     /// Of every generation so far.
     pub populations: Vec<u64>,
+    /// The generations that HashLife made before `start`.
+    pub skipped: u64,
     /// Earlier planes with their generations, oldest first.
     copies: VecDeque<(u64, Plane)>,
 }
@@ -30,9 +28,20 @@ pub(super) struct Run<'a> {
 impl Run<'_> {
     pub fn new<'a>(start: &'a Phase, rule: Rule, meter: &WorkMeter) -> Run<'a> {
         let mut plane = Plane::new(rule);
-        plane.set_memory_limit(meter.effort.cells as usize * BYTES_PER_CELL);
+        plane.set_memory_limit(meter.effort.memory());
         start.fill(&mut plane);
-        Run { start, plane, populations: vec![start.alive.len() as u64], copies: VecDeque::new() }
+        Run { start, plane, populations: vec![start.alive.len() as u64], skipped: 0, copies: VecDeque::new() }
+    }
+
+    pub fn after(self, skipped: u64) -> Self {
+        Run { skipped, ..self }
+    }
+
+    /// A copy of the plane, so many generations on.
+    pub fn ahead(&self, generations: u64, meter: &mut WorkMeter) -> Result<Plane, EffortSpent> {
+        let mut evolution = meter.evolution(self.plane.clone(), generations);
+        meter.evolve(&mut evolution, generations)?;
+        evolution.to_plane().or(Err(EffortSpent))
     }
 
     pub fn generation(&self) -> u64 {
@@ -89,14 +98,15 @@ pub(super) fn scan(
 ) -> Result<Scan, EffortSpent> {
     let mut plane = plane.clone();
     let cells = list(&mut plane, meter)?;
-    let mut lookahead = PlaneLookahead { plane, visited: cells.iter().copied().collect() };
+    let mut lookahead = PlaneLookahead { visited: plane.clone(), plane };
     let scan = scanner.scan(&cells, &mut lookahead, horizon, meter);
     if scan.finished.is_ok() { Ok(scan) } else { Err(EffortSpent) }
 }
 
 struct PlaneLookahead {
     plane: Plane,
-    visited: HashSet<Point, RandomState>,
+    /// Every cell that has been alive. It is never stepped.
+    visited: Plane,
 }
 
 impl Lookahead for PlaneLookahead {
@@ -104,12 +114,13 @@ impl Lookahead for PlaneLookahead {
         for _ in 0..generations {
             let population = meter.step(&mut self.plane)?;
             meter.charge(population * 10)?;
-            self.visited.extend(self.plane.cells().map(Point::from));
-            if !meter.can_list(self.visited.len() as u64) {
+            for (place, tile) in self.plane.tiles() {
+                self.visited.add_tile(place, &tile);
+            }
+            if self.visited.is_outgrown() || !meter.can_list(self.visited.population()) {
                 return Err(EffortSpent);
             }
         }
-        meter.charge_cells(self.visited.len())?;
-        Ok(Trail::new(self.visited.iter().copied().collect::<CellList>().iter().copied()))
+        Ok(Trail::new(list(&mut self.visited, meter)?.iter().copied()))
     }
 }

@@ -44,6 +44,14 @@ impl Scanner {
         Scanner { rule, space, known: HashMap::default() }
     }
 
+    pub fn rule(&self) -> Rule {
+        self.rule
+    }
+
+    pub fn shapes_met(&self) -> usize {
+        self.known.len()
+    }
+
     /// Finds the objects with periods up to `horizon`.
     ///
     /// Each look goes four times as far as the last and retries the groups that still hold loose cells. So the blocks

@@ -1,10 +1,14 @@
-//! What a file's comment lines say: its name, rule, position and format.
+//! What a file's comment lines say: its name, rule, position, generation and format.
 
 use super::lines::{Line, find_word, parse_pair, split_while};
 use super::states::States;
+use crate::format::file::Notes;
 use crate::format::pattern::tidy_name;
 use crate::format::{ReadError, Universe, Warning, cause};
 use crate::{Rule, RuleError};
+
+/// Comments past this many bytes are not kept.
+const MOST_COMMENTS: usize = 1 << 20;
 
 /// A format that a file's first lines announce. The cells that follow have the last word.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -24,6 +28,7 @@ pub(super) struct Metadata {
     pub states: States,
     /// From `#CXRLE Pos`.
     pub position: Option<(i64, i64)>,
+    pub notes: Notes,
     pub warnings: Vec<Warning>,
 }
 
@@ -48,10 +53,21 @@ impl Metadata {
             self.set_rule(Line { text: value, ..line });
         } else if is("CXRLE") {
             self.read_position(Line { text: value, ..line })?;
+            if let Some(at) = find_word(value, "Gen") {
+                self.read_generation(value[at + "Gen".len()..].trim_start_matches([' ', '=']));
+            }
+        } else if is("G") && self.announced == Some(Announced::Macrocell) {
+            self.read_generation(value);
         } else if mark == "#" && is("Life") && value.starts_with("1.0") {
             self.announced = Some(if value.starts_with("1.06") { Announced::Life106 } else { Announced::Life105 });
         } else if is("FRAMES") && self.announced == Some(Announced::Macrocell) {
             return Err(line.error(cause::MACROCELL_TIMELINE));
+        } else if is("O") || is("Author") && labelled.is_some() {
+            self.keep_comment("#O", value);
+        } else if is("C") || is("D") {
+            self.keep_comment("#C", text[1..].strip_prefix(' ').unwrap_or(&text[1..]));
+        } else if !is("P") && !is("R") && !text.is_empty() {
+            self.keep_comment("#C", text.trim_ascii_start());
         }
         if mark == "!" && (text.is_empty() || is("Name")) {
             self.announced.get_or_insert(Announced::Plaintext);
@@ -69,6 +85,23 @@ impl Metadata {
         const MOST: usize = 4;
         if self.warnings.len() < MOST {
             self.warnings.push(warning);
+        }
+    }
+
+    /// One that cannot be read counts as 0: it changes no cell.
+    fn read_generation(&mut self, text: &str) {
+        let (digits, _) = split_while(text, |c| c.is_ascii_digit() || c == ',');
+        self.notes.generation = digits.replace(',', "").parse().unwrap_or(0);
+    }
+
+    fn keep_comment(&mut self, tag: &str, text: &str) {
+        // The writers' own note of the generation would be untrue of a later one.
+        let is_stale = text.strip_prefix("Generation ").is_some_and(|number| number.parse::<u64>().is_ok());
+        let comments = &mut self.notes.comments;
+        if !is_stale && comments.len() + text.len() <= MOST_COMMENTS {
+            let text = text.replace(|c: char| c.is_control() && c != '\t', " ");
+            comments.push_str(format!("{tag} {text}").trim_end());
+            comments.push('\n');
         }
     }
 

@@ -11,7 +11,7 @@ const BLOCK_HEIGHT: u32 = 32;
 /// Four times the blocks of the largest world.
 const MOST_BLOCKS: u64 = 1 << 19;
 
-pub(super) fn check(pattern: &Pattern) -> Result<(), ReadError> {
+pub(in crate::format) fn check(pattern: &Pattern) -> Result<(), ReadError> {
     let blocks_in_box = pattern.width.div_ceil(BLOCK_WIDTH.into()) * pattern.height.div_ceil(BLOCK_HEIGHT.into());
     if blocks_in_box <= MOST_BLOCKS || blocks_taken(pattern) <= MOST_BLOCKS {
         return Ok(());

@@ -1,6 +1,8 @@
 //! The writers.
 
+mod macrocell;
 mod rle;
+mod tiles;
 
 use std::fmt;
 use std::io::{self, BufWriter, Write};
@@ -8,8 +10,13 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+pub use macrocell::write_macrocell;
+pub(crate) use macrocell::write_tree;
+pub(crate) use tiles::{check_extent, write_tiles};
+
+use super::file::Notes;
 use super::pattern::{Word, tidy_name};
-use super::{Grid, Pattern, Universe, Warning, warning};
+use super::{Grid, Pattern, PatternFile, Universe, Warning, warning};
 use crate::bitmap::set_bits;
 use crate::{Bitmap, Dying, Edge, Rule};
 
@@ -93,6 +100,9 @@ pub struct About {
     edge: Option<Edge>,
     name: Option<String>,
     generation: Option<u64>,
+    position: Option<(i128, i128)>,
+    /// Those of the file that the cells came from.
+    notes: Option<Notes>,
 }
 
 impl About {
@@ -117,6 +127,32 @@ impl About {
     #[must_use]
     pub fn with_generation(self, generation: u64) -> About {
         About { generation: Some(generation), ..self }
+    }
+
+    /// Says, in RLE, where the top-left of the cells lies on the plane.
+    #[must_use]
+    pub fn with_position(self, x: i64, y: i64) -> About {
+        About { position: Some((x.into(), y.into())), ..self }
+    }
+
+    /// The cells came from this file. RLE and macrocell repeat its author and comments, state the cells' position, and
+    /// count generations on from its own.
+    #[must_use]
+    pub fn carrying_on(self, file: &PatternFile) -> About {
+        About { notes: Some(file.notes.clone()), ..self }
+    }
+
+    /// With this position, if it carries on from a file.
+    pub(crate) fn moved_to(&self, x: i128, y: i128) -> About {
+        About { position: self.notes.as_ref().map(|_| (x, y)), ..self.clone() }
+    }
+
+    fn total_generation(&self) -> u128 {
+        self.notes.as_ref().map_or(0, |notes| notes.generation).saturating_add(self.generation.unwrap_or(0).into())
+    }
+
+    fn write_comments(&self, out: &mut Out) -> io::Result<()> {
+        self.notes.as_ref().map_or(Ok(()), |notes| out.write_all(notes.comments.as_bytes()))
     }
 
     /// Formats with no header of their own assume Life, so only another rule is worth a line.
@@ -185,9 +221,17 @@ fn write_words(out: &mut dyn Write, format: Format, cells: SizedWords, about: &A
 }
 
 fn write_rle(out: &mut Out, SizedWords { width, height, words, dying }: SizedWords, about: &About) -> io::Result<()> {
+    let position = about.position.map(|(x, y)| format!("{x},{y}"));
+    if about.notes.is_some() {
+        let centred = || format!("{},{}", -i64::from(width / 2), -i64::from(height / 2));
+        writeln!(out, "#CXRLE Pos={} Gen={}", position.unwrap_or_else(centred), about.total_generation())?;
+    } else {
+        write_note(out, "#CXRLE Pos=", position)?;
+    }
     write_note(out, "#N ", about.name.as_ref())?;
-    // Golly would count on from `#CXRLE Gen=`, whereas loading here starts at generation 0.
-    write_note(out, "#C Generation ", about.generation)?;
+    about.write_comments(out)?;
+    // Golly would count on from `#CXRLE Gen=`, whereas a jar starts at generation 0.
+    write_note(out, "#C Generation ", about.generation.filter(|_| about.notes.is_none()))?;
     // Golly centres the header's box, so a box as large as the grid pins every cell.
     let universe = Universe { rule: about.rule, grid: about.edge.map(|edge| Grid { width, height, edge }) };
     writeln!(out, "x = {width}, y = {height}, rule = {universe}")?;

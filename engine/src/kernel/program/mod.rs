@@ -80,6 +80,10 @@ impl Program {
         program
     }
 
+    pub(super) fn length(&self) -> usize {
+        self.instructions.len()
+    }
+
     fn derive(rule: &Rule) -> Program {
         let neighbours = rule.neighbourhood().cells();
         let (instructions, memory) = assembly::assemble(&synthesis::gates_for(rule.living_blocks(), neighbours));
