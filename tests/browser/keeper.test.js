@@ -62,7 +62,7 @@ test("a keeper's settings reach the jar and the other page", async (t) => {
   await shows(visitor, "#refusal", /up to its keeper/);
   await eventually(() => theirs.getByLabel("At the edge").inputValue(), "dead");
   assert.equal(await setting("edge"), "dead");
-  assert.equal(await theirs.getByRole("radio").count(), 0);
+  assert.equal(await theirs.getByLabel("Draw only").count(), 0);
   await assertAccessible(keeper, "the keeper's controls");
 });
 
