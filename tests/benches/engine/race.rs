@@ -62,7 +62,7 @@ pub fn families() -> Result<()> {
         let lifelib = (rule.states() == 2).then(|| Lifelib::build(&spelled_for_lifelib, folder.path())).transpose()?;
         let algorithm = if rule.states() == 2 { "QuickLife" } else { "Generations" };
         let mut best = [f64::INFINITY; 3];
-        // Golly's Generations takes a minute for what lifejar does in milliseconds, so noise cannot matter there.
+        // Golly's Generations takes seconds for what lifejar does in milliseconds, so noise cannot matter there.
         for _ in 0..if lifelib.is_some() { ROUNDS } else { 1 } {
             let mut runs = vec![lifejar(rule, &cells, GENERATIONS, 1)?, golly(algorithm, &rle, GENERATIONS)?];
             runs.extend(lifelib.as_ref().map(|lifelib| lifelib.run(&rle, GENERATIONS)).transpose()?);
