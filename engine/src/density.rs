@@ -5,23 +5,28 @@ use std::ops::Range;
 
 use crate::kernel::Tile;
 use crate::tiles::Place;
-use crate::{Kernel, Shape};
+use crate::{Kernel, Rect};
 
-/// The cells in each `scale`×`scale` block of a world, row-major. A scale of 0 counts as 1.
+/// The cells in each `scale`×`scale` block of a region that starts at a tile, row-major. A scale of 0 counts as 1.
 ///
 /// Each tile comes with its place and its number of cells, and is looked at only if blocks cut through it.
 pub(crate) fn count_in_blocks(
-    Shape { width, height, .. }: Shape,
+    region: Rect,
     scale: u32,
     kernel: Kernel,
     tiles: impl Iterator<Item = (Place, u32, impl FnOnce() -> Tile)>,
 ) -> Vec<u32> {
+    let Rect { width, height, .. } = region;
     let scale = scale.max(1);
+    let inside = tiles.filter(|(place, ..)| region.contains(place.x as u32, place.y as u32));
+    let from_corner = |place: Place| Place { x: place.x - i64::from(region.x), y: place.y - i64::from(region.y) };
+    let tiles = inside.map(|(place, count, tile)| (from_corner(place), count, tile));
     let stride = width.div_ceil(scale) as usize;
     let mut counts = vec![0; stride * height.div_ceil(scale) as usize];
     if scale.is_multiple_of(Tile::WIDTH) {
         for (place, count, _) in tiles {
-            counts[(place.y as u32 / scale) as usize * stride + (place.x as u32 / scale) as usize] += count;
+            let block = &mut counts[(place.y as u32 / scale) as usize * stride + (place.x as u32 / scale) as usize];
+            *block = count.saturating_add(*block);
         }
         return counts;
     }

@@ -7,8 +7,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::Rule;
 
-/// The longest side of a [`World`](crate::World), in cells.
+/// The longest side of a [`World`](crate::World) other than a plane, in cells.
 pub const MAX_SIDE: u32 = 16_384;
+
+/// Each side of a world whose edge is [`Edge::Plane`].
+pub const PLANE_SIDE: u32 = 2_000_000_000;
+
+/// The column and row of a plane's middle cell, from which files count.
+pub const PLANE_ORIGIN: u32 = PLANE_SIDE / 2;
 
 /// What a cell on the edge of a world has for neighbours.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -21,11 +27,13 @@ pub enum Edge {
     Torus,
     /// Cells that are always dead.
     Dead,
+    /// None within reach: the world is [`PLANE_SIDE`] cells a side. Beyond that, cells are dead.
+    Plane,
 }
 
 /// The text names no [`Edge`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the edge must be `torus` or `dead`")]
+#[error("the edge must be `torus`, `dead` or `plane`")]
 #[non_exhaustive]
 pub struct EdgeError;
 
@@ -34,6 +42,7 @@ impl fmt::Display for Edge {
         f.pad(match self {
             Edge::Torus => "torus",
             Edge::Dead => "dead",
+            Edge::Plane => "plane",
         })
     }
 }
@@ -45,6 +54,7 @@ impl FromStr for Edge {
         match text {
             "torus" => Ok(Edge::Torus),
             "dead" => Ok(Edge::Dead),
+            "plane" => Ok(Edge::Plane),
             _ => Err(EdgeError),
         }
     }
@@ -80,6 +90,13 @@ impl Rect {
         x >= self.x && x - self.x < self.width && y >= self.y && y - self.y < self.height
     }
 
+    /// The part of this size about its middle. A side that is too long is cut to its own.
+    pub fn centre(self, width: u32, height: u32) -> Rect {
+        let width = width.min(self.width);
+        let height = height.min(self.height);
+        Rect::new(self.x + self.width / 2 - width / 2, self.y + self.height / 2 - height / 2, width, height)
+    }
+
     /// The cells in both rectangles, if there are any.
     pub fn intersection(self, other: Rect) -> Option<Rect> {
         let x = self.x.max(other.x);
@@ -93,9 +110,9 @@ impl Rect {
 /// Everything about a world except its cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Shape {
-    /// The number of columns, from 1 to [`MAX_SIDE`].
+    /// The number of columns, from 1 to [`MAX_SIDE`], or [`PLANE_SIDE`] on a plane.
     pub width: u32,
-    /// The number of rows, from 1 to [`MAX_SIDE`].
+    /// The number of rows, from 1 to [`MAX_SIDE`], or [`PLANE_SIDE`] on a plane.
     pub height: u32,
     /// What lies beyond the outermost cells.
     pub edge: Edge,
@@ -112,6 +129,16 @@ pub struct SizeError {
 }
 
 impl Shape {
+    /// A world with no edge within reach.
+    pub const fn plane(rule: Rule) -> Shape {
+        Shape { width: PLANE_SIDE, height: PLANE_SIDE, edge: Edge::Plane, rule }
+    }
+
+    /// Whether it is far too large to be read whole.
+    pub const fn is_plane(self) -> bool {
+        matches!(self.edge, Edge::Plane)
+    }
+
     /// The whole world.
     pub const fn rect(self) -> Rect {
         Rect::new(0, 0, self.width, self.height)
@@ -124,7 +151,7 @@ impl Shape {
 
     pub(crate) fn check(self) -> Result<(), SizeError> {
         let Shape { width, height, .. } = self;
-        let fits = |side| (1..=MAX_SIDE).contains(&side);
+        let fits = |side| if self.is_plane() { side == PLANE_SIDE } else { (1..=MAX_SIDE).contains(&side) };
         if fits(width) && fits(height) { Ok(()) } else { Err(SizeError { width, height }) }
     }
 }

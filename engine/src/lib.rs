@@ -35,7 +35,7 @@ pub use bitmap::Bitmap;
 pub use colour::{Colour, ColourError};
 pub use colours::Colours;
 pub use dying::Dying;
-pub use geometry::{Edge, EdgeError, MAX_SIDE, Rect, Shape, SizeError};
+pub use geometry::{Edge, EdgeError, MAX_SIDE, PLANE_ORIGIN, PLANE_SIDE, Rect, Shape, SizeError};
 pub use kernel::Kernel;
 pub use plane::{Bounds, Outgrown, Plane};
 pub use rule::{Rule, RuleError};

@@ -117,23 +117,7 @@ impl Plane {
 
     /// The smallest rectangle that holds every live cell.
     pub fn live_box(&self) -> Option<Bounds> {
-        let mut left = i64::MAX;
-        let mut top = i64::MAX;
-        let mut right = i64::MIN;
-        let mut bottom = i64::MIN;
-        for (place, tile) in self.tiles.iter() {
-            let columns = tile.shadow();
-            if columns == 0 {
-                continue;
-            }
-            let rows = tile.rows().iter().rev().fold(0u32, |rows, &row| rows << 1 | u32::from(row != 0));
-            left = left.min(place.x + i64::from(columns.trailing_zeros()));
-            right = right.max(place.x + i64::from(columns.ilog2()));
-            top = top.min(place.y + i64::from(rows.trailing_zeros()));
-            bottom = bottom.max(place.y + i64::from(rows.ilog2()));
-        }
-        let span = |from: i64, to: i64| to.abs_diff(from).saturating_add(1);
-        (left <= right).then(|| Bounds { x: left, y: top, width: span(left, right), height: span(top, bottom) })
+        self.tiles.live_box()
     }
 
     /// The live cells, in no particular order.

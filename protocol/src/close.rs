@@ -14,6 +14,8 @@ pub const TOO_BIG: u16 = 1009;
 pub const OVERLOADED: u16 = 1013;
 /// The client stopped reading, or answering pings.
 pub const UNRESPONSIVE: u16 = 4000;
+/// The jar has become a plane, which protocol 1 cannot show.
+pub const PROTOCOL_TOO_OLD: u16 = 4002;
 /// A keeper removed this visitor.
 pub const REMOVED: u16 = 4003;
 /// The jar was deleted.
@@ -21,7 +23,7 @@ pub const JAR_DELETED: u16 = 4004;
 
 /// Whether a client that is closed with this code should stay away.
 pub const fn is_final(code: u16) -> bool {
-    matches!(code, REMOVED | JAR_DELETED)
+    matches!(code, PROTOCOL_TOO_OLD | REMOVED | JAR_DELETED)
 }
 
 /// What a code means, for people.
@@ -34,6 +36,7 @@ pub const fn meaning(code: u16) -> &'static str {
         TOO_BIG => "the client sent too long a message",
         OVERLOADED => "the server is overloaded",
         UNRESPONSIVE => "the client stopped answering",
+        PROTOCOL_TOO_OLD => "the jar has become a plane, which needs protocol 2",
         REMOVED => "a keeper removed this visitor",
         JAR_DELETED => "the jar was deleted",
         _ => "no cause was given",

@@ -1,6 +1,6 @@
 //! Which part of a jar a viewer sees.
 
-use lifejar_engine::Rect;
+use lifejar_engine::{MAX_SIDE, Rect};
 
 use crate::message::parse::{bad, bad_value};
 use crate::{Cause, Encoding, ErrorCode, Refusal};
@@ -15,12 +15,15 @@ pub fn resolve(asked: Option<Rect>, width: u32, height: u32, encoding: Encoding)
     let (default_side, max_side) = if encoding.is_binary() { (4096, 4096) } else { (512, 1024) };
     let jar = Rect::new(0, 0, width, height);
     let view = asked.unwrap_or_else(|| centre(jar, default_side));
-    if view.area() > square(max_side) {
+    let inside = view.intersection(jar);
+    // On a plane even a thin view could be longer than a frame can say, once it is widened.
+    let is_too_long = width > MAX_SIDE && inside.is_some_and(|view| view.width.max(view.height) > MAX_SIDE - ALIGNMENT);
+    if view.area() > square(max_side) || is_too_long {
         let message = format!("a view with {encoding} frames may hold up to {max_side}×{max_side} cells");
         let cause = Cause::new("view_too_large").with("side", max_side);
         return Err(Refusal::new(ErrorCode::TooLarge, message).with_cause(cause));
     }
-    let view = view.intersection(jar).ok_or_else(outside)?;
+    let view = inside.ok_or_else(outside)?;
     let widen = |start: u32, length: u32, limit: u32| {
         let first = start - start % ALIGNMENT;
         (first, (start + length).next_multiple_of(ALIGNMENT).min(limit) - first)
@@ -50,12 +53,7 @@ pub(crate) fn from_signed(x: i64, y: i64, width: i64, height: i64) -> Result<Rec
 }
 
 fn centre(jar: Rect, side: u32) -> Rect {
-    if jar.area() <= square(side) {
-        return jar;
-    }
-    let width = jar.width.min(side);
-    let height = jar.height.min(side);
-    Rect::new(jar.width / 2 - width / 2, jar.height / 2 - height / 2, width, height)
+    if jar.area() <= square(side) { jar } else { jar.centre(side, side) }
 }
 
 fn square(side: u32) -> u64 {

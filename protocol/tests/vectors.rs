@@ -104,8 +104,8 @@ impl Script {
     /// The cells of a jar from a later release are shown, and packed deltas applied, but they are never stepped.
     fn later_jars(&mut self) {
         for (case, jar_and_view) in [
-            ("an unknown edge", "05 05 02 08 0c 00 00 05 05"),
-            ("an unknown edge round a vast jar", "80a8d6b907 80a8d6b907 02 08 0c 8094ebdc03 8094ebdc03 05 05"),
+            ("an unknown edge", "05 05 7f 08 0c 00 00 05 05"),
+            ("an unknown edge round a vast jar", "80a8d6b907 80a8d6b907 7f 08 0c 8094ebdc03 8094ebdc03 05 05"),
             ("B0", "05 05 00 09 0c 00 00 05 05"),
             ("an unknown rule", "05 05 00 88808080808001 0c 00 00 05 05"),
         ] {

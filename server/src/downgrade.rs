@@ -5,12 +5,14 @@
 
 use std::collections::BTreeMap;
 
-use lifejar_engine::{Colours, Edge, Rect, Rule, Shape, World};
+use lifejar_engine::{Colours, Edge, MAX_SIDE, Rect, Rule, Shape, World};
 use lifejar_protocol::{
     Action, ColouredPicture, Event, OnStale, OnStill, Picture, Policy, Stamp, Status, StopReason, Version,
 };
 use serde::Serialize;
 use serde_json::{Value, json};
+
+use crate::why::Why;
 
 /// A setting of which protocol 1 knows only some values.
 pub trait Setting: Copy + PartialEq + Serialize {
@@ -21,6 +23,13 @@ pub trait Setting: Copy + PartialEq + Serialize {
 impl Setting for Edge {
     fn stand_in(self) -> Edge {
         if self == Edge::Torus { self } else { Edge::Dead }
+    }
+}
+
+/// The side of a jar.
+impl Setting for u32 {
+    fn stand_in(self) -> u32 {
+        self.min(MAX_SIDE)
     }
 }
 
@@ -66,12 +75,19 @@ pub fn status(version: Version, status: &Status) -> Status {
     let mut status = status.clone();
     let actual = &mut status.actual;
     setting(version, "reason", &mut status.reason, actual);
+    setting(version, "width", &mut status.width, actual);
+    setting(version, "height", &mut status.height, actual);
     setting(version, "edge", &mut status.edge, actual);
     setting(version, "rule", &mut status.rule, actual);
     setting(version, "policy", &mut status.policy, actual);
     setting(version, "on_still", &mut status.on_still, actual);
     setting(version, "on_stale", &mut status.on_stale, actual);
     status
+}
+
+/// No stand-in can hold a plane's cells.
+pub fn check_shown(version: Version, width: u32) -> Result<(), Why> {
+    if version == Version::One && width > MAX_SIDE { Err(Why::NeedsProtocol2) } else { Ok(()) }
 }
 
 /// Copies a view out of a world. To protocol 1 every cell is wild, and none is dying.
@@ -107,6 +123,7 @@ pub fn events(version: Version, events: &[Event]) -> Vec<Event> {
             | Action::Still
             | Action::Extinct => event.action,
             Action::Patch | Action::Sow => Action::Stamp,
+            Action::Jump => Action::Restore,
             _ => return None,
         };
         Some(event)

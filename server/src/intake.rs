@@ -62,6 +62,7 @@ impl Intake<'_> {
                 };
                 Order::Patch(Box::new(PatchOrder { x, y, width, height, pattern_file }))
             }
+            Command::Jump { generation } => Order::Jump { generation, landing: None },
             _ => return Err(bad_request("this server does not know that command")),
         };
         self.submit(order).await
@@ -75,8 +76,7 @@ impl Intake<'_> {
 
     /// A keeper may bring back the export of any jar that they may have, which can take a little over a byte a cell.
     pub fn largest_file(&self) -> u64 {
-        let cells =
-            if self.rights.keeper { self.shape().area().max(self.app.limits.most_cells(self.rights)) } else { 0 };
+        let cells = if self.rights.keeper { self.area().max(self.app.limits.most_cells(self.rights)) } else { 0 };
         LARGEST_FILE.max(cells + cells / 16)
     }
 
@@ -87,6 +87,10 @@ impl Intake<'_> {
 
     fn shape(&self) -> Shape {
         self.jar.summary().status.shape()
+    }
+
+    fn area(&self) -> u64 {
+        self.jar.summary().area
     }
 
     /// A command's `pattern`, which may be a name from the library.
@@ -113,10 +117,14 @@ impl Intake<'_> {
             pool.run(self.payer, move || PatternFile::read(file, &limits)).await?.map_err(unreadable)?;
         // A short file can describe a vast pattern. Refuse that here, so that it never waits in a queue.
         let live = pattern_file.pattern.live_box().unwrap_or_default();
-        if live.area() > self.shape().area() {
+        // It is laid out whole, unless it is loaded on a plane.
+        let is_sparse = action == Action::Load && self.shape().is_plane();
+        if !is_sparse && (live.area() > self.area() || live.width.max(live.height) > MAX_SIDE) {
             jar::check_area(live.width.into(), live.height.into(), self.app.limits.most_cells(self.rights))?;
         }
-        let held = self.payer.hold(pattern_file.file.len() as u64 + live.area() / 8)?;
+        let cells =
+            if is_sparse { (live.area() / 8).min(16 * pattern_file.pattern.population()) } else { live.area() / 8 };
+        let held = self.payer.hold(pattern_file.file.len() as u64 + cells)?;
         pattern_file.file = held.attach(pattern_file.file);
         Ok(pattern_file)
     }
@@ -124,9 +132,14 @@ impl Intake<'_> {
     async fn submit(self, order: Order) -> Result<PendingAnswer, Refusal> {
         self.permit(order.action())?;
         let Intake { app, jar, payer, rights, timing, .. } = self;
-        let is_light = order.is_light(self.shape());
+        let is_light = order.is_light(jar.summary().stepped_cells());
         let place = timing.line.map(|_| payer.take_waiting_place(is_light)).transpose()?;
-        payer.charge(cost(&order, self.shape()))?;
+        if let Order::Patch(patch) = &order
+            && self.shape().is_plane()
+        {
+            jar::check_area(patch.width.into(), patch.height.into(), jar.most_area())?;
+        }
+        payer.charge(cost(&order, self.area()))?;
         let turn = match order {
             _ if is_light || place.is_some() => None,
             // These were let in when their files were read.
@@ -137,9 +150,8 @@ impl Intake<'_> {
         let shape = self.shape();
         let mut memory = payer.hold_nothing();
         let wanted_cells = match &order {
-            Order::Configure(new) if new.width.or(new.height).is_some() => {
-                let width = new.width.unwrap_or(shape.width);
-                let height = new.height.unwrap_or(shape.height);
+            Order::Configure(new) if new.width.or(new.height).is_some() || shape.is_plane() && new.edge.is_some() => {
+                let Shape { width, height, .. } = jar::configured(shape, new)?;
                 if width < shape.width || height < shape.height {
                     payer.charge(Cost { cooldown: 1.0, ..Cost::default() })?;
                 }
@@ -150,12 +162,12 @@ impl Intake<'_> {
             Order::Restore { .. } => Some(u64::from(MAX_SIDE).pow(2)),
             _ => None,
         };
-        let room = wanted_cells.map(|cells| app.shelf.reserve_growth(&jar.name, cells, &app.limits));
+        let room = wanted_cells.map(|cells| app.shelf.reserve_growth(&jar.name, cells));
         if room.is_some() && !jar.slot.meta().member {
             // One whose share is full can enlarge no more jars. If this one grows, whoever woke it holds that.
-            memory.resize(memory_of(shape, false))?;
+            memory.resize(memory_of(jar.summary().stepped_cells(), shape.rule, false))?;
         }
-        let most_cells = room.as_ref().map_or(shape.area(), |room| room.cells);
+        let most_cells = room.as_ref().map_or(self.area(), |room| room.cells);
         let sender =
             Sender { id: self.id, name: Some(self.name), colour: self.colour, keeper: rights.keeper, most_cells };
         let payer = payer.clone();
@@ -176,18 +188,20 @@ fn as_name(source: &PatternSource) -> Option<&str> {
 }
 
 /// What is known beforehand. The time that an order takes is billed afterwards, and here only checked.
-fn cost(order: &Order, jar: Shape) -> Cost {
+fn cost(order: &Order, jar_area: u64) -> Cost {
     let cells = |cells: u64| Cost { cells: cells as f64, ..Cost::default() };
     match order {
         Order::Set { cells: listed, .. } => cells(listed.len() as u64),
         Order::Stamp { pattern_file, .. } => cells(pattern_file.pattern.population()),
         Order::Patch(patch) => {
             let population = patch.pattern_file.as_ref().map_or(0, |file| file.pattern.population());
-            let replaces_most = patch.area() > (jar.area() / 2).max(SMALL_PATCH);
+            let replaces_most = patch.area() > (jar_area / 2).max(SMALL_PATCH);
             Cost { cooldown: replaces_most.into(), ..cells(population.max(patch.area() / 16)) }
         }
         Order::Step { .. } => Cost::ANY_TIME,
-        Order::Clear | Order::Reseed { .. } | Order::Restore { .. } => Cost { cooldown: 1.0, ..Cost::ANY_TIME },
+        Order::Clear | Order::Reseed { .. } | Order::Restore { .. } | Order::Jump { .. } => {
+            Cost { cooldown: 1.0, ..Cost::ANY_TIME }
+        }
         Order::Load(_) => Cost { cooldown: 1.0, ..Cost::default() },
         Order::Toggle { .. } | Order::Start | Order::Stop | Order::Configure(_) => Cost::default(),
         Order::Sow { .. } | Order::Keep(_) => Cost::default(),

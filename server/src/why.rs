@@ -22,6 +22,11 @@ pub enum Why {
     BadJarName,
     #[error("a title may have up to {most} characters")]
     TitleTooLong { most: usize },
+    #[error("a plane has no `width` or `height` to set")]
+    PlaneHasNoSize,
+    #[serde(rename = "needs_protocol_2")]
+    #[error("this jar is a plane, which protocol 1 cannot show; ask for `protocol=2`")]
+    NeedsProtocol2,
 
     #[error("the cell {x}, {y} is outside this {width}×{height} jar")]
     CellOutside { x: i64, y: i64, width: u32, height: u32 },
@@ -45,6 +50,12 @@ pub enum Why {
     RectangleTooLarge { width: u32, height: u32 },
     #[error("the pattern is larger than the {width}×{height} rectangle")]
     RectangleTooSmall { width: u32, height: u32 },
+    #[error("the life on this plane would take more than its limit of {most} cells of ground")]
+    PlaneFull { most: u64 },
+    #[error("life would reach the rim of the plane")]
+    PlaneRimReached,
+    #[error("that generation cannot be worked out within {milliseconds} ms; try a nearer one")]
+    JumpTooLong { milliseconds: u64 },
     #[error("the jar has no empty ground to sow on")]
     NoEmptyGround,
     #[error("that is {cells} cells, and this jar lets each visitor edit {allowance} cells a minute")]
@@ -100,6 +111,8 @@ pub enum Why {
     KeeperSetsColoured,
     #[error("only a keeper may change the allowance")]
     KeeperSetsAllowance,
+    #[error("only a keeper may make a jar a plane, or give a plane an edge")]
+    KeeperSetsPlane,
     #[error("only the jar's keeper may do that")]
     KeepersOnly,
     #[error("this takes the operator's key")]
@@ -191,7 +204,9 @@ impl Why {
     fn code(&self) -> ErrorCode {
         use Why::*;
         match self {
-            BadRequest { .. } | BlankName | BadJarName | TitleTooLong { .. } => ErrorCode::BadMessage,
+            BadRequest { .. } | BlankName | BadJarName | TitleTooLong { .. } | PlaneHasNoSize | NeedsProtocol2 => {
+                ErrorCode::BadMessage
+            }
             CellOutside { .. } | PatternCrossesEdge | RectangleCrossesEdge => ErrorCode::OutOfBounds,
             StepTooLong { .. }
             | SideTooLong { .. }
@@ -199,6 +214,9 @@ impl Why {
             | JarTooSmall { .. }
             | RectangleTooLarge { .. }
             | RectangleTooSmall { .. }
+            | PlaneFull { .. }
+            | PlaneRimReached
+            | JumpTooLong { .. }
             | NoEmptyGround
             | OverAllowance { .. }
             | TooFarAhead { .. }
@@ -221,6 +239,7 @@ impl Why {
             | KeeperSetsPolicy
             | KeeperSetsColoured
             | KeeperSetsAllowance
+            | KeeperSetsPlane
             | KeepersOnly
             | OperatorOnly
             | MembersMakeJars
@@ -275,8 +294,14 @@ pub fn unreadable(error: ReadError) -> Refusal {
     Refusal::new(code, error.to_string()).with_cause(&error)
 }
 
-/// The one warning that is the server's own, and not a file's.
-pub const OTHER_RULE: &str = "other_rule";
+/// The warnings that are the server's own, and not a file's.
+pub const WARNINGS: [&str; 2] = [OTHER_RULE, COLOURS_LOST];
+const OTHER_RULE: &str = "other_rule";
+const COLOURS_LOST: &str = "colours_lost";
+
+pub fn colours_lost() -> (String, Cause) {
+    ("The jump was too far to follow the colours, so every cell is wild.".into(), Cause::new(COLOURS_LOST))
+}
 
 pub fn other_rule(pattern: impl ToString, jar: impl ToString) -> (String, Cause) {
     let (pattern, jar) = (pattern.to_string(), jar.to_string());

@@ -12,7 +12,7 @@ use serde_json::json;
 
 const WATCHED_FOR: Duration = Duration::from_secs(8);
 
-const ABUSES: [&str; 8] = [
+const ABUSES: [&str; 10] = [
     "1,200 idle views",
     "100 unread JSON views of running jars",
     "70 unread downloads",
@@ -21,6 +21,8 @@ const ABUSES: [&str; 8] = [
     "40 reads of a 16,384² past",
     "steps of a 1×16,384 jar, timelines and identifications",
     "2,000 timed stamps",
+    "30 planes that explode, and cells scattered over another",
+    "jumps that cannot finish, on a plane and in the bystander's jar",
 ];
 
 #[tokio::main]
@@ -109,9 +111,26 @@ async fn abuse(number: usize, hog: &Hog<'_>, server: &Server, past: &str) {
             repeat(100, "GET /api/jars/main/timeline?limit=1000", "").await;
             repeat(20, "POST /api/identify", "o3b3o$3o2bo$bo!").await;
         }
-        _ => {
+        7 => {
             server.order_as_operator("main", json!({"type": "start"})).await;
             hog.flood("main", 40, 50, json!({"type": "stamp", "pattern": GLIDER, "x": 9, "y": 9, "at": 40})).await;
+        }
+        8 => {
+            for jar in (0..30).map(|n| format!("boom{n}")) {
+                hog.make_plane(&jar, "B2/S").await;
+                hog.flood(&jar, 1, 1, json!({"type": "start"})).await;
+            }
+            hog.make_plane("scattered", "B3/S23").await;
+            for (row, alive) in (0..20).flat_map(|row| [(row, true), (row, false)]) {
+                let cells: Vec<_> = (0..8000).map(|n| (n * 1000, row * 1000)).collect();
+                hog.flood("scattered", 1, 1, json!({"type": "set", "cells": cells, "alive": alive})).await;
+            }
+        }
+        _ => {
+            hog.make_plane("chaos", "B34/S34").await;
+            for jar in ["chaos", "main"] {
+                hog.flood(jar, 10, 5, json!({"type": "jump", "generation": 1_u64 << 40})).await;
+            }
         }
     }
 }

@@ -54,6 +54,18 @@ impl<'a> Hog<'a> {
         self.server.order_as_operator(name, json!({"type": "reseed", "ratio": ratio, "seed": 1})).await;
     }
 
+    /// Makes a plane with some cells at its origin, unless the address may make or wake no more.
+    pub async fn make_plane(&self, name: &str, rule: &str) {
+        let plane = json!({"name": name, "edge": "plane", "rule": rule, "rate": 1000});
+        self.http("POST /api/jars", plane.to_string()).await;
+        self.http(
+            &format!("POST /api/jars/{name}/commands"),
+            json!({"type": "stamp", "pattern": Hog::chequerboard(5), "x": 1_000_000_000, "y": 1_000_000_000})
+                .to_string(),
+        )
+        .await;
+    }
+
     /// Makes a jar that once held a soup this many cells a side, and returns the query for that moment.
     pub async fn shrunken_jar(&self, name: &str, side: u32) -> String {
         let jar = json!({"name": name, "width": side, "height": side});
@@ -113,7 +125,9 @@ impl<'a> Hog<'a> {
     /// Sends a command many times on each of many connections, and waits for no answer.
     pub async fn flood(&self, jar: &str, connections: usize, times: usize, command: Value) {
         for _ in 0..connections {
-            let Ok(mut viewer) = self.join(&format!("jar={jar}&view=0,0,1,1&frames=packed")).await else { continue };
+            let Ok(mut viewer) = self.join(&format!("jar={jar}&protocol=2&view=0,0,1,1&frames=packed")).await else {
+                continue;
+            };
             for _ in 0..times {
                 viewer.post(command.clone()).await;
             }

@@ -32,6 +32,11 @@ pub enum SingleCommand {
         #[arg(default_value_t = 1, value_name = "N")]
         count: u32,
     },
+    /// Stop the jar and take it to a later generation, however far
+    Jump {
+        /// The generation to go to
+        generation: u64,
+    },
     /// Stop the jar and kill every cell
     Clear,
     /// Replace the cells with a random soup
@@ -103,6 +108,7 @@ pub async fn execute(single: SingleCommand, options: Options) -> anyhow::Result<
         SingleCommand::Start => Command::Start,
         SingleCommand::Stop(_) => Command::Stop,
         SingleCommand::Step { count } => Command::Step { count },
+        SingleCommand::Jump { generation } => Command::Jump { generation },
         SingleCommand::Clear => Command::Clear,
         SingleCommand::Reseed { size, ratio, seed } => {
             let mut soup = Reseed::default();

@@ -6,11 +6,12 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use super::cells::{CellList, Point};
-use super::effort::{EffortSpent, WorkMeter};
-use super::objects::{Lookahead, Object, Scanner, Space, Trail, count_by_apgcode};
+use super::effort::WorkMeter;
+use super::lookahead::{PlaneLookahead, WorldLookahead};
+use super::objects::{Object, Scan, Scanner, Space, count_by_apgcode};
 use super::{Effort, Kind};
 use crate::format::{self, About, Format};
-use crate::{Bitmap, Edge, Rect, Rule, Shape, World, library};
+use crate::{Bitmap, Edge, Plane, Rect, Rule, Shape, World, library};
 
 /// The longest period that is recognised. The common ones all divide it.
 const HORIZON: u64 = 240;
@@ -20,6 +21,8 @@ const MAX_SPECIES: usize = 500;
 const MAX_PICTURE_SIDE: u64 = 128;
 /// Even in a sparse world, no more area is scanned than this for each cell that the effort lets be listed.
 const AREA_PER_CELL: u64 = 32;
+/// On a plane the trail of each cell is listed too, and a glider's is many times its cells.
+const PLANE_CELL_COST: u64 = 8;
 
 /// What lives in a world.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -81,21 +84,14 @@ pub struct Sighting {
 /// Separates a world's cells into objects as apgsearch would, and counts apart what has not settled.
 pub fn census(world: &World, effort: &Effort) -> Census {
     let shape = world.shape();
-    let meter = &mut WorkMeter::new(effort);
-    let (region, bitmap) = affordable_part(world, effort);
-    let whole = region == shape.rect();
-    let size = Point::from((region.width, region.height));
-    let space = if whole && shape.edge == Edge::Torus { Space::Torus(size) } else { Space::Walled(size) };
-    let cells: CellList = bitmap.cells().collect();
-    let mut lookahead = WorldLookahead::new(part_of(world, region, &bitmap), bitmap);
-    let scan = Scanner::new(shape.rule, space).scan(&cells, &mut lookahead, HORIZON, meter);
+    let Counted { scan, region, corner, propped } =
+        if shape.is_plane() { scan_plane(world, effort) } else { scan_bounded(world, effort) };
     let finished = scan.finished.is_ok() && shape.rule.states() == 2;
-    let propped = if finished { lookahead.count_recurring(&scan.loose, space) } else { 0 };
 
     let census = count_by_apgcode(&scan.objects);
     let mut objects: Vec<(u64, &Object)> = scan.objects.iter().map(|it| (census[it.orbit.apgcode()], it)).collect();
     objects.sort_by_key(|&(count, object)| (count, object.orbit.apgcode()));
-    let sighting = |object| Sighting::new(object, shape, region);
+    let sighting = |object| Sighting::new(object, shape, corner);
     let mut examples: Vec<_> =
         objects.chunk_by(|a, b| a.1.orbit.apgcode() == b.1.orbit.apgcode()).map(|same| same[0]).collect();
     examples.sort_by_key(|&(count, _)| Reverse(count));
@@ -107,15 +103,58 @@ pub fn census(world: &World, effort: &Effort) -> Census {
         boiling: scan.loose.len() as u64 - propped,
         propped,
         region,
-        complete: whole && finished,
+        complete: region == shape.rect() && finished,
     }
 }
 
+struct Counted {
+    scan: Scan,
+    region: Rect,
+    /// The cell from which the scan's places count.
+    corner: (u32, u32),
+    propped: u64,
+}
+
+fn scan_bounded(world: &World, effort: &Effort) -> Counted {
+    let shape = world.shape();
+    let (region, bitmap) = affordable_part(world, effort);
+    let size = Point::from((region.width, region.height));
+    let wraps = region == shape.rect() && shape.edge == Edge::Torus;
+    let space = if wraps { Space::Torus(size) } else { Space::Walled(size) };
+    let cells: CellList = bitmap.cells().collect();
+    let mut lookahead = WorldLookahead::new(part_of(world, region, &bitmap), bitmap);
+    let scan = Scanner::new(shape.rule, space).scan(&cells, &mut lookahead, HORIZON, &mut WorkMeter::new(effort));
+    let finished = scan.finished.is_ok() && shape.rule.states() == 2;
+    let propped = if finished { lookahead.count_recurring(&scan.loose, space) } else { 0 };
+    Counted { scan, region, corner: (region.x, region.y), propped }
+}
+
+/// The whole plane, or a square about its origin with as many cells as the effort can follow.
+fn scan_plane(world: &World, effort: &Effort) -> Counted {
+    let shape = world.shape();
+    let mut squares: Vec<_> =
+        world.regions().into_iter().map(|square| (square, world.read(square).population())).collect();
+    let mut region = shape.rect();
+    while squares.iter().map(|(_, population)| population).sum::<u64>() > effort.cells / PLANE_CELL_COST {
+        region = region.centre(region.width / 512 * 256, region.height / 512 * 256);
+        squares.retain(|(square, _)| region.contains(square.x, square.y));
+    }
+    let mut plane = Plane::new(shape.rule);
+    for (square, _) in squares {
+        plane.paste(&world.read(square), square.x.into(), square.y.into());
+    }
+    let cells = CellList::of(&plane);
+    let mut lookahead = PlaneLookahead::new(plane);
+    let scan =
+        Scanner::new(shape.rule, Space::Plane).scan(&cells, &mut lookahead, HORIZON, &mut WorkMeter::new(effort));
+    Counted { scan, region, corner: (0, 0), propped: 0 }
+}
+
 impl Sighting {
-    fn new(Object { orbit, at }: &Object, shape: Shape, region: Rect) -> Sighting {
+    fn new(Object { orbit, at }: &Object, shape: Shape, (left, top): (u32, u32)) -> Sighting {
         let size = orbit.phases[0].size();
-        let x = (region.x + at.x as u32) % shape.width;
-        let y = (region.y + at.y as u32) % shape.height;
+        let x = (left + at.x as u32) % shape.width;
+        let y = (top + at.y as u32) % shape.height;
         Sighting {
             apgcode: orbit.apgcode().to_owned(),
             name: library::name_of(orbit.apgcode()),
@@ -160,39 +199,5 @@ pub(super) fn part_of(world: &World, region: Rect, cells: &Bitmap) -> World {
             part
         }
         _ => world.clone(),
-    }
-}
-
-/// A copy of a world, being run ahead.
-pub(super) struct WorldLookahead {
-    world: World,
-    visited: Bitmap,
-}
-
-impl WorldLookahead {
-    /// `cells` are all those of `world`.
-    pub fn new(world: World, cells: Bitmap) -> WorldLookahead {
-        WorldLookahead { world, visited: cells }
-    }
-
-    /// How many of `cells` are in clumps that are all alive again now.
-    fn count_recurring(&self, cells: &CellList, space: Space) -> u64 {
-        let alive = |&index: &usize| self.world.get(cells[index].x as u32, cells[index].y as u32);
-        let clumps = Trail::new(cells.iter().copied()).groups(cells, space);
-        // One or two cells are too easily alive again by chance.
-        clumps.iter().filter(|clump| clump.len() > 2 && clump.iter().all(alive)).map(|clump| clump.len() as u64).sum()
-    }
-}
-
-impl Lookahead for WorldLookahead {
-    fn trail(&mut self, generations: u64, meter: &mut WorkMeter) -> Result<Trail, EffortSpent> {
-        let rect = self.world.shape().rect();
-        for _ in 0..generations {
-            meter.charge(rect.area() / 24)?;
-            self.world.step(1);
-            self.visited.paste(&self.world.read(rect), 0, 0);
-        }
-        meter.charge(10 * self.visited.population())?;
-        Ok(Trail::new(self.visited.cells().map(Point::from)))
     }
 }

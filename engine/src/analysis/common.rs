@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Effort;
 use super::cells::{CellList, Point};
-use super::census::WorldLookahead;
 use super::effort::{EffortSpent, WorkMeter};
+use super::lookahead::WorldLookahead;
 use super::objects::{Object, Scanner, Space, count_by_apgcode};
 use crate::{Edge, Rule, Shape, World, soup};
 

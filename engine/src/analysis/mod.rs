@@ -20,6 +20,7 @@ mod effort;
 mod fate;
 mod identifier;
 mod identity;
+mod lookahead;
 mod objects;
 mod period;
 mod phase;

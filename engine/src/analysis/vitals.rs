@@ -26,6 +26,8 @@ const EFFORT_DIVISOR: u64 = 100;
 const PERIOD_SEARCH_SPAN: (u64, u64) = (64, 720);
 /// Spaceships are followed for this many of a glider's laps, in search of the exact period.
 const MAX_LAPS: u64 = 16;
+/// On a plane nothing comes round again, and this many cells count as a lap.
+const PLANE_LAP: u32 = 1024;
 
 /// How a world is doing.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -74,9 +76,10 @@ pub struct Vitals {
 
 /// Measures a world that has reached `generation`. It keeps no state and is cheap enough to call every second.
 pub fn vitals(world: &World, generation: u64, effort: &Effort) -> Vitals {
-    let rect = world.shape().rect();
-    let sample = (rect.area() > MAX_UNSAMPLED_AREA).then(|| sample(world)).filter(Activity::is_plainly_active);
-    let activity = sample.unwrap_or_else(|| Activity::measure(world.clone(), rect));
+    let shape = world.shape();
+    let is_large = !shape.is_plane() && shape.area() > MAX_UNSAMPLED_AREA;
+    let sample = is_large.then(|| sample(world)).filter(Activity::is_plainly_active);
+    let activity = sample.unwrap_or_else(|| Activity::measure(world.clone(), &surroundings(world)));
     let outlook = match activity.population {
         0 => Outlook::Stale(None),
         _ if activity.is_plainly_active() => Outlook::Eventful,
@@ -105,18 +108,20 @@ struct Activity {
 }
 
 impl Activity {
-    fn measure(mut world: World, rect: Rect) -> Activity {
-        let only_in = |a: &Bitmap, b: &Bitmap| {
-            a.words().iter().zip(b.words()).map(|(a, b)| u64::from((a & !b).count_ones())).sum()
+    fn measure(mut world: World, regions: &[Rect]) -> Activity {
+        let read = |world: &World| regions.iter().map(|&region| world.read(region)).collect::<Vec<_>>();
+        let only_in = |a: &[Bitmap], b: &[Bitmap]| {
+            let words = a.iter().zip(b).flat_map(|(a, b)| a.words().iter().zip(b.words()));
+            words.map(|(a, b)| u64::from((a & !b).count_ones())).sum()
         };
-        let now = world.read(rect);
+        let now = read(&world);
         world.step(1);
-        let next = world.read(rect);
+        let next = read(&world);
         let (births, deaths) = (only_in(&next, &now), only_in(&now, &next));
         drop(next);
         world.step((ASH_PERIOD - 1).into());
-        let restless = only_in(&now, &world.read(rect));
-        Activity { population: now.population(), births, deaths, restless }
+        let restless = only_in(&now, &read(&world));
+        Activity { population: now.iter().map(Bitmap::population).sum(), births, deaths, restless }
     }
 
     fn restlessness(&self) -> f64 {
@@ -126,6 +131,19 @@ impl Activity {
     fn is_plainly_active(&self) -> bool {
         self.restless >= PLAINLY_ACTIVE && self.restless * 100 >= self.population
     }
+}
+
+/// The regions that hold life now, or will in the next generation.
+fn surroundings(world: &World) -> Vec<Rect> {
+    let mut regions = world.regions();
+    if world.shape().is_plane() {
+        let mut next = world.clone();
+        next.step(1);
+        regions.extend(next.regions());
+        regions.sort_by_key(|region| (region.y, region.x));
+        regions.dedup();
+    }
+    regions
 }
 
 /// An estimate for the whole world. Each sample has a margin too wide for what lies beyond to affect it in time.
@@ -138,7 +156,7 @@ fn sample(world: &World) -> Activity {
         let region = Rect::new(x, y, side, side);
         Activity::measure(
             part_of(world, region, &world.read(region)),
-            Rect::new(ASH_PERIOD, ASH_PERIOD, SAMPLE_SIDE, SAMPLE_SIDE),
+            &[Rect::new(ASH_PERIOD, ASH_PERIOD, SAMPLE_SIDE, SAMPLE_SIDE)],
         )
     };
     let samples: Vec<Activity> = (0..SAMPLES_PER_SIDE.pow(2)).map(take).collect();
@@ -163,18 +181,23 @@ enum Outlook {
 /// Circling spaceships keep the cells from repeating for a long time, but the population repeats all the same, until
 /// one of them hits something. A world is stale if that does not happen within a lap.
 fn outlook(world: &World, effort: &Effort) -> Outlook {
-    let rect = world.shape().rect();
+    let shape = world.shape();
+    let regions = world.regions();
     let mut copy = world.clone();
-    let affordable = effort.work / EFFORT_DIVISOR / (200 + rect.area() / 64);
+    let area = if shape.is_plane() { copy.occupied_area() } else { shape.area() };
+    let affordable = effort.work / EFFORT_DIVISOR / (200 + area / 64);
     let span = affordable.clamp(PERIOD_SEARCH_SPAN.0, PERIOD_SEARCH_SPAN.1);
-    let lap = 4 * u64::from(rect.width.max(rect.height));
+    let lap = 4 * u64::from(if shape.is_plane() { PLANE_LAP } else { shape.width.max(shape.height) });
     let mut populations = vec![copy.population()];
     let checksum = copy.checksum();
     for generation in 1..=affordable.min(MAX_LAPS * lap).max(span) {
         copy.step(1);
         let population = copy.population();
-        let is_same =
-            |copy: &World| copy.read(rect) == world.read(rect) && copy.read_dying(rect) == world.read_dying(rect);
+        let is_same = |copy: &World| {
+            regions
+                .iter()
+                .all(|&part| copy.read(part) == world.read(part) && copy.read_dying(part) == world.read_dying(part))
+        };
         if population == populations[0] && copy.checksum() == checksum && is_same(&copy) {
             return Outlook::Stale(Some(generation));
         }

@@ -2,8 +2,8 @@
 
 use super::{ReadError, cause};
 
-/// No pattern has a longer side, so coordinates fit 32 bits with room to spare.
-pub(super) const LONGEST_SIDE: u64 = 1 << 30;
+/// No pattern has a longer side than a plane, so coordinates fit 32 bits with room to spare.
+pub(super) const LONGEST_SIDE: u64 = crate::PLANE_SIDE as u64;
 
 /// A number of plain digits. One too large for 64 bits is as large as can be, and so past every limit.
 pub(super) fn parse_size(digits: &str) -> Option<u64> {
@@ -23,7 +23,7 @@ pub struct Limits {
 }
 
 impl Limits {
-    /// Allows a file of this size after gzip is undone, with sides of up to 2³⁰ cells.
+    /// Allows a file of this size after gzip is undone, with sides of up to 2,000,000,000 cells.
     pub const fn new(max_unpacked_bytes: u64) -> Limits {
         Limits { max_unpacked_bytes, max_side: LONGEST_SIDE, max_area: u64::MAX, max_words: 5_000_000 }
     }

@@ -19,6 +19,7 @@ mod limits;
 mod message;
 mod pattern;
 mod placement;
+mod plane;
 mod read;
 mod universe;
 mod warning;

@@ -1,9 +1,9 @@
-//! Where a pattern goes in a bounded world.
+//! Where a pattern goes in a world.
 
 use serde_json::{Map, Value};
 
 use super::{Pattern, ReadError, Warning, cause, warning};
-use crate::{Bitmap, Dying};
+use crate::{Bitmap, Dying, PLANE_SIDE};
 
 /// Some live cell would lie outside the world.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -150,8 +150,24 @@ impl Pattern {
         at: Option<(i64, i64)>,
         adopt_position: bool,
     ) -> Result<(i64, i64), DoesNotFit> {
+        self.anchored(width, height, self.anchors(at, adopt_position))
+    }
+
+    pub(super) fn origin_on_plane(
+        &self,
+        at: Option<(i64, i64)>,
+        adopt_position: bool,
+    ) -> Result<(i64, i64), DoesNotFit> {
+        let anchors = match (at, self.position.filter(|_| adopt_position)) {
+            (Some((x, y)), _) => (Anchor::At(x), Anchor::At(y)),
+            (None, Some((x, y))) => (Anchor::FromCentre(x), Anchor::FromCentre(y)),
+            (None, None) => (Anchor::Centred, Anchor::Centred),
+        };
+        self.anchored(PLANE_SIDE, PLANE_SIDE, anchors)
+    }
+
+    fn anchored(&self, width: u32, height: u32, (x, y): (Anchor, Anchor)) -> Result<(i64, i64), DoesNotFit> {
         let (across, down) = self.extents();
-        let (x, y) = self.anchors(at, adopt_position);
         let (left, top) = (across.origin(x, width.into()), down.origin(y, height.into()));
         if across.fits(left, width.into()) && down.fits(top, height.into()) {
             return Ok((left, top));

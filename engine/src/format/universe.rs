@@ -43,7 +43,7 @@ impl FromStr for Universe {
 impl fmt::Display for Universe {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.grid {
-            None => write!(f, "{}", self.rule),
+            None | Some(Grid { edge: Edge::Plane, .. }) => write!(f, "{}", self.rule),
             Some(Grid { width, height, edge: Edge::Torus }) => write!(f, "{}:T{width},{height}", self.rule),
             Some(Grid { width, height, edge: Edge::Dead }) => write!(f, "{}:P{width},{height}", self.rule),
         }

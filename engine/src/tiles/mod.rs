@@ -11,6 +11,7 @@ mod chunk;
 mod colours;
 mod dying;
 mod edit;
+mod extent;
 mod layer;
 mod mesh;
 mod step;

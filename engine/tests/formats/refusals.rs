@@ -135,7 +135,7 @@ fn a_refusal_has_a_word_and_values_for_programs() {
     for (text, cause, values) in [
         ("#C\nbo$\n2b?{line}!", "rle_character", json!({"line": 3, "text": "?{line}!"})),
         ("0,1,0\n0,2,1", "sheet_value", json!({"line": 2, "column": 2, "text": "2"})),
-        ("9999999999o!", "too_long_run", json!({"line": 1, "limit": 1 << 30})),
+        ("9999999999o!", "too_long_run", json!({"line": 1, "limit": 2_000_000_000})),
     ] {
         let error = try_read(text).unwrap_err();
         assert_eq!((error.cause(), Value::from(error.values())), (cause, values));

@@ -1,5 +1,6 @@
 //! Stepping and editing, checked against a naive stepper and against Golly.
 
+mod endless;
 mod evolution;
 mod golly;
 mod naive;

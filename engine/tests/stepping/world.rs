@@ -148,7 +148,10 @@ impl Rivals {
                     assert_eq!(world.read_dying(rect), self.naive.read_dying(rect));
                     assert_eq!(world.density(scale), self.naive.density(scale));
                     assert_eq!(world.read_colours(rect), self.naive.read_colours(rect));
-                    assert_eq!(world.commonest_colours(scale), self.naive.commonest_colours(scale));
+                    assert_eq!(
+                        world.commonest_colours(world.shape().rect(), scale),
+                        self.naive.commonest_colours(scale)
+                    );
                 }
             }
         }

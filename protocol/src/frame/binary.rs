@@ -16,7 +16,7 @@ const COLOURED_SNAPSHOT: u8 = 3;
 const COLOURED_DELTA: u8 = 4;
 
 /// In the order of their numbers.
-const EDGES: [Edge; 2] = [Edge::Torus, Edge::Dead];
+const EDGES: [Edge; 3] = [Edge::Torus, Edge::Dead, Edge::Plane];
 
 /// In place of the mask of births, it says that a number of states and a table follow. No rule has B0 alone.
 const TABLE: u64 = 1;

@@ -12,6 +12,8 @@ use crate::{OnStale, OnStill, Policy, Sign, Sketch};
 pub const RATES: RangeInclusive<f64> = 0.1..=1000.0;
 /// The most generations in one `step`.
 pub const MAX_STEP: u32 = 10_000;
+/// The last generation that a `jump` may reach. A jar can run on from there for ever, and JavaScript still count it.
+pub const MAX_JUMP: u64 = 1 << 52;
 /// The largest seed: the last integer that JavaScript counts exactly.
 pub const MAX_SEED: u64 = (1 << 53) - 1;
 /// The share of live cells in a soup, unless another is asked for.
@@ -121,6 +123,11 @@ pub enum Command {
     Restore { seq: u64, generation: u64 },
     /// Makes a rectangle equal to a pattern, or empties it.
     Patch(Patch),
+    /// Stops the jar and takes it to a later generation, however far.
+    Jump {
+        #[cfg_attr(feature = "openapi", schema(maximum = 4_503_599_627_370_496_u64))]
+        generation: u64,
+    },
 }
 
 /// Makes a rectangle equal to a pattern, or empties it. On a torus it wraps.
@@ -177,7 +184,8 @@ pub struct Load {
     pub adopt: bool,
 }
 
-/// The settings that a `configure` changes. Only a keeper may change `policy`, `coloured` and `allowance`.
+/// The settings that a `configure` changes. Only a keeper may change `policy`, `coloured` and `allowance`, or the `edge`
+/// to or from a plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]

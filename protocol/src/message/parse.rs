@@ -11,8 +11,8 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use crate::{
-    Ask, Cause, Command, DEFAULT_RATIO, ErrorCode, Id, Load, MAX_NAME_CHARS, MAX_SEED, MAX_SKETCH_CELLS, MAX_STEP,
-    Patch, PatternSource, RATES, Refusal, Request, Reseed, Settings, Sign, Sketch, view,
+    Ask, Cause, Command, DEFAULT_RATIO, ErrorCode, Id, Load, MAX_JUMP, MAX_NAME_CHARS, MAX_SEED, MAX_SKETCH_CELLS,
+    MAX_STEP, Patch, PatternSource, RATES, Refusal, Request, Reseed, Settings, Sign, Sketch, view,
 };
 
 const MAX_ID_BYTES: usize = 256;
@@ -139,6 +139,14 @@ impl Fields<'_> {
                 let grow = self.optional("grow")?.unwrap_or(false);
                 let adopt = self.optional("adopt")?.unwrap_or(true);
                 Command::Load(Load { pattern, x, y, grow, adopt })
+            }
+            "jump" => {
+                let generation = self.required("generation")?;
+                if generation > MAX_JUMP {
+                    let refusal = Refusal::new(ErrorCode::TooLarge, "`generation` may be up to 2^52");
+                    return Err(refusal.with_cause(out_of_range("generation", 0, MAX_JUMP)));
+                }
+                Command::Jump { generation }
             }
             "configure" => Command::Configure(self.settings()?),
             "restore" => Command::Restore { seq: self.required("seq")?, generation: self.required("generation")? },

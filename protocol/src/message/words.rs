@@ -129,6 +129,8 @@ words! {
         Still,
         /// Every cell is dead.
         Extinct,
+        /// A plane has come to hold more than it may, or its life has reached its rim.
+        Outgrown,
         /// A reason from a later release.
         #[serde(other)]
         Unknown,
@@ -186,6 +188,9 @@ words! {
         Find,
         /// A colour took the lead.
         Lead,
+        Jump,
+        /// A plane stopped at its limit.
+        Outgrown,
         /// An action from a later release.
         #[serde(other)]
         Unknown,

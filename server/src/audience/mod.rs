@@ -16,7 +16,7 @@ use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use lifejar_engine::{Rect, World};
-use lifejar_protocol::{Refusal, ServerMessage, Status, Version, view};
+use lifejar_protocol::{Refusal, ServerMessage, Status, Version, close, view};
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 
@@ -104,6 +104,7 @@ impl Audience {
         payer: Payer,
     ) -> Result<Subscription, Refusal> {
         let channels = &mut *self.channels.lock();
+        downgrade::check_shown(format.version, channels.jar_size.0)?;
         let view = view::resolve(asked, channels.jar_size.0, channels.jar_size.1, format.encoding)?;
         let entry = match channels.entries.entry((view, format)) {
             Entry::Occupied(entry) => entry.into_mut(),
@@ -123,7 +124,12 @@ impl Audience {
         let mut channels = self.channels.lock();
         if channels.jar_size != (width, height) {
             *channels = ChannelTable { jar_size: (width, height), entries: HashMap::new() };
-            self.viewers.lock().values().for_each(|viewer| viewer.outlet.unsubscribe());
+            for Viewer { outlet, version } in self.viewers.lock().values() {
+                outlet.unsubscribe();
+                if downgrade::check_shown(*version, width).is_err() {
+                    outlet.dismiss(close::PROTOCOL_TOO_OLD);
+                }
+            }
         }
     }
 

@@ -77,6 +77,11 @@ impl ServerLimits {
         };
         u64::from(side).pow(2)
     }
+
+    /// The most area that a plane may have. A member's is also bound by what their share of memory holds in colour.
+    pub fn most_plane_area(&self, member: bool) -> u64 {
+        (16 * self.most_cells(Rights { member, ..Rights::default() })).min(1 << 29)
+    }
 }
 
 fn factor(text: &str) -> Result<f64, &'static str> {

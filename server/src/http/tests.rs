@@ -50,7 +50,7 @@ struct Defaults {
 async fn serve(store: SharedStore, host: Arc<dyn Host>, meta: JarMeta) -> SocketAddr {
     let Defaults { limits, upkeep } = Defaults::parse_from(["lifejar"]);
     let app = Arc::new(App {
-        shelf: Arc::new(Shelf::new(store.clone(), host, upkeep)),
+        shelf: Arc::new(Shelf::new(store.clone(), host, upkeep, limits)),
         keyring: Keyring::new(store.clone(), KeyHash::of("key")),
         store,
         limits,

@@ -1,8 +1,10 @@
 //! Cells as records and checkpoints hold them.
 
+use std::sync::Arc;
+
 use bytes::Bytes;
 use lifejar_engine::format::{DoesNotFit, Pattern};
-use lifejar_engine::{Bitmap, Colours, Dying, MAX_SIDE, Shape, World};
+use lifejar_engine::{Bitmap, Dying, MAX_SIDE, Rect, Shape, World};
 use lifejar_protocol::{pack_cells, pack_colours, pack_dying, unpack_cells, unpack_colours, unpack_dying};
 
 use super::ReplayError;
@@ -42,12 +44,11 @@ impl Cells {
         Ok(Cells { dying, ..Cells::wild(&pattern.place(width, height, at, adopt)?) })
     }
 
-    pub fn of_world(world: &World) -> Cells {
-        let whole = world.shape().rect();
-        let bitmap = world.read(whole);
+    fn of_region(world: &World, region: Rect) -> Cells {
+        let bitmap = world.read(region);
         Cells {
-            colours: pack_colours(&bitmap, &world.read_colours(whole)).into(),
-            dying: pack_dying(&world.read_dying(whole)).into(),
+            colours: pack_colours(&bitmap, &world.read_colours(region)).into(),
+            dying: pack_dying(&world.read_dying(region)).into(),
             ..Cells::wild(&bitmap)
         }
     }
@@ -68,38 +69,61 @@ impl Cells {
         if fits { Ok(()) } else { Err(ReplayError::new("the cells are larger than any jar")) }
     }
 
-    pub fn to_world(&self, shape: Shape) -> Result<World, ReplayError> {
-        let bitmap = self.unpack()?;
-        let colours = unpack_colours(&bitmap, &self.colours).map_err(ReplayError::new)?;
-        world_of(shape, &bitmap, &colours, &self.unpack_dying()?, (0, 0))
-    }
-
     pub fn bytes(&self) -> usize {
         self.packed.len() + self.colours.len() + self.dying.len()
     }
 }
 
-/// A world with these cells, whose top-left lies at `x`, `y`. Those that fall outside are dropped, also on a torus.
-pub fn world_of(
-    shape: Shape,
-    cells: &Bitmap,
-    colours: &Colours,
-    dying: &Dying,
-    (x, y): (i64, i64),
-) -> Result<World, ReplayError> {
-    let mut world = World::new(shape).map_err(ReplayError::new)?;
-    if (x, y, cells.width(), cells.height()) == (0, 0, shape.width, shape.height) {
-        world.paste(cells, 0, 0);
-        world.paste_dying(dying, 0, 0);
-    } else {
-        let inside = |cells: &Bitmap| {
-            let mut inside = Bitmap::new(shape.width, shape.height);
-            inside.paste(cells, x, y);
-            inside
-        };
-        world.paste(&inside(cells), 0, 0);
-        world.paste_dying(&Dying::from_planes(dying.planes().iter().map(inside).collect()).unwrap_or_default(), 0, 0);
+/// All the cells of a world: one piece, or for a plane a small one wherever it has life. It is cheap to clone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Contents(pub Arc<[Piece]>);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piece {
+    pub x: u32,
+    pub y: u32,
+    pub cells: Cells,
+}
+
+impl Contents {
+    pub fn of(world: &World) -> Contents {
+        let piece = |region: Rect| Piece { x: region.x, y: region.y, cells: Cells::of_region(world, region) };
+        Contents(world.regions().into_iter().map(piece).collect())
     }
-    world.paint(colours, x, y);
+
+    pub fn to_world(&self, shape: Shape) -> Result<World, ReplayError> {
+        let mut world = World::new(shape).map_err(ReplayError::new)?;
+        for Piece { x, y, cells } in self.0.iter() {
+            let (x, y) = (i64::from(*x), i64::from(*y));
+            let bitmap = cells.unpack()?;
+            world.paste(&bitmap, x, y);
+            world.paste_dying(&cells.unpack_dying()?, x, y);
+            world.paint(&unpack_colours(&bitmap, &cells.colours).map_err(ReplayError::new)?, x, y);
+        }
+        Ok(world)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|piece| size_of::<Piece>() + piece.cells.bytes()).sum()
+    }
+}
+
+impl From<Cells> for Contents {
+    fn from(cells: Cells) -> Contents {
+        Contents([Piece { x: 0, y: 0, cells }].into())
+    }
+}
+
+/// A world of another shape, with the cells kept about its centre. Those that fall outside are dropped, also on a torus.
+pub fn reshaped(old: &World, shape: Shape) -> Result<World, ReplayError> {
+    let kept = old.shape().rect().centre(shape.width, shape.height);
+    let place = shape.rect().centre(kept.width, kept.height);
+    let mut world = World::new(shape).map_err(ReplayError::new)?;
+    for part in old.regions().into_iter().filter_map(|region| region.intersection(kept)) {
+        let (x, y) = (i64::from(part.x - kept.x + place.x), i64::from(part.y - kept.y + place.y));
+        world.paste(&old.read(part), x, y);
+        world.paste_dying(&old.read_dying(part), x, y);
+        world.paint(&old.read_colours(part), x, y);
+    }
     Ok(world)
 }

@@ -5,9 +5,12 @@ use lifejar_engine::{Bitmap, Colour, Edge, MAX_SIDE, Shape};
 use lifejar_protocol::{Ack, Action, Cause, ErrorCode, Moment, Refusal, Settings};
 
 use super::sow::sow;
-use super::{Cells, Change, CommandRecord, Jar, LoadOrder, Order, Past, PatchOrder, Record, Sender, Tuning, policy};
+use super::{
+    Cells, Change, CommandRecord, DEFAULT_SHAPE, Jar, LoadOrder, Order, Past, PatchOrder, Record, Sender, Tuning,
+    policy,
+};
 use crate::text;
-use crate::why::{Why, other_rule};
+use crate::why::{Why, colours_lost, other_rule};
 
 /// The most that one `step` may do, in cells times generations.
 const MOST_STEP_WORK: u64 = 1 << 32;
@@ -37,6 +40,9 @@ impl Jar {
             Order::Stamp { pattern_file, .. } => (&pattern_file.pattern, None),
             Order::Load(load) => (&load.pattern_file.pattern, load.rule),
             Order::Patch(patch) if let Some(file) = &patch.pattern_file => (&file.pattern, None),
+            Order::Jump { landing: Some(landing), .. } if let Ok(landing) = &**landing => {
+                return landing.has_lost_colours.then(colours_lost).into_iter().collect();
+            }
             _ => return Vec::new(),
         };
         let rule = rule.unwrap_or(self.shape().rule);
@@ -49,7 +55,7 @@ impl Jar {
     fn decide(&mut self, order: Order, sender: Sender, time: u64) -> Result<Record, Refusal> {
         let shape = self.shape();
         // Anyone may keep or shrink a jar that is larger than they could have made it.
-        let most_cells = sender.most_cells.max(shape.area());
+        let most_cells = sender.most_cells.max(self.area);
         let change = match order {
             Order::Toggle { x, y } => inside(shape, (x, y)).map(|(x, y)| Change::Toggle { x, y })?,
             Order::Set { cells, alive } => Change::Set {
@@ -59,14 +65,21 @@ impl Jar {
             Order::Stamp { pattern_file, x, y } => stamp(shape, &pattern_file.pattern, inside(shape, (x, y))?)?,
             Order::Start => Change::Start,
             Order::Stop => Change::Stop,
+            Order::Step { count } if shape.is_plane() => {
+                self.rehearse_step(count, MOST_STEP_WORK).map(|()| Change::Step { count })?
+            }
             Order::Step { count } if u64::from(count) * shape.area() > MOST_STEP_WORK => {
                 return Err(Why::StepTooLong { most: MOST_STEP_WORK / shape.area() }.into());
             }
             Order::Step { count } => Change::Step { count },
             Order::Clear => Change::Clear,
             Order::Reseed { size, ratio, seed } => {
-                let size = size.unwrap_or(MAX_SIDE);
+                let size = size.unwrap_or(if shape.is_plane() { DEFAULT_SHAPE.width } else { MAX_SIDE }).min(MAX_SIDE);
                 Change::Reseed { width: size.min(shape.width), height: size.min(shape.height), ratio, seed }
+            }
+            Order::Load(order) if shape.is_plane() => {
+                let (shape, cells) = self.load_on_plane(&order)?;
+                Change::Load { shape, cells, name: name(&order.pattern_file.pattern) }
             }
             Order::Load(order) => load(shape, *order, most_cells)?,
             Order::Configure(settings) => self.configure(settings, &sender)?,
@@ -75,11 +88,22 @@ impl Jar {
                 Change::Restore { from, shape, cells }
             }
             Order::Patch(order) => patch(shape, &order)?,
+            Order::Jump { generation, landing } => {
+                let passed = Why::GenerationPassed { at: generation, generation: self.moment.generation };
+                Change::Jump { generation, cells: (*landing.ok_or(passed)?)?.cells }
+            }
             Order::Sow { seed } => sow(&self.world, seed)?,
             Order::Keep(find) => return Ok(Record::Found { at: self.moment, find: (*find).into() }),
         };
-        if let Change::Configure { shape, .. } | Change::Restore { shape, .. } = change {
-            check_area(shape.width.into(), shape.height.into(), most_cells)?;
+        if let Change::Configure { shape: new, .. } | Change::Restore { shape: new, .. } = change {
+            if new.is_plane() != shape.is_plane() && !sender.keeper {
+                return Err(Why::KeeperSetsPlane.into());
+            } else if !new.is_plane() {
+                check_area(new.width.into(), new.height.into(), most_cells)?;
+            }
+        }
+        if shape.is_plane() {
+            self.check_room(&change)?;
         }
         let colour = if self.tuning.coloured { sender.colour } else { Colour::WILD };
         let is_mass_erase = self.is_mass_erase(&change);
@@ -98,12 +122,7 @@ impl Jar {
         let shape = self.shape();
         let tuning = self.tuning;
         Ok(Change::Configure {
-            shape: Shape {
-                width: settings.width.unwrap_or(shape.width),
-                height: settings.height.unwrap_or(shape.height),
-                edge: settings.edge.unwrap_or(shape.edge),
-                rule: settings.rule.unwrap_or(shape.rule),
-            },
+            shape: configured(shape, &settings)?,
             tuning: Tuning {
                 rate: settings.rate.unwrap_or(tuning.rate),
                 policy: settings.policy.unwrap_or(tuning.policy),
@@ -115,6 +134,21 @@ impl Jar {
             was: Box::new((shape, tuning)),
         })
     }
+}
+
+/// The shape that some settings lead to. A plane that is given an edge, but no size, gets that of a new jar.
+pub fn configured(old: Shape, settings: &Settings) -> Result<Shape, Why> {
+    let edge = settings.edge.unwrap_or(old.edge);
+    let rule = settings.rule.unwrap_or(old.rule);
+    if edge == Edge::Plane {
+        return if settings.width.or(settings.height).is_none() {
+            Ok(Shape::plane(rule))
+        } else {
+            Err(Why::PlaneHasNoSize)
+        };
+    }
+    let Shape { width, height, .. } = if old.is_plane() { DEFAULT_SHAPE } else { old };
+    Ok(Shape { width: settings.width.unwrap_or(width), height: settings.height.unwrap_or(height), edge, rule })
 }
 
 /// Refuses a size that no jar can have, or that has more than `most_cells`.
@@ -198,13 +232,13 @@ fn load(old: Shape, order: LoadOrder, most_cells: u64) -> Result<Change, Refusal
         _ => Refusal::new(ErrorCode::OutOfBounds, error.to_string()).with_cause(&error),
     })?;
     (shape.width, shape.height) = (cells.width, cells.height);
-    Ok(Change::Load { shape, cells, name: name(pattern) })
+    Ok(Change::Load { shape, cells: cells.into(), name: name(pattern) })
 }
 
 /// Says so if a file's own position is not where it is loaded.
 fn placement_warning(old: Shape, order: &LoadOrder) -> Option<Warning> {
     let pattern = &order.pattern_file.pattern;
-    let live = pattern.live_box()?;
+    let live = pattern.live_box().filter(|_| !old.is_plane())?;
     // A jar that is too small either grows to this, or refuses the pattern.
     let width = order.width.unwrap_or(old.width).max(live.width);
     let height = order.height.unwrap_or(old.height).max(live.height);

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use lifejar_engine::{Bitmap, Colour, Rect, World};
 
-use super::cells::world_of;
+use super::cells::reshaped;
 use super::{Change, Jar, ReplayError};
 
 /// An edit that kills more cells than this can be undone, like one that kills over half of its jar's.
@@ -50,27 +50,26 @@ impl Jar {
             Change::Step { count } => world.step(count.into()),
             Change::Clear => world.clear(),
             Change::Reseed { width, height, ratio, seed } => {
-                let shape = world.shape();
-                let soup = lifejar_engine::soup(width, height, ratio, seed);
+                let place = world.shape().rect().centre(width, height);
                 world.clear();
-                world.paste(&soup, centred(width, shape.width), centred(height, shape.height));
+                world.paste(&lifejar_engine::soup(width, height, ratio, seed), place.x.into(), place.y.into());
             }
             Change::Load { shape, ref cells, .. } | Change::Restore { shape, ref cells, .. } => {
                 *world = cells.to_world(shape)?;
             }
+            Change::Jump { ref cells, .. } => *world = cells.to_world(world.shape())?,
             Change::Configure { shape, tuning, .. } => {
-                let old = world.shape();
-                if shape != old {
-                    let place = (centred(old.width, shape.width), centred(old.height, shape.height));
-                    let all = old.rect();
-                    *world =
-                        world_of(shape, &world.read(all), &world.read_colours(all), &world.read_dying(all), place)?;
+                if shape != world.shape() {
+                    *world = reshaped(world, shape)?;
                 }
                 self.tuning = tuning;
             }
         }
         if !self.tuning.coloured && matches!(change, Change::Configure { .. } | Change::Restore { .. }) {
             world.make_wild();
+        }
+        if world.shape().is_plane() {
+            world.shrink_to_fit();
         }
         Ok(())
     }
@@ -89,11 +88,6 @@ fn read_wrapped(world: &World, rect: Rect) -> Bitmap {
         }
     }
     cells
-}
-
-/// Where something `inner` long starts when it is centred in `outer`.
-fn centred(inner: u32, outer: u32) -> i64 {
-    i64::from(outer / 2) - i64::from(inner / 2)
 }
 
 /// The cells that are dead in a bitmap.

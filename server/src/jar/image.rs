@@ -5,25 +5,25 @@ use std::sync::Arc;
 use lifejar_engine::Shape;
 use lifejar_protocol::{Find, Moment};
 
-use super::{Cells, Jar, Motion, ReplayError, Tuning};
+use super::{Contents, Jar, Motion, ReplayError, Tuning};
 
 pub struct Image {
     pub moment: Moment,
     pub shape: Shape,
     pub tuning: Tuning,
     pub motion: Motion,
-    pub cells: Cells,
+    pub cells: Contents,
     pub finds: Vec<Find>,
 }
 
 impl Jar {
     pub fn image(&self) -> Image {
         let Jar { moment, tuning, motion, .. } = *self;
-        let cells = Cells::of_world(&self.world);
+        let cells = Contents::of(&self.world);
         Image { moment, shape: self.shape(), tuning, motion, cells, finds: self.finds.to_vec() }
     }
 
     pub fn from_image(Image { moment, shape, tuning, motion, cells, finds }: Image) -> Result<Jar, ReplayError> {
-        Ok(Jar { world: cells.to_world(shape)?, moment, tuning, motion, finds: Arc::new(finds) })
+        Ok(Jar { moment, motion, finds: Arc::new(finds), ..Jar::new(cells.to_world(shape)?, 0, tuning) })
     }
 }

@@ -8,8 +8,10 @@ mod cells;
 mod decide;
 mod edit;
 mod image;
+mod jump;
 mod order;
 mod overview;
+mod plane;
 mod policy;
 mod record;
 mod sow;
@@ -19,14 +21,15 @@ mod tests;
 
 use std::sync::Arc;
 
-use lifejar_engine::{Bitmap, Colour, Edge, Rule, Shape, World};
+use lifejar_engine::{Colour, Edge, Rule, Shape, World};
 use lifejar_protocol::{Find, Moment, OnStill, Refusal, Status, StopReason};
 
-pub use self::cells::Cells;
-pub use self::decide::{check_area, inside, no_such_moment};
+pub use self::cells::{Cells, Contents, Piece};
+pub use self::decide::{check_area, configured, inside, no_such_moment};
 pub use self::image::Image;
+pub use self::jump::{Jump, Landing};
 pub use self::order::{LoadOrder, Order, Past, PatchOrder, PatternFile, Sender, SenderId, short_hash};
-pub use self::overview::Overview;
+pub use self::overview::{Overview, OverviewQuery};
 pub use self::policy::permit;
 pub use self::record::{Change, CommandRecord, Record, Tuning};
 use crate::why::bad_request;
@@ -44,6 +47,10 @@ pub struct Jar {
     motion: Motion,
     /// Oldest first.
     finds: Arc<Vec<Find>>,
+    /// See [`Jar::area`].
+    area: u64,
+    /// The most area that a plane may come to have. It is not stored, and a replay is not bound by it.
+    most_area: u64,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +62,8 @@ pub enum Motion {
         /// It stopped by itself, and no cell has changed since.
         untouched: bool,
     },
+    /// A plane stopped at its limit, and has had no command since.
+    Outgrown,
 }
 
 const STOPPED: Motion = Motion::Stopped { rested: false, untouched: false };
@@ -70,15 +79,23 @@ impl ReplayError {
     }
 }
 
-/// The cells that are stepped in a full jar of this shape. The engine steps whole tiles of 64×32, however thin the jar.
-pub fn stepped_cells(shape: Shape) -> u64 {
+/// The cells that are stepped in a jar of this shape and [area](Jar::area). The engine steps whole tiles of 64×32, however
+/// thin the jar.
+pub fn stepped_cells(shape: Shape, area: u64) -> u64 {
+    if shape.is_plane() {
+        return area.max(plane::TILE_AREA);
+    }
     u64::from(shape.width.next_multiple_of(64)) * u64::from(shape.height.next_multiple_of(32))
 }
 
 impl Jar {
     /// A stopped jar that has had no command yet.
     pub fn new(world: World, generation: u64, tuning: Tuning) -> Jar {
-        Jar { world, moment: Moment { seq: 0, generation }, tuning, motion: STOPPED, finds: Arc::default() }
+        let moment = Moment { seq: 0, generation };
+        let mut jar =
+            Jar { world, moment, tuning, motion: STOPPED, finds: Arc::default(), area: 0, most_area: u64::MAX };
+        jar.measure();
+        jar
     }
 
     /// The jar that all others are configured from.
@@ -104,8 +121,21 @@ impl Jar {
         self.world.shape()
     }
 
-    pub fn cells(&self) -> Bitmap {
-        self.world.read(self.shape().rect())
+    /// The cells that limits and prices go by: all of them, or on a plane those of the tiles that hold life.
+    pub fn area(&self) -> u64 {
+        self.area
+    }
+
+    pub fn stepped_cells(&self) -> u64 {
+        stepped_cells(self.shape(), self.area)
+    }
+
+    pub fn limit_area(&mut self, most: u64) {
+        self.most_area = most;
+    }
+
+    fn measure(&mut self) {
+        self.area = if self.shape().is_plane() { self.world.occupied_area() } else { self.shape().area() };
     }
 
     pub fn moment(&self) -> Moment {
@@ -146,13 +176,14 @@ impl Jar {
 
     /// Whether going over its cells may take long enough to hold up other tasks.
     pub fn is_large(&self) -> bool {
-        stepped_cells(self.shape()) > 1 << 20
+        self.stepped_cells() > 1 << 20
     }
 
     pub fn status(&mut self) -> Status {
         let is_empty = self.population() == 0;
         let reason = match self.motion {
             Motion::Running => None,
+            Motion::Outgrown => Some(StopReason::Outgrown),
             Motion::Stopped { untouched: false, .. } => Some(StopReason::User),
             Motion::Stopped { .. } if is_empty => Some(StopReason::Extinct),
             Motion::Stopped { .. } => Some(StopReason::Still),
@@ -170,11 +201,16 @@ impl Jar {
 
     /// Advances a running jar by one generation, unless it stops by itself instead.
     pub fn tick(&mut self, time: u64) -> Option<Record> {
+        if self.shape().is_plane() && plane::room_to_run(&self.world, self.area, self.most_area).is_err() {
+            self.motion = Motion::Outgrown;
+            return Some(Record::Outgrown { at: self.moment, time });
+        }
         if self.world.step_until_still(1) == 0 && self.tuning.on_still == OnStill::Stop {
             self.motion = Motion::Stopped { rested: true, untouched: true };
             return Some(Record::Rested { at: self.moment, time, extinct: self.population() == 0 });
         }
         self.moment.generation += 1;
+        self.measure();
         None
     }
 
@@ -183,8 +219,11 @@ impl Jar {
         if moment.seq != self.moment.seq || moment < self.moment {
             return Err(ReplayError(format!("{moment:?} does not follow from {:?}", self.moment)));
         }
-        self.world.step(moment.generation - self.moment.generation);
-        self.moment = moment;
+        if moment != self.moment {
+            self.world.step(moment.generation - self.moment.generation);
+            self.moment = moment;
+            self.measure();
+        }
         Ok(())
     }
 
@@ -193,6 +232,7 @@ impl Jar {
         self.run_to(record.before())?;
         match record {
             Record::Rested { .. } => self.motion = Motion::Stopped { rested: true, untouched: true },
+            Record::Outgrown { .. } => self.motion = Motion::Outgrown,
             Record::Found { find, .. } => self.keep(find),
             Record::Command(command) => self.apply(command)?,
         }
@@ -210,10 +250,11 @@ impl Jar {
     fn apply(&mut self, CommandRecord { change, colour, .. }: &CommandRecord) -> Result<(), ReplayError> {
         let at_rest = matches!(self.motion, Motion::Stopped { untouched: true, .. }).then(|| self.checksum());
         self.edit(change, *colour)?;
+        self.measure();
         let untouched = at_rest.is_some_and(|checksum| checksum == self.checksum());
         self.motion = match (change, self.motion) {
             (Change::Start | Change::Sow { .. }, _) => Motion::Running,
-            (Change::Clear, _) => STOPPED,
+            (Change::Clear | Change::Jump { .. }, _) | (_, Motion::Outgrown) => STOPPED,
             (Change::Stop | Change::Step { .. }, _) => Motion::Stopped { rested: false, untouched },
             (_, Motion::Stopped { rested, .. }) => Motion::Stopped { rested, untouched },
             (_, Motion::Running) => Motion::Running,

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use bytes::Bytes;
 use lifejar_engine::format::{self, Limits, Pattern, ReadError};
 use lifejar_engine::{Colour, Edge, Rule, Shape};
-use lifejar_protocol::{Action, Find, Moment, Reseed, Settings};
+use lifejar_protocol::{Action, Find, Moment, Refusal, Reseed, Settings};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::{Cells, Jar, stepped_cells};
+use super::{Contents, Jar, Landing};
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Order {
@@ -46,6 +46,12 @@ pub enum Order {
         past: Option<Past>,
     },
     Patch(Box<PatchOrder>),
+    Jump {
+        generation: u64,
+        /// Filled in by the jar's owner.
+        #[serde(skip)]
+        landing: Option<Box<Result<Landing, Refusal>>>,
+    },
     /// From the server alone: give a stale jar a small pattern, and let it run.
     Sow {
         seed: u64,
@@ -58,12 +64,12 @@ pub enum Order {
 #[derive(Clone, Debug)]
 pub struct Past {
     pub shape: Shape,
-    pub cells: Cells,
+    pub cells: Contents,
 }
 
 impl Past {
     pub fn of(jar: &Jar) -> Past {
-        Past { shape: jar.shape(), cells: Cells::of_world(jar.world()) }
+        Past { shape: jar.shape(), cells: Contents::of(jar.world()) }
     }
 }
 
@@ -195,6 +201,7 @@ impl Order {
             Order::Configure(_) => Action::Configure,
             Order::Restore { .. } => Action::Restore,
             Order::Patch(_) => Action::Patch,
+            Order::Jump { .. } => Action::Jump,
             Order::Sow { .. } => Action::Sow,
             Order::Keep(_) => Action::Find,
         }
@@ -211,8 +218,8 @@ impl Order {
         }
     }
 
-    /// Whether obeying it takes well under a millisecond, in a jar of this shape.
-    pub fn is_light(&self, shape: Shape) -> bool {
+    /// Whether obeying it takes well under a millisecond, in a jar that steps this many cells.
+    pub fn is_light(&self, stepped_cells: u64) -> bool {
         match self {
             Order::Toggle { .. } | Order::Start | Order::Stop | Order::Keep(_) => true,
             Order::Set { cells, .. } => cells.len() <= 2000,
@@ -221,12 +228,13 @@ impl Order {
                 patch.width.max(patch.height) <= 128
                     && patch.pattern_file.as_ref().is_none_or(|file| file.file.len() <= 4096)
             }
-            Order::Step { count } => stepped_cells(shape) * u64::from(*count) <= 1 << 20,
-            Order::Clear | Order::Reseed { .. } => stepped_cells(shape) <= 1 << 16,
+            Order::Step { count } => stepped_cells * u64::from(*count) <= 1 << 20,
+            Order::Reseed { size: Some(257..), .. } => false,
+            Order::Clear | Order::Reseed { .. } => stepped_cells <= 1 << 16,
             Order::Configure(new) => {
                 (new.width, new.height, new.edge, new.rule, new.coloured) == (None, None, None, None, None)
             }
-            Order::Load(_) | Order::Restore { .. } | Order::Sow { .. } => false,
+            Order::Load(_) | Order::Restore { .. } | Order::Jump { .. } | Order::Sow { .. } => false,
         }
     }
 }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use lifejar_engine::{Colour, Shape};
 use lifejar_protocol::{Find, Moment, OnStale, OnStill, Policy};
 
-use super::Cells;
+use super::{Cells, Contents};
 
 #[derive(Clone, Debug, PartialEq)]
 #[expect(clippy::large_enum_variant, reason = "nearly every record is a command")]
@@ -18,6 +18,11 @@ pub enum Record {
         at: Moment,
         time: u64,
         extinct: bool,
+    },
+    /// A plane stopped at its limit.
+    Outgrown {
+        at: Moment,
+        time: u64,
     },
     /// A rare object was seen, a little before `at`.
     Found {
@@ -70,7 +75,7 @@ pub enum Change {
     },
     Load {
         shape: Shape,
-        cells: Cells,
+        cells: Contents,
         name: Option<String>,
     },
     Configure {
@@ -81,7 +86,7 @@ pub enum Change {
     Restore {
         from: Moment,
         shape: Shape,
-        cells: Cells,
+        cells: Contents,
     },
     /// The cells are the whole rectangle.
     Patch {
@@ -96,6 +101,11 @@ pub enum Change {
         x: u32,
         y: u32,
         name: Option<String>,
+    },
+    /// It holds its result, so that a replay never has to work that out.
+    Jump {
+        generation: u64,
+        cells: Contents,
     },
     /// After a crash or a takeover, `seq` jumps past every number that a client may have seen.
     Resume {
@@ -132,7 +142,7 @@ impl Record {
     pub fn before(&self) -> Moment {
         match self {
             Record::Command(command) => command.before,
-            Record::Rested { at, .. } | Record::Found { at, .. } => *at,
+            Record::Rested { at, .. } | Record::Outgrown { at, .. } | Record::Found { at, .. } => *at,
         }
     }
 
@@ -144,6 +154,7 @@ impl Record {
             Some(Change::Step { count }) => (seq + 1, generation + u64::from(*count)),
             Some(Change::Clear | Change::Reseed { .. } | Change::Load { .. }) => (seq + 1, 0),
             Some(Change::Restore { from, .. }) => (seq + 1, from.generation),
+            Some(Change::Jump { generation, .. }) => (seq + 1, *generation),
             Some(_) => (seq + 1, generation),
         };
         Moment { seq, generation }
@@ -152,7 +163,7 @@ impl Record {
     pub fn change(&self) -> Option<&Change> {
         match self {
             Record::Command(command) => Some(&command.change),
-            Record::Rested { .. } | Record::Found { .. } => None,
+            Record::Rested { .. } | Record::Outgrown { .. } | Record::Found { .. } => None,
         }
     }
 
@@ -160,7 +171,13 @@ impl Record {
     pub fn replaces_cells(&self) -> bool {
         matches!(
             self.change(),
-            Some(Change::Clear | Change::Reseed { .. } | Change::Load { .. } | Change::Restore { .. })
+            Some(
+                Change::Clear
+                    | Change::Reseed { .. }
+                    | Change::Load { .. }
+                    | Change::Restore { .. }
+                    | Change::Jump { .. }
+            )
         )
     }
 
@@ -176,13 +193,12 @@ impl Record {
         size_of::<Record>()
             + match self.change() {
                 Some(Change::Set { cells, .. }) => size_of_val(&cells[..]),
-                Some(
-                    Change::Stamp { cells, .. }
-                    | Change::Patch { cells, .. }
-                    | Change::Sow { cells, .. }
-                    | Change::Load { cells, .. }
-                    | Change::Restore { cells, .. },
-                ) => cells.bytes(),
+                Some(Change::Stamp { cells, .. } | Change::Patch { cells, .. } | Change::Sow { cells, .. }) => {
+                    cells.bytes()
+                }
+                Some(Change::Load { cells, .. } | Change::Restore { cells, .. } | Change::Jump { cells, .. }) => {
+                    cells.bytes()
+                }
                 _ => 0,
             }
     }

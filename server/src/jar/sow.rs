@@ -20,6 +20,9 @@ const SOUP_SIDE: u32 = 6;
 const MARGINS: [u32; 4] = [10, 5, 2, 1];
 const TRIES: usize = 200;
 
+/// A plane is sown within a square of this side about its origin, where people will see it.
+const PLANE_FIELD: u32 = 256;
+
 pub fn sow(world: &World, seed: u64) -> Result<Change, Refusal> {
     let shape = world.shape();
     let rng = &mut Xoshiro256PlusPlus::seed_from_u64(seed);
@@ -39,11 +42,13 @@ pub fn sow(world: &World, seed: u64) -> Result<Change, Refusal> {
 
 /// A place for the cells' top-left, with the margin inside the jar as far as the jar is large enough for that.
 fn empty_ground(world: &World, cells: &Bitmap, margin: u32, rng: &mut impl Rng) -> Option<(u32, u32)> {
-    let shape = world.shape();
-    let width = (cells.width() + 2 * margin).min(shape.width);
-    let height = (cells.height() + 2 * margin).min(shape.height);
+    let whole = world.shape().rect();
+    let field = if world.shape().is_plane() { whole.centre(PLANE_FIELD, PLANE_FIELD) } else { whole };
+    let width = (cells.width() + 2 * margin).min(field.width);
+    let height = (cells.height() + 2 * margin).min(field.height);
     let draw = |_| {
-        Rect::new(rng.random_range(0..=shape.width - width), rng.random_range(0..=shape.height - height), width, height)
+        let x = field.x + rng.random_range(0..=field.width - width);
+        Rect::new(x, field.y + rng.random_range(0..=field.height - height), width, height)
     };
     let ground = (0..TRIES).map(draw).find(|&ground| world.read(ground).is_empty())?;
     Some((ground.x + (width - cells.width()) / 2, ground.y + (height - cells.height()) / 2))

@@ -12,6 +12,7 @@ impl Record {
             Record::Rested { at, time, extinct } => {
                 return Some(Event::new(at, time, if extinct { Action::Extinct } else { Action::Still }));
             }
+            Record::Outgrown { at, time } => return Some(Event::new(at, time, Action::Outgrown)),
             Record::Found { ref find, .. } => {
                 let mut event = Event::new(find.moment, find.time, Action::Find);
                 event.detail = Some(find.name.as_ref().unwrap_or(&find.apgcode).clone());
@@ -59,6 +60,9 @@ fn describe(change: &Change) -> Option<(Action, Option<String>, Value)> {
             (Action::Patch, Some(format!("{}×{}", cells.width, cells.height)), values)
         }
         Change::Sow { name, x, y, .. } => (Action::Sow, name.clone(), json!({"name": name, "x": x, "y": y})),
+        Change::Jump { generation, .. } => {
+            (Action::Jump, Some(generation.to_string()), json!({"generation": generation}))
+        }
         Change::Resume { .. } => return None,
     })
 }

@@ -35,7 +35,7 @@ fn load(rle: &'static str, at: Option<(i64, i64)>, grow: bool) -> Order {
 }
 
 fn live(jar: &Jar) -> Vec<(u32, u32)> {
-    jar.cells().cells().collect()
+    jar.world().read(jar.shape().rect()).cells().collect()
 }
 
 fn resting_block() -> Jar {

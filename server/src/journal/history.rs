@@ -10,7 +10,7 @@ use super::format::{self, Checkpoint};
 use super::keeper::KeeperMoments;
 use super::recorder::ReplayCost;
 use super::{Journal, in_turn};
-use crate::jar::{Jar, Past, stepped_cells};
+use crate::jar::{Jar, Past};
 use crate::shares::{REPLAYS, Turn};
 use crate::store::{Mark, Position, StoreError, StoreResult};
 
@@ -186,8 +186,8 @@ impl Journal {
 
 /// Runs a jar on in slices, and gives up once nobody waits for it.
 fn run_to(jar: &mut Jar, moment: Moment, abandoned: &CancellationToken) -> StoreResult<()> {
-    let slice = SLICE.div_ceil(stepped_cells(jar.shape()));
     while !abandoned.is_cancelled() {
+        let slice = SLICE.div_ceil(jar.stepped_cells());
         jar.run_to(Moment { generation: moment.generation.min(jar.moment().generation + slice), ..moment })?;
         if jar.moment() == moment {
             return Ok(());

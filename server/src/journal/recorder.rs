@@ -122,7 +122,7 @@ impl Recorder {
     }
 
     fn wants_checkpoint(&self, jar: &Jar) -> bool {
-        self.replay_cost.is_due(jar.shape().area())
+        self.replay_cost.is_due(jar.area())
     }
 
     pub fn saved(&self) -> Moment {

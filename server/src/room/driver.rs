@@ -24,13 +24,23 @@ pub struct Driver {
     is_turn_due: bool,
     /// How long the generations before took.
     last_run: Duration,
+    /// The area whose memory is held, while the jar has grown past what its share can hold.
+    held_area: Option<u64>,
 }
 
 impl Driver {
     pub(super) fn new(room: Arc<Room>, mut mailbox: Mailbox, jar: Jar) -> Driver {
         let mut task = JarTask::new(jar, room.summary(), now());
         task.handle(Event::Title(mailbox.title.borrow_and_update().clone()), now());
-        Driver { room, task, mailbox, jobs: JoinSet::new(), is_turn_due: true, last_run: Duration::ZERO }
+        Driver {
+            room,
+            task,
+            mailbox,
+            jobs: JoinSet::new(),
+            is_turn_due: true,
+            last_run: Duration::ZERO,
+            held_area: None,
+        }
     }
 
     /// Drops the task, and whatever jobs it has under way.
@@ -74,6 +84,8 @@ impl Driver {
         {
             self.task.handle(Event::Order(submission), now());
         }
+        let most_area = self.room.most_area().min(self.held_area.unwrap_or(u64::MAX));
+        self.task.handle(Event::MostArea(most_area), now());
         let task = &mut self.task;
         in_place(task.is_heavy(), || while task.work(now()) {});
     }
@@ -110,8 +122,10 @@ impl Driver {
             Effect::Announce(summary) => {
                 room.audience.fit(summary.status.width, summary.status.height);
                 if let Some(memory) = &mut self.mailbox.memory {
-                    // If that is refused, the share is full, and its payer can wake and enlarge no more jars.
-                    _ = memory.stretch(memory_of(summary.status.shape(), summary.tally[0] < summary.population));
+                    let has_colours = summary.tally[0] < summary.population;
+                    let wanted = memory_of(summary.stepped_cells(), summary.status.rule, has_colours);
+                    let before = self.held_area.unwrap_or(self.mailbox.summary.borrow().area);
+                    self.held_area = memory.stretch(wanted).is_err().then_some(before);
                 }
                 self.mailbox.summary.send_replace(summary);
             }
@@ -175,7 +189,7 @@ impl Driver {
 fn answer(task: &mut JarTask, query: Query) {
     match query {
         Query::Copy(reply) => drop(reply.send(task.jar().clone())),
-        Query::Overview { size, payer, reply } => drop(reply.send(payer.timed(|| task.overview(size)))),
+        Query::Overview { query, payer, reply } => drop(reply.send(payer.timed(|| task.overview(query)))),
         Query::Finds(reply) => drop(reply.send(task.jar().finds().to_vec())),
         Query::AllowanceLeft(sender, reply) => {
             let _ = reply.send(task.allowance_left(sender, now()));

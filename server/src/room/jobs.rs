@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use crate::journal::Journal;
 use crate::metrics::METRICS;
+use crate::shares::JUMPS;
 use crate::task::{Job, Outcome, outcome_unknown};
 
 /// `name` is the jar's, for the log.
@@ -26,6 +27,13 @@ pub async fn run(journal: &Journal, name: &str, job: Job) -> Outcome {
             Outcome::Checkpoint
         }
         Job::Recall { from, now } => Outcome::Recall(journal.past(from, now).await),
+        Job::Jump(jump) => {
+            let work_out = move || {
+                let began = Instant::now();
+                jump.work_out(|| began.elapsed())
+            };
+            Outcome::Jump(Box::new(JUMPS.servers_turn().await.run(work_out).await.flatten()))
+        }
         Job::Reread => Outcome::Reread(journal.recover().await.map(|recovered| Box::new(recovered.jar))),
     }
 }

@@ -3,7 +3,7 @@
 use lifejar_protocol::Find;
 use tokio::sync::{mpsc, oneshot, watch};
 
-use crate::jar::{Jar, Overview, SenderId};
+use crate::jar::{Jar, Overview, OverviewQuery, SenderId};
 use crate::shares::{Held, Payer};
 use crate::task::{Submission, Summary, not_taking_orders};
 
@@ -19,7 +19,7 @@ pub struct Mailbox {
 /// A question that is answered between two turns, and changes nothing.
 pub enum Query {
     Copy(oneshot::Sender<Jar>),
-    Overview { size: u32, payer: Payer, reply: oneshot::Sender<Overview> },
+    Overview { query: OverviewQuery, payer: Payer, reply: oneshot::Sender<Overview> },
     Finds(oneshot::Sender<Vec<Find>>),
     AllowanceLeft(SenderId, oneshot::Sender<Option<u32>>),
 }

@@ -18,7 +18,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::Duration;
 
-use lifejar_engine::Shape;
+use lifejar_engine::Rule;
 use lifejar_protocol::Refusal;
 use tokio::sync::{mpsc, oneshot, watch};
 use tokio_util::sync::CancellationToken;
@@ -33,7 +33,7 @@ use self::readings::Readings;
 pub use self::supervisor::supervise;
 use crate::audience::Audience;
 use crate::clock;
-use crate::jar::{Jar, Order, Sender, stepped_cells};
+use crate::jar::{Jar, Order, Sender};
 use crate::journal::{Journal, Recovered};
 use crate::store::{JarId, StoreError};
 use crate::task::{Answer, Bill, Submission, Summary, Timing, not_taking_orders, outcome_unknown};
@@ -66,6 +66,7 @@ pub struct Room {
     readings: Readings,
     placed: Placed,
     last_used: AtomicU64,
+    most_area: AtomicU64,
     is_recovering: AtomicBool,
 }
 
@@ -90,6 +91,7 @@ impl Room {
             readings: Readings::default(),
             placed: Placed::default(),
             last_used: AtomicU64::new(clock::unix_ms()),
+            most_area: AtomicU64::new(u64::MAX),
             is_recovering: AtomicBool::new(false),
         });
         room.spawn(|room| async move { room.audience.sweep().await });
@@ -150,6 +152,15 @@ impl Room {
         self.title.send_replace(title);
     }
 
+    /// The most area that the jar may have if it is a plane.
+    pub fn most_area(&self) -> u64 {
+        self.most_area.load(Ordering::Relaxed)
+    }
+
+    pub fn limit_area(&self, most: u64) {
+        self.most_area.store(most, Ordering::Relaxed);
+    }
+
     /// Whether its task has failed, and the jar has been neither read back yet nor found to be damaged.
     pub fn is_recovering(&self) -> bool {
         self.is_recovering.load(Ordering::Relaxed)
@@ -184,9 +195,11 @@ impl Room {
     }
 }
 
-/// About the most that a room takes: three bits a cell, or five times that where cells have colours, and its tasks.
-pub fn memory_of(shape: Shape, has_colours: bool) -> u64 {
-    stepped_cells(shape) * if has_colours { 15 } else { 3 } / 8 + (80 << 10)
+/// About the most that a room takes: three bits a cell, twelve more for colours, two for each digit of a dying cell's
+/// age, and its tasks.
+pub fn memory_of(stepped_cells: u64, rule: Rule, has_colours: bool) -> u64 {
+    let bits = 3 + if has_colours { 12 } else { 0 } + 2 * rule.age_digits() as u64;
+    stepped_cells * bits / 8 + (80 << 10)
 }
 
 /// The answer to an order that has been queued. Waiting for it may be cancelled and taken up again.

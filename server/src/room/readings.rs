@@ -8,14 +8,14 @@ use lifejar_protocol::{Find, Moment, Refusal};
 
 use super::memo::Memo;
 use super::{Query, Room};
-use crate::jar::{Jar, Overview, SenderId, no_such_moment};
+use crate::jar::{Jar, Overview, OverviewQuery, SenderId, no_such_moment};
 use crate::shares::{ANALYSIS, Payer, Turn};
 use crate::why::Why;
 
 #[derive(Default)]
 pub(super) struct Readings {
     census: Memo<(), (Moment, Census)>,
-    overview: Memo<u32, Overview>,
+    overview: Memo<OverviewQuery, Overview>,
 }
 
 impl Room {
@@ -53,12 +53,12 @@ impl Room {
         self.readings.census.get((), self.summary().moment, take).await
     }
 
-    pub async fn overview(&self, size: u32, payer: &Payer) -> Result<Arc<Overview>, Refusal> {
+    pub async fn overview(&self, query: OverviewQuery, payer: &Payer) -> Result<Arc<Overview>, Refusal> {
         let take = async {
-            let overview = self.ask(|reply| Query::Overview { size, payer: payer.clone(), reply }).await?;
+            let overview = self.ask(|reply| Query::Overview { query, payer: payer.clone(), reply }).await?;
             Ok((overview.moment, overview))
         };
-        self.readings.overview.get(size, self.summary().moment, take).await
+        self.readings.overview.get(query, self.summary().moment, take).await
     }
 
     pub async fn finds(&self) -> Result<Vec<Find>, Refusal> {

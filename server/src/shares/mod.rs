@@ -16,6 +16,6 @@ pub use self::budget::{Budget, Cost, FRAMES_PER_ADDRESS, PER_ADDRESS, PER_CONNEC
 pub use self::memory::{Held, held_in_all};
 pub use self::payer::{Payer, Price, Share, Standing};
 pub use self::pool::{
-    ANALYSIS, CHECKPOINTS, FILES, FRAMES, HEAVY_COMMANDS, IDENTIFYING, POOLS, REPLAYS, SNIPPETS, Turn, cores, in_place,
-    pace,
+    ANALYSIS, CHECKPOINTS, FILES, FRAMES, HEAVY_COMMANDS, IDENTIFYING, JUMPS, POOLS, REPLAYS, SNIPPETS, Turn, cores,
+    in_place, pace,
 };

@@ -25,6 +25,8 @@ pub static FILES: LazyLock<Pool> = LazyLock::new(|| Pool::new("files", cores()))
 pub static SNIPPETS: LazyLock<Pool> = LazyLock::new(|| Pool::new("snippets", cores()));
 /// Replaying a jar that wakes or is restored.
 pub static REPLAYS: LazyLock<Pool> = LazyLock::new(|| Pool::new("replays", 4 * cores()));
+/// Working out jumps. Each address has one at a time, as it has of any heavy command.
+pub static JUMPS: LazyLock<Pool> = LazyLock::new(|| Pool::new("jumps", cores()));
 /// Packing checkpoints.
 pub static CHECKPOINTS: LazyLock<Pool> = LazyLock::new(|| Pool::new("checkpoints", 2 * cores()));
 /// Encoding large frames.
@@ -34,8 +36,8 @@ pub static HEAVY_COMMANDS: LazyLock<Pool> = LazyLock::new(|| Pool::new("heavy_co
 /// See [`pace`].
 static ARRIVALS: LazyLock<Pool> = LazyLock::new(|| Pool::new("arrivals", 32));
 
-pub static POOLS: [&LazyLock<Pool>; 9] =
-    [&IDENTIFYING, &ANALYSIS, &FILES, &SNIPPETS, &REPLAYS, &CHECKPOINTS, &FRAMES, &HEAVY_COMMANDS, &ARRIVALS];
+pub static POOLS: [&LazyLock<Pool>; 10] =
+    [&IDENTIFYING, &ANALYSIS, &FILES, &SNIPPETS, &REPLAYS, &JUMPS, &CHECKPOINTS, &FRAMES, &HEAVY_COMMANDS, &ARRIVALS];
 
 /// Work is never interrupted, so a pool has these beyond its widest lane: one is left when the server and a guest have
 /// taken all that they may.

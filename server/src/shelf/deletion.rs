@@ -80,6 +80,7 @@ mod tests {
     use tokio::runtime::Handle;
 
     use super::*;
+    use crate::guard::ServerLimits;
     use crate::jar::Jar;
     use crate::room::Solo;
     use crate::shelf::Upkeep;
@@ -88,9 +89,10 @@ mod tests {
     #[tokio::test(flavor = "multi_thread", worker_threads = 1)]
     async fn a_node_that_lags_spares_the_newer_jar_of_the_same_name() {
         let store = Arc::new(SqliteStore::in_memory().unwrap());
-        let defaults = Upkeep::augment_args(clap::Command::new("")).get_matches_from([""]);
+        let defaults = ServerLimits::augment_args(Upkeep::augment_args(clap::Command::new(""))).get_matches_from([""]);
         let upkeep = Upkeep::from_arg_matches(&defaults).unwrap();
-        let [slow, quick] = [(); 2].map(|()| Arc::new(Shelf::new(store.clone(), Arc::new(Solo), upkeep)));
+        let limits = ServerLimits::from_arg_matches(&defaults).unwrap();
+        let [slow, quick] = [(); 2].map(|()| Arc::new(Shelf::new(store.clone(), Arc::new(Solo), upkeep, limits)));
         let make = async || quick.create("attic", JarMeta::new(false), Jar::empty().unwrap()).await.unwrap();
         let replace = async || {
             quick.delete(&quick.slot("attic").await.unwrap(), |_| Ok(())).await.unwrap();

@@ -7,9 +7,10 @@ use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use crate::guard::KeyHash;
-use crate::jar::Jar;
+use crate::jar::{Jar, stepped_cells};
 use crate::room::feeds::Sanctions;
 use crate::store::{JarId, Stored};
+use crate::task::Summary;
 use crate::why::Why;
 
 pub const MAIN: &str = "main";
@@ -54,7 +55,7 @@ pub struct Listing {
 impl Listing {
     /// Of a jar that is asleep.
     pub(super) fn new(jar: &mut Jar, last_used: u64) -> Listing {
-        let stats = ListingStats::new(&jar.status(), jar.moment().generation, jar.population(), 0);
+        let stats = ListingStats::new(&Summary::new(jar, None), 0);
         Listing { stats, last_used, awake_until: 0 }
     }
 }
@@ -75,21 +76,27 @@ pub struct ListingStats {
     pub generation: u64,
     pub population: u64,
     pub viewers: u64,
+    /// For a plane: the cells of the tiles that hold life.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub area: Option<u64>,
 }
 
 impl ListingStats {
-    pub fn new(status: &Status, generation: u64, population: u64, viewers: u64) -> ListingStats {
-        let Status { running, width, height, rule, policy, .. } = *status;
-        ListingStats { running, width, height, rule, policy, generation, population, viewers }
+    pub fn new(summary: &Summary, viewers: u64) -> ListingStats {
+        let Status { running, width, height, rule, policy, .. } = *summary.status;
+        let Summary { moment, population, .. } = *summary;
+        let area = summary.status.shape().is_plane().then_some(summary.area);
+        ListingStats { running, width, height, rule, policy, generation: moment.generation, population, viewers, area }
     }
 
-    /// As far as its size goes.
-    pub fn shape(&self) -> Shape {
-        Shape { width: self.width, height: self.height, edge: Edge::Torus, rule: self.rule }
-    }
-
+    /// The cells that limits go by.
     pub fn area(&self) -> u64 {
-        u64::from(self.width) * u64::from(self.height)
+        self.area.unwrap_or(u64::from(self.width) * u64::from(self.height))
+    }
+
+    pub fn stepped_cells(&self) -> u64 {
+        let edge = if self.area.is_some() { Edge::Plane } else { Edge::Torus };
+        stepped_cells(Shape { width: self.width, height: self.height, edge, rule: self.rule }, self.area())
     }
 }
 

@@ -20,6 +20,7 @@ pub use self::meta::{JarMeta, LONGEST_TITLE, Listing, ListingStats, MAIN, check_
 pub use self::slot::{Slot, Visit};
 pub use self::upkeep::Upkeep;
 use crate::clock;
+use crate::guard::ServerLimits;
 use crate::jar::{Jar, Order};
 use crate::journal::Journal;
 use crate::room::{Host, PendingAnswer};
@@ -32,13 +33,14 @@ pub struct Shelf {
     store: SharedStore,
     pub host: Arc<dyn Host>,
     upkeep: Upkeep,
+    limits: ServerLimits,
     slots: RwLock<BTreeMap<String, Arc<Slot>>>,
     reservations: space::Reservations,
 }
 
 impl Shelf {
-    pub fn new(store: SharedStore, host: Arc<dyn Host>, upkeep: Upkeep) -> Shelf {
-        Shelf { store, host, upkeep, slots: RwLock::default(), reservations: Default::default() }
+    pub fn new(store: SharedStore, host: Arc<dyn Host>, upkeep: Upkeep, limits: ServerLimits) -> Shelf {
+        Shelf { store, host, upkeep, limits, slots: RwLock::default(), reservations: Default::default() }
     }
 
     /// Reads what jars there are from the store.
@@ -164,13 +166,13 @@ impl Shelf {
         let slot = self.slot(name).await?;
         match slot.clone().visit_if_awake() {
             Some(visit) => Ok(visit),
-            None => Ok(to_the_end(slot.visit(self.host.clone(), Vec::new(), payer.clone())).await?.0),
+            None => Ok(to_the_end(slot.visit(self.host.clone(), Vec::new(), payer.clone(), self.limits)).await?.0),
         }
     }
 
     /// Visits a jar with orders from the server itself, which it obeys before it runs on.
     pub async fn visit_with(&self, name: &str, orders: Vec<Order>) -> Result<(Visit, Vec<PendingAnswer>), Refusal> {
-        to_the_end(self.slot(name).await?.visit(self.host.clone(), orders, Payer::server())).await
+        to_the_end(self.slot(name).await?.visit(self.host.clone(), orders, Payer::server(), self.limits)).await
     }
 
     pub fn check_vacant(&self, name: &str) -> Result<(), Refusal> {

@@ -12,7 +12,7 @@ use tokio::task::JoinHandle;
 use super::meta::{JarMeta, Listing, ListingStats};
 use super::no_such_jar;
 use crate::clock;
-use crate::guard::{KeyHash, Rights};
+use crate::guard::{KeyHash, Rights, ServerLimits};
 use crate::jar::Order;
 use crate::journal::Journal;
 use crate::room::{Host, PendingAnswer, Room, memory_of, supervise};
@@ -109,6 +109,7 @@ impl Slot {
         host: Arc<dyn Host>,
         orders: Vec<Order>,
         payer: Payer,
+        limits: ServerLimits,
     ) -> Result<(Visit, Vec<PendingAnswer>), Refusal> {
         // The turn comes before the lock, or all would wait for one who has a long queue of their own.
         let turn = REPLAYS.turn(&payer).await?;
@@ -118,13 +119,16 @@ impl Slot {
             SlotState::Closed(_) => return Err(not_taking_orders()),
             SlotState::Awake(room, _) => (room.clone(), None),
             SlotState::Asleep => {
+                let stats = self.stats();
                 let JarMeta { title, member, .. } = self.meta();
                 // What members may make is the operator's affair, and anyone must be able to watch it.
-                let memory = (!member).then(|| payer.hold(memory_of(self.stats().shape(), false))).transpose()?;
+                let memory =
+                    (!member).then(|| payer.hold(memory_of(stats.stepped_cells(), stats.rule, false))).transpose()?;
                 let mut recovered = self.journal.recover_in(&turn).await?;
                 let journal = self.journal.clone();
                 let (room, mut mailbox) = Room::open(&self.name, self.id, title, journal, &mut recovered.jar);
                 mailbox.memory = memory;
+                room.limit_area(limits.most_plane_area(member));
                 (room, Some((mailbox, recovered)))
             }
         };
@@ -171,8 +175,7 @@ impl Slot {
 }
 
 fn stats(room: &Room) -> ListingStats {
-    let summary = room.summary();
-    ListingStats::new(&summary.status, summary.moment.generation, summary.population, room.feeds.visitors.count())
+    ListingStats::new(&room.summary(), room.feeds.visitors.count())
 }
 
 impl Visit {

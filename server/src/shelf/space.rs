@@ -7,7 +7,6 @@ use lifejar_protocol::Refusal;
 use parking_lot::Mutex;
 
 use super::{Shelf, taken};
-use crate::guard::ServerLimits;
 use crate::why::Why;
 
 pub(super) type Reservations = Mutex<Vec<Weak<Reservation>>>;
@@ -19,9 +18,10 @@ pub struct Reservation {
 }
 
 impl Shelf {
-    pub fn reserve_jar(&self, name: &str, cells: u64, limits: &ServerLimits) -> Result<Arc<Reservation>, Refusal> {
+    pub fn reserve_jar(&self, name: &str, cells: u64) -> Result<Arc<Reservation>, Refusal> {
         let mut reservations = self.reservations.lock();
         let jars = self.cells_by_jar(&mut reservations);
+        let limits = &self.limits;
         let why = if jars.contains_key(name) {
             return Err(taken(name));
         } else if jars.len() >= limits.max_jars {
@@ -35,11 +35,23 @@ impl Shelf {
     }
 
     /// Room for a jar to grow to the cells that are `wanted`, or as near to that as the other jars leave.
-    pub fn reserve_growth(&self, name: &str, wanted: u64, limits: &ServerLimits) -> Arc<Reservation> {
+    pub fn reserve_growth(&self, name: &str, wanted: u64) -> Arc<Reservation> {
         let mut reservations = self.reservations.lock();
         let mut others = self.cells_by_jar(&mut reservations);
         others.remove(name);
-        add(&mut reservations, name, wanted.min(limits.max_cells.saturating_sub(others.values().sum())))
+        add(&mut reservations, name, wanted.min(self.limits.max_cells.saturating_sub(others.values().sum())))
+    }
+
+    /// Tells each jar that is awake the most area that it may have as a plane: that of its maker's tier, as far as the
+    /// other jars leave room.
+    pub(super) fn limit_planes(&self) {
+        let used: u64 = self.cells_by_jar(&mut self.reservations.lock()).values().sum();
+        let spare = self.limits.max_cells.saturating_sub(used);
+        for slot in self.slots() {
+            if let Some(room) = slot.room() {
+                room.limit_area(self.limits.most_plane_area(slot.meta().member).min(room.summary().area + spare));
+            }
+        }
     }
 
     /// Reservations are read first: one ends only when its jar has the cells.

@@ -66,6 +66,9 @@ impl Shelf {
             if listings_due {
                 listed_at = Instant::now();
             }
+            if slots.iter().any(|slot| slot.room().is_some_and(|room| room.summary().status.shape().is_plane())) {
+                self.limit_planes();
+            }
             let needy = slots.iter().filter(|slot| slot.room().is_some() || self.has_expired(slot));
             join_all(needy.map(|slot| self.tend(slot, listings_due))).await;
         }

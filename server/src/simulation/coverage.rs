@@ -3,11 +3,14 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-const MUST_HAPPEN: [&str; 28] = [
+const MUST_HAPPEN: [&str; 31] = [
     "acknowledged commands",
     "refused commands",
     "commands past an allowance",
     "restores",
+    "jumps",
+    "commands on a plane",
+    "outgrown planes",
     "time that passed during a restore",
     "stops by itself",
     "checkpoints",

@@ -35,8 +35,12 @@ impl Environment {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
         let disk = Arc::new(Disk::new(rng.random()));
         let shape = orders::shape(&mut rng);
-        let retention =
+        let mut retention =
             Retention { age: Duration::from_secs(rng.random_range(1..100)), bytes: rng.random_range(0..1 << 18) };
+        if seed.is_multiple_of(3) {
+            // Only a history that is long and tight gets thinned.
+            retention = Retention { age: Duration::from_secs(3600), bytes: 0 };
+        }
         let journal = Journal::new(disk.clone(), JAR, "simulated", retention);
         journal.begin(Jar::new(World::new(shape).unwrap(), 0, Tuning::default()), 0).await.unwrap();
         let ledger = Ledger::new(Model::new(shape));

@@ -81,7 +81,8 @@ async fn step(network: &mut Network, env: &mut Environment) {
         }
         170..330 => node.submit(RandomOrder::draw(node.task.jar().shape(), &mut env.rng), env),
         330..345 => node.submit(RandomOrder::restore(past::some_moment(env), &mut env.rng), env),
-        345..650 => node.advance_a_job(env).await,
+        345..348 => node.submit(RandomOrder::jump(node.task.jar().moment().generation, &mut env.rng), env),
+        348..650 => node.advance_a_job(env).await,
         650..710 => network.begin_terms(env).await,
         710..780 => network.deliver(0.1, env),
         780..899 => node.read_frames(env),

@@ -1,14 +1,17 @@
 //! What a jar should do, written the plain way. Of the engine it uses only `soup`, which defines what a seed means,
 //! and the table of a rule.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use lifejar_engine::{Colours, Dying, Edge, Rect, Shape};
+use lifejar_engine::{Colours, Dying, Edge, MAX_SIDE, Rect, Shape};
 use lifejar_protocol::{Action, ErrorCode, Moment, OnStill, Policy, StopReason};
 
 use super::orders::{Cell, RandomOrder};
 use crate::jar::{Jar, Order, PatchOrder, Tuning};
+
+/// Small, so that planes outgrow it often.
+pub const MOST_AREA: u64 = 12 * 64 * 32;
 
 #[derive(Clone)]
 pub struct Model {
@@ -24,6 +27,7 @@ pub struct Model {
     rested: bool,
     /// It stopped by itself, and no cell has changed since.
     untouched: bool,
+    is_outgrown: bool,
     /// Row by row.
     alive: Rc<Vec<Cell>>,
     /// Of the live cells that are not wild.
@@ -44,6 +48,7 @@ impl Model {
             is_mass_erase: false,
             rested: false,
             untouched: false,
+            is_outgrown: false,
             alive: Rc::default(),
             colours: Rc::default(),
             dying: Rc::default(),
@@ -52,6 +57,26 @@ impl Model {
 
     pub fn population(&self) -> u64 {
         self.alive.len() as u64
+    }
+
+    /// What limits go by.
+    pub fn area(&self) -> u64 {
+        if !self.shape.is_plane() {
+            return self.shape.area();
+        }
+        let tiles = self.alive.iter().chain(self.dying.keys()).map(|(x, y)| (x / 64, y / 32));
+        tiles.collect::<BTreeSet<_>>().len() as u64 * 64 * 32
+    }
+
+    fn is_past_limits(&self) -> bool {
+        let is_on_rim = |&(x, y): &Cell| !self.holds((x - 1, y - 1)) || !self.holds((x + 1, y + 1));
+        self.shape.is_plane() && (self.area() > MOST_AREA || self.alive.iter().any(is_on_rim))
+    }
+
+    /// A running plane after it has stopped at its limit.
+    pub fn outgrown(&self) -> Model {
+        assert!(self.is_past_limits(), "it has room left");
+        Model { running: false, is_outgrown: true, cause: Some(Action::Outgrown), ..self.clone() }
     }
 
     pub fn looks_like(&self, other: &Model) -> bool {
@@ -88,15 +113,21 @@ impl Model {
     #[track_caller]
     pub fn check_cells(&self, jar: &Jar) {
         assert_eq!((jar.moment(), jar.shape()), (self.moment, self.shape));
-        self.check_view(self.shape.rect(), jar.cells().cells());
-        self.check_colours(self.shape.rect(), &jar.world().read_colours(self.shape.rect()));
-        self.check_dying(self.shape.rect(), &jar.world().read_dying(self.shape.rect()));
+        let world = jar.world();
+        assert_eq!(world.clone().population(), self.population());
+        for region in world.regions() {
+            self.check_view(region, world.read(region).cells().map(|(x, y)| (region.x + x, region.y + y)));
+            self.check_colours(region, &world.read_colours(region));
+            self.check_dying(region, &world.read_dying(region));
+        }
+        assert_eq!(jar.area(), self.area());
     }
 
     #[track_caller]
     pub fn check_jar(&self, jar: &mut Jar) {
         self.check_cells(jar);
         let reason = match (self.untouched, self.alive.is_empty()) {
+            _ if self.is_outgrown => StopReason::Outgrown,
             (false, _) => StopReason::User,
             (true, false) => StopReason::Still,
             (true, true) => StopReason::Extinct,
@@ -108,6 +139,7 @@ impl Model {
 
     /// A running jar after its next turn.
     pub fn tick(&self) -> Model {
+        assert!(!self.is_past_limits(), "a plane runs on past its limits");
         let mut next = Model { cause: None, ..self.clone() };
         next.step();
         if next.alive != self.alive || next.dying != self.dying || self.tuning.on_still != OnStill::Stop {
@@ -137,25 +169,28 @@ impl Model {
         if self.is_rationed(given) && price(given) > Some(self.tuning.allowance as usize) {
             return Err(ErrorCode::TooLarge);
         }
-        let mut next = Model { cause: Some(given.order.action()), ..self.clone() };
+        let mut next = Model { cause: Some(given.order.action()), is_outgrown: false, ..self.clone() };
         next.moment.seq += 1;
         next.edit(given, past)?;
+        if next.shape.is_plane() != self.shape.is_plane() && !given.sender.keeper {
+            return Err(ErrorCode::Forbidden);
+        }
         let killed = self.alive.iter().filter(|&&cell| !next.is_alive(cell)).count();
         next.is_mass_erase = price(given).is_some() && (killed > 100 || killed * 2 > self.alive.len());
         if !next.tuning.coloured {
             next.colours = Rc::default();
         }
         next.untouched &= next.alive == self.alive;
-        if matches!(given.order, Order::Start | Order::Clear | Order::Stop | Order::Step { .. }) {
+        if matches!(given.order, Order::Start | Order::Clear | Order::Stop | Order::Step { .. } | Order::Jump { .. }) {
             next.running = matches!(given.order, Order::Start);
             next.rested = false;
-            next.untouched &= !matches!(given.order, Order::Start | Order::Clear);
+            next.untouched &= !matches!(given.order, Order::Start | Order::Clear | Order::Jump { .. });
         }
         Ok(next)
     }
 
     fn edit(&mut self, given: &RandomOrder, past: Option<&Model>) -> Result<(), ErrorCode> {
-        let RandomOrder { order, sender, pattern, grid } = given;
+        let RandomOrder { order, sender, pattern, grid, .. } = given;
         let colour = sender.colour.number();
         let old = self.alive.to_vec();
         let (width, height) = self.size();
@@ -171,7 +206,7 @@ impl Model {
                 }
             }
             Order::Stamp { x, y, .. } if !self.holds((x, y)) => return Err(ErrorCode::OutOfBounds),
-            Order::Stamp { x, y, .. } if self.shape.edge == Edge::Dead => self.add(&moved(pattern, (x, y)), colour)?,
+            Order::Stamp { x, y, .. } if self.shape.edge != Edge::Torus => self.add(&moved(pattern, (x, y)), colour)?,
             Order::Stamp { x, y, .. } => {
                 let span = |along: fn(&Cell) -> i64| {
                     pattern.iter().map(along).max().unwrap_or(0) - pattern.iter().map(along).min().unwrap_or(0)
@@ -186,11 +221,20 @@ impl Model {
             Order::Step { count } => (0..count).for_each(|_| self.step()),
             Order::Clear => self.begin_again(Vec::new()),
             Order::Reseed { size, ratio, seed } => {
-                let side = |most: u32| size.unwrap_or(most).min(most);
+                let side = |most: u32| size.unwrap_or(if most > MAX_SIDE { 128 } else { most }).min(most);
                 let (across, down) = (side(self.shape.width), side(self.shape.height));
                 let soup = lifejar_engine::soup(across, down, ratio, seed);
                 let soup: Vec<Cell> = soup.cells().map(|(x, y)| (x.into(), y.into())).collect();
                 self.begin_again(moved(&soup, (width / 2 - i64::from(across / 2), height / 2 - i64::from(down / 2))));
+            }
+            Order::Jump { generation, .. } => {
+                let generations = generation.checked_sub(self.moment.generation).ok_or(ErrorCode::TooLate)?;
+                (0..generations).for_each(|_| self.step());
+            }
+            Order::Load(ref load) if self.shape.is_plane() => {
+                let (across, down) = given.size;
+                self.shape.rule = grid.map_or(self.shape.rule, |grid| grid.rule);
+                self.begin_again(moved(pattern, load.at.unwrap_or((width / 2 - across / 2, height / 2 - down / 2))));
             }
             Order::Load(ref load) => {
                 let cells = moved(pattern, load.at.unwrap_or_default());
@@ -207,6 +251,14 @@ impl Model {
             Order::Configure(new) => {
                 let shape = &mut self.shape;
                 let tuning = &mut self.tuning;
+                if new.edge.unwrap_or(shape.edge) != Edge::Plane && shape.is_plane() {
+                    (shape.width, shape.height) = (128, 128);
+                } else if new.edge.unwrap_or(shape.edge) == Edge::Plane {
+                    if new.width.is_some() {
+                        return Err(ErrorCode::BadMessage);
+                    }
+                    *shape = Shape::plane(shape.rule);
+                }
                 shape.width = new.width.unwrap_or(shape.width);
                 shape.height = new.height.unwrap_or(shape.height);
                 shape.edge = new.edge.unwrap_or(shape.edge);
@@ -243,7 +295,7 @@ impl Model {
             return Err(ErrorCode::OutOfBounds);
         } else if !self.holds((across - 1, down - 1)) {
             return Err(ErrorCode::TooLarge);
-        } else if self.shape.edge == Edge::Dead && !self.holds((patch.x + across - 1, patch.y + down - 1)) {
+        } else if self.shape.edge != Edge::Torus && !self.holds((patch.x + across - 1, patch.y + down - 1)) {
             return Err(ErrorCode::OutOfBounds);
         } else if !pattern.iter().all(|cell| rectangle.contains(cell)) {
             return Err(ErrorCode::TooLarge);
@@ -258,26 +310,33 @@ impl Model {
     fn step(&mut self) {
         let (width, height) = self.size();
         let Shape { edge, rule, .. } = self.shape;
-        // For each cell, the 3×3 around it as a binary number whose highest digit is the north-west cell.
-        let mut blocks = vec![0_usize; (width * height) as usize];
+        // Each live cell is one binary digit of the 3×3 around each cell that it touches, the north-west one the highest.
+        let mut digits: Vec<(i64, i64, usize)> = Vec::new();
         for &(x, y) in self.alive.iter() {
             for offset in 0..9 {
                 let (x, y) = (x + offset % 3 - 1, y + offset / 3 - 1);
                 if edge == Edge::Torus || self.holds((x, y)) {
-                    let index = (y + height) % height * width + (x + width) % width;
-                    blocks[index as usize] |= 1 << offset;
+                    digits.push(((y + height) % height, (x + width) % width, 1 << offset));
                 }
             }
         }
+        digits.sort_unstable();
         let table = rule.table();
-        let lives = |index: usize| table[blocks[index] / 8] << (blocks[index] % 8) >= 0x80;
-        let alive =
-            (0..width * height).filter(|&index| lives(index as usize)).map(|index| (index % width, index / width));
+        let blocks = digits.chunk_by(|one, other| (one.0, one.1) == (other.0, other.1));
+        let living = blocks.filter(|digits| {
+            let block = digits.iter().fold(0, |block, digit| block | digit.2);
+            table[block / 8] << (block % 8) >= 0x80
+        });
+        let alive = living.map(|digits| (digits[0].1, digits[0].0));
         let alive: Vec<Cell> = alive.filter(|cell| !self.dying.contains_key(cell)).collect();
         if !self.colours.is_empty() {
             self.colours = Rc::new(alive.iter().filter_map(|&cell| Some((cell, self.next_colour(cell)?))).collect());
         }
-        let died = self.alive.iter().filter(|&&(x, y)| !lives((y * width + x) as usize)).map(|&cell| (cell, 1));
+        let died = self
+            .alive
+            .iter()
+            .filter(|&&(x, y)| alive.binary_search_by_key(&(y, x), |&(x, y)| (y, x)).is_err())
+            .map(|&cell| (cell, 1));
         let fading = self.dying.iter().map(|(&cell, &state)| (cell, state)).chain(died);
         let fading = fading.filter(|&(_, state)| u16::from(state) + 1 < rule.states());
         self.dying = Rc::new(fading.map(|(cell, state)| (cell, state + 1)).collect());

@@ -11,7 +11,7 @@ use tokio::sync::oneshot;
 use super::coverage::count;
 use super::environment::Environment;
 use super::ledger::state_at;
-use super::model::Model;
+use super::model::{MOST_AREA, Model};
 use super::orders::RandomOrder;
 use super::senders::{Senders, Waiting};
 use super::viewers::Viewers;
@@ -36,7 +36,7 @@ pub struct Node {
     /// Its last term as owner, as the ledger counts them.
     term: u64,
     jobs: Vec<PendingJob>,
-    /// It is reading the moment of a `restore`.
+    /// It is reading the moment of a `restore`, or working out a `jump`.
     is_recalling: bool,
     is_stopping: bool,
     is_available: bool,
@@ -62,9 +62,11 @@ impl Node {
     pub async fn start(name: Option<String>, env: &Environment) -> Node {
         let mut jar = env.recover().await.jar;
         let summary = Summary::new(&mut jar, None);
+        let mut task = JarTask::new(jar, summary.clone(), env.now());
+        task.handle(Event::MostArea(MOST_AREA), env.now());
         Node {
             name,
-            task: JarTask::new(jar, summary.clone(), env.now()),
+            task,
             role: Role::Idle,
             path: Vec::new(),
             summary,
@@ -230,6 +232,10 @@ impl Node {
     }
 
     fn follow_record(&mut self, record: &Record, env: &mut Environment) {
+        if let Record::Outgrown { .. } = record {
+            count("outgrown planes", true);
+            return self.path.push(self.model().outgrown());
+        }
         let Record::Command(command) = record else {
             count("stops by itself", true);
             return self.follow_tick(env);
@@ -237,6 +243,8 @@ impl Node {
         let order = &self.senders.waiting.front().expect("a command that nobody gave").order;
         assert_eq!(command.actor, order.sender.name, "an order has overtaken another");
         let next = self.expect(order).unwrap_or_else(|code| panic!("{:?} is obeyed, not {code}", order.order));
+        count("jumps", matches!(order.order, Order::Jump { .. }));
+        count("commands on a plane", next.shape.is_plane());
         count("restores", matches!(order.order, Order::Restore { .. }));
         count("commands to a deposed owner", !self.is_writer(env));
         env.ledger.witness_command(&next, !self.is_writer(env));
@@ -264,10 +272,19 @@ impl Node {
             }
             ErrorCode::NotFound if !self.is_writer(env) => from.is_some(),
             ErrorCode::NotFound if env.has_forgotten(from.unwrap()).await => true,
+            ErrorCode::TooLarge if self.model().shape.is_plane() && self.might_overfill(order) => true,
             _ => self.expect(order).err() == Some(code),
         };
         assert!(is_justified, "{:?} is refused as {code}", order.order);
         count("refused commands", true);
+    }
+
+    /// The jar reckons with the worst: that each tile which an edit touches is new. A run may also swell and shrink again.
+    fn might_overfill(&self, order: &RandomOrder) -> bool {
+        let slack = if matches!(order.order, Order::Set { .. }) { 8 } else { 4 } * 64 * 32;
+        matches!(order.order, Order::Step { .. } | Order::Jump { .. })
+            || self.model().area() + slack > MOST_AREA
+            || self.expect(order).is_ok_and(|next| next.area() > MOST_AREA)
     }
 
     fn end_term(&mut self, ended: Ended, env: &mut Environment) {
@@ -284,7 +301,7 @@ impl Node {
     fn start_job(&mut self, term: u64, job: Job, env: &Environment) {
         match &job {
             Job::Save(commit, _) if self.role == Role::Claiming => self.resume_at(commit.batch.head, env),
-            Job::Recall { .. } => self.is_recalling = true,
+            Job::Recall { .. } | Job::Jump(_) => self.is_recalling = true,
             _ => {}
         }
         self.jobs.push(PendingJob::Started { term, job, reach: self.path.len() });
@@ -325,7 +342,11 @@ impl Node {
     async fn run_job(&mut self, pending: PendingJob, env: &mut Environment) -> PendingJob {
         let PendingJob::Started { term, job, reach } = pending else { return pending };
         let end = env.disk.end();
-        let outcome = jobs::run(&env.journal, "simulated", job).await;
+        let outcome = match job {
+            // The real clock would keep a run from repeating itself.
+            Job::Jump(jump) => Outcome::Jump(Box::new(jump.work_out(|| Duration::ZERO))),
+            job => jobs::run(&env.journal, "simulated", job).await,
+        };
         let has_landed = env.disk.end() != end;
         if has_landed {
             env.ledger.store(self.term, &self.path[..reach]);
@@ -355,7 +376,7 @@ impl Node {
                     env.ledger.witness(self.model());
                 }
             }
-            Outcome::Recall(_) if term == self.task.term() => self.is_recalling = false,
+            Outcome::Recall(_) | Outcome::Jump(_) if term == self.task.term() => self.is_recalling = false,
             _ => {}
         }
         self.give(Event::Done { term, outcome }, env);

@@ -1,7 +1,7 @@
 //! Orders at random, some of which must be refused.
 
 use lifejar_engine::format::Limits;
-use lifejar_engine::{Colour, Edge, Rule, Shape};
+use lifejar_engine::{Colour, Edge, PLANE_ORIGIN, PLANE_SIDE, Rule, Shape};
 use lifejar_protocol::{Moment, OnStill, Policy, Settings};
 use rand::prelude::*;
 
@@ -15,16 +15,23 @@ pub struct RandomOrder {
     pub sender: Sender,
     /// For an order with a file: the live cells, and the grid and rule that the file names.
     pub pattern: Vec<Cell>,
+    pub size: Cell,
     pub grid: Option<Shape>,
 }
 
 impl RandomOrder {
     pub fn keepers(order: Order) -> RandomOrder {
-        RandomOrder { order, sender: Sender::SERVER, pattern: Vec::new(), grid: None }
+        RandomOrder { order, sender: Sender::SERVER, pattern: Vec::new(), size: (0, 0), grid: None }
     }
 
     pub fn restore(from: Moment, rng: &mut impl Rng) -> RandomOrder {
         RandomOrder { sender: sender(rng), ..RandomOrder::keepers(Order::Restore { from, past: None }) }
+    }
+
+    /// To a generation near this one, and now and then before it.
+    pub fn jump(now: u64, rng: &mut impl Rng) -> RandomOrder {
+        let generation = (now + rng.random_range(0..150)).saturating_sub(10);
+        RandomOrder { sender: sender(rng), ..RandomOrder::keepers(Order::Jump { generation, landing: None }) }
     }
 
     pub fn restored_moment(&self) -> Option<Moment> {
@@ -80,6 +87,7 @@ impl RandomOrder {
     }
 
     fn scatter(&mut self, width: u32, height: u32, rng: &mut impl Rng) -> Vec<Vec<u8>> {
+        self.size = (width.into(), height.into());
         let mut cell = |x: u32, y: u32| {
             let alive = rng.random_ratio(2, 5);
             self.pattern.extend(alive.then_some((x.into(), y.into())));
@@ -115,6 +123,10 @@ fn settings(rng: &mut impl Rng) -> Settings {
     let mut settings = Settings::default();
     (settings.width, settings.height) = maybe(rng, |_| (shape.width, shape.height)).unzip();
     settings.edge = maybe(rng, |_| shape.edge);
+    if rng.random_ratio(1, 12) {
+        settings.edge = Some(Edge::Plane);
+        (settings.width, settings.height) = rng.random_ratio(1, 8).then_some((9, 9)).unzip();
+    }
     settings.rule = maybe(rng, |_| shape.rule);
     settings.rate = maybe(rng, |rng| *[0.5, 10.0, 10.0, 30.0, 30.0, 61.0, 200.0].choose(rng).unwrap());
     settings.on_still = maybe(rng, |rng| *[OnStill::Stop, OnStill::Stop, OnStill::Continue].choose(rng).unwrap());
@@ -135,8 +147,11 @@ fn sender(rng: &mut impl Rng) -> Sender {
     }
 }
 
-/// Often on an edge, and now and then just outside.
+/// Often on an edge, and now and then just outside. On a plane, near its origin.
 fn coordinate(side: u32, rng: &mut impl Rng) -> i64 {
+    if side == PLANE_SIDE {
+        return i64::from(PLANE_ORIGIN) + rng.random_range(-80..80);
+    }
     let side = i64::from(side);
     match rng.random_range(0..40) {
         0 => -1,

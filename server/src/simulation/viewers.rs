@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Instant;
 
 use bytes::Bytes;
-use lifejar_engine::{Rect, Rule, Shape};
+use lifejar_engine::{PLANE_SIDE, Rect, Rule, Shape};
 use lifejar_protocol::{Encoding, Replica, Stamp, Update, Version, view};
 use rand::prelude::*;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
@@ -107,7 +107,7 @@ impl Viewers {
     /// Lets everyone read a little. True if a channel waits for its first frame.
     pub fn read(&mut self, ledger: &Ledger, rng: &mut impl Rng) -> bool {
         for viewer in self.viewers.iter_mut().filter(|viewer| self.is_hurried || !viewer.is_stalled) {
-            if viewer.subscription.is_none() && self.jar.area() > 0 {
+            if viewer.subscription.is_none() && self.jar.area() > 0 && viewer.may_see(self.jar) {
                 viewer.subscribe(&mut self.channels, self.jar);
             }
             let most = if self.is_hurried { usize::MAX } else { rng.random_range(0..30) };
@@ -117,7 +117,7 @@ impl Viewers {
     }
 
     pub fn check_all_see(&self, summary: &Summary) {
-        for Viewer { replica, format, .. } in &self.viewers {
+        for Viewer { replica, format, .. } in self.viewers.iter().filter(|viewer| viewer.may_see(self.jar)) {
             assert_eq!(replica.stamp().moment(), summary.moment);
             assert_eq!(replica.status(), Some(&downgrade::status(format.version, &summary.status)));
         }
@@ -137,8 +137,15 @@ impl SharedView {
 }
 
 impl Viewer {
+    fn may_see(&self, jar: Rect) -> bool {
+        downgrade::check_shown(self.format.version, jar.width).is_ok()
+    }
+
     fn subscribe(&mut self, channels: &mut Vec<SharedView>, jar: Rect) {
         let format = self.format;
+        if jar.width == PLANE_SIDE {
+            self.asked = Some(self.asked.map_or(jar.centre(1, 1), |asked| jar.centre(asked.width, asked.height)));
+        }
         let resolve = |asked| view::resolve(asked, jar.width, jar.height, format.encoding);
         let view = resolve(self.asked).or_else(|_| resolve(None)).unwrap();
         let wanted = self.asked.and_then(|asked| asked.intersection(jar)).unwrap_or(jar);

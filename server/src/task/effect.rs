@@ -6,7 +6,7 @@ use lifejar_protocol::{Ack, Moment};
 
 use super::{Answer, Bill, Progress, Reply, Submission, Summary};
 use crate::audience::FrameMeta;
-use crate::jar::{Record, ReplayError};
+use crate::jar::{Jump, Record, ReplayError};
 use crate::journal::{Commit, PendingCheckpoint};
 use crate::store::{Position, StoreError};
 
@@ -30,7 +30,7 @@ pub enum Effect {
     Report(Report),
 }
 
-/// Slow work on the jar's journal.
+/// Slow work, most of it on the jar's journal.
 pub enum Job {
     /// The acks go with the batch, so that they leave as soon as it is durable, however busy the jar then is.
     Save(Box<Commit>, Vec<(Reply, Ack)>),
@@ -40,6 +40,8 @@ pub enum Job {
         from: Moment,
         now: Moment,
     },
+    /// Works out a `jump`, while the jar stands still.
+    Jump(Box<Jump>),
     /// Reads the whole jar, for a mirror that has missed something.
     Reread,
 }

@@ -6,7 +6,7 @@ use lifejar_protocol::{Ack, Refusal};
 use tokio::sync::oneshot;
 
 use super::{Progress, Timing};
-use crate::jar::{Jar, Order, Past, Sender};
+use crate::jar::{Jar, Landing, Order, Past, Sender};
 use crate::journal::{Commit, Recovered};
 use crate::store::{Position, StoreResult};
 use crate::why::Why;
@@ -24,6 +24,8 @@ pub enum Event {
     /// A channel wants a frame although the jar has not changed.
     FrameWanted,
     Title(Option<String>),
+    /// The most area that the jar may have from now on, if it is a plane.
+    MostArea(u64),
 
     /// Begins a term as the owner of a jar that has just been read from the store. In a cluster, `node` names this one.
     Own {
@@ -59,6 +61,7 @@ pub enum Outcome {
     Save(Box<Commit>, StoreResult<Position>),
     Checkpoint,
     Recall(StoreResult<Option<Past>>),
+    Jump(Box<Result<Landing, Refusal>>),
     Reread(StoreResult<Box<Jar>>),
 }
 

@@ -27,7 +27,7 @@ pub use self::progress::Progress;
 pub use self::publisher::Summary;
 pub use self::schedule::{MOST_SECONDS_AHEAD, Timing};
 use self::state::TaskState;
-use crate::jar::{Jar, Overview, SenderId};
+use crate::jar::{Jar, Overview, OverviewQuery, SenderId};
 
 /// The most orders that it holds, and so the most that a mirror forwards at once. Their answers fit in one message.
 const MOST_ORDERS: usize = 256;
@@ -59,6 +59,7 @@ impl JarTask {
             }
             (Event::FrameWanted, _) => state.publisher.want_frame(),
             (Event::Title(title), _) => state.publisher.set_title(title),
+            (Event::MostArea(most), _) => state.limit_area(most),
 
             (Event::Own { recovered, node }, Role::Idle) => {
                 self.role = Role::Owner(Box::new(Owner::claim(state, *recovered, node, now)));
@@ -133,13 +134,13 @@ impl JarTask {
     /// Whether the next turn may take long enough to hold up other tasks.
     pub fn is_heavy(&self) -> bool {
         let state = &self.state;
-        let shape = state.jar.shape();
+        let cells = state.jar.stepped_cells();
         state.jar.is_large()
             || match &self.role {
                 Role::Idle => false,
                 Role::Owner(_) => {
                     state.schedule.holds_jar(&state.orders, &state.jar)
-                        || state.orders.iter().any(|submission| !submission.order.is_light(shape))
+                        || state.orders.iter().any(|submission| !submission.order.is_light(cells))
                 }
                 Role::Mirror(mirror) => mirror.is_heavy(&state.jar),
             }
@@ -159,8 +160,8 @@ impl JarTask {
         &self.state.jar
     }
 
-    pub fn overview(&mut self, size: u32) -> Overview {
-        Overview::of(&mut self.state.jar, size)
+    pub fn overview(&mut self, query: OverviewQuery) -> Overview {
+        Overview::of(&mut self.state.jar, query)
     }
 
     /// The cells that a visitor may edit now, if the jar has an allowance.

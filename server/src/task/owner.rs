@@ -9,7 +9,7 @@ use super::pace::Pace;
 use super::progress::Unsent;
 use super::state::TaskState;
 use super::{Bill, Effect, Ended, Job, Notice, Now, Outcome, Reply, Report, Submission, outcome_unknown};
-use crate::jar::{Jar, Order, Past, Record, Sender, SenderId};
+use crate::jar::{Jar, Order, Record, Sender, SenderId};
 use crate::journal::{Commit, Recorder, Recovered};
 use crate::store::{Position, StoreError, StoreResult};
 
@@ -29,9 +29,9 @@ pub struct Owner {
     turn: Option<Turn>,
     /// When the last turn ended, if it left orders that it had no time for.
     cut_short: Option<Instant>,
-    restoring: Restoring,
-    /// When the reading of a `restore`'s moment began, which its sender pays for too.
-    recall_began: Option<Instant>,
+    preparing: Preparing,
+    /// Its sender pays for this time too.
+    preparing_since: Option<Instant>,
     /// The order that the last piece of work obeyed or refused, and since when it has taken time.
     unbilled: Option<(Bill, Instant)>,
     bills: Vec<Effect>,
@@ -51,14 +51,14 @@ enum Turn {
     Generations { began: Instant, due: u32, done: u32, first: u64 },
 }
 
-/// A `restore` stays first in the queue, and the jar stands still, until its moment has been read. So its `undo` is the
-/// jar that its sender gave up, and commands keep their order without a second queue.
+/// A `restore` or a `jump` stays first in the queue, and the jar stands still, until its cells have been read or worked out.
+/// So its `undo` is the jar that its sender gave up, and commands keep their order without a second queue.
 #[derive(Clone, Copy, PartialEq)]
-enum Restoring {
+enum Preparing {
     No,
-    /// The commands about that moment are still on their way to the store.
+    /// The commands about the moment to restore are still on their way to the store.
     AwaitingSave,
-    Reading,
+    UnderWay,
     Ready,
 }
 
@@ -81,8 +81,8 @@ impl Owner {
             pace: Pace::default(),
             turn: None,
             cut_short: None,
-            restoring: Restoring::No,
-            recall_began: None,
+            preparing: Preparing::No,
+            preparing_since: None,
             unbilled: None,
             bills: Vec::new(),
             acks: Vec::new(),
@@ -158,7 +158,7 @@ impl Owner {
     }
 
     fn may_run(&self, state: &TaskState) -> bool {
-        self.restoring == Restoring::No && !state.is_held_by_schedule()
+        self.preparing == Preparing::No && !state.is_held_by_schedule()
     }
 
     /// Obeys the next order if there is one and there is time, and else moves on to the generations.
@@ -166,7 +166,7 @@ impl Owner {
         self.bills.extend(self.unbilled.take().map(|(bill, since)| Effect::Bill(bill, now.instant - since)));
         let is_late = now.instant - began > HALF_TURN;
         if !is_late && let Some(Submission { order, sender, reply, bill, .. }) = self.next_order(state, now) {
-            self.unbilled = bill.zip(self.recall_began.take().or(Some(now.instant)));
+            self.unbilled = bill.zip(self.preparing_since.take().or(Some(now.instant)));
             match self.obey(state, order, sender, now) {
                 Ok(ack) => self.acks.push((reply, ack)),
                 Err(refusal) => state.emit(Effect::Answer(reply, Err(refusal))),
@@ -183,28 +183,33 @@ impl Owner {
 
     /// The first order in the queue, unless it has to wait.
     fn next_order(&mut self, state: &mut TaskState, now: Now) -> Option<Submission> {
-        if self.restoring == Restoring::Reading {
+        if self.preparing == Preparing::UnderWay {
             return None;
         }
         if !state.publisher.is_available() {
-            self.restoring = Restoring::No;
-            self.recall_began = None;
+            self.preparing = Preparing::No;
+            self.preparing_since = None;
             state.refuse_waiting();
         }
-        if self.restoring == Restoring::No {
+        if self.preparing == Preparing::No {
             state.arrange_orders();
         }
         let next = state.orders.front().filter(|_| self.recorder.has_room(&state.jar))?;
-        if let Order::Restore { from, .. } = next.order
-            && self.restoring != Restoring::Ready
-            && from <= state.jar.moment()
-            && state.jar.permit(&next.sender, next.order.action()).is_ok()
-        {
-            self.recall_began = Some(now.instant);
-            self.recall(state, from);
-            return None;
+        if self.preparing != Preparing::Ready && state.jar.permit(&next.sender, next.order.action()).is_ok() {
+            match next.order {
+                Order::Restore { from, .. } if from <= state.jar.moment() => self.recall(state, from),
+                Order::Jump { generation, .. } if let Some(jump) = state.jar.plan_jump(generation, &next.sender) => {
+                    self.preparing = Preparing::UnderWay;
+                    state.start(Job::Jump(Box::new(jump)));
+                }
+                _ => {}
+            }
+            if self.preparing != Preparing::No {
+                self.preparing_since = Some(now.instant);
+                return None;
+            }
         }
-        self.restoring = Restoring::No;
+        self.preparing = Preparing::No;
         state.orders.pop_front()
     }
 
@@ -212,9 +217,9 @@ impl Owner {
     fn recall(&mut self, state: &mut TaskState, from: Moment) {
         let now = state.jar.moment();
         let saved = self.recorder.saved();
-        self.restoring = Restoring::AwaitingSave;
+        self.preparing = Preparing::AwaitingSave;
         if from.seq < saved.seq || saved.seq == now.seq {
-            self.restoring = Restoring::Reading;
+            self.preparing = Preparing::UnderWay;
             state.start(Job::Recall { from, now });
         }
     }
@@ -323,7 +328,7 @@ impl Owner {
         match outcome {
             Outcome::Save(commit, end) => self.finish_save(state, *commit, end),
             Outcome::Checkpoint => self.checkpoints_under_way -= 1,
-            Outcome::Recall(past) => self.finish_recall(state, past),
+            Outcome::Recall(_) | Outcome::Jump(_) => self.finish_preparing(state, outcome),
             Outcome::Reread(_) => unreachable!("an owner never rereads its jar"),
         }
     }
@@ -370,21 +375,20 @@ impl Owner {
         state.effects.extend(self.acks.drain(..).map(|(reply, _)| Effect::Answer(reply, Err(outcome_unknown()))));
     }
 
-    fn finish_recall(&mut self, state: &mut TaskState, found: StoreResult<Option<Past>>) {
-        self.restoring = Restoring::No;
+    fn finish_preparing(&mut self, state: &mut TaskState, outcome: Outcome) {
+        self.preparing = Preparing::No;
         // The queue is empty if the term has begun to end meanwhile.
-        let Some(mut restore) = state.orders.pop_front() else { return };
-        match (found, &mut restore.order) {
-            (Ok(found), Order::Restore { past, .. }) => {
-                *past = found;
-                self.restoring = Restoring::Ready;
-                state.orders.push_front(restore);
+        let Some(mut first) = state.orders.pop_front() else { return };
+        match (outcome, &mut first.order) {
+            (Outcome::Recall(Ok(found)), Order::Restore { past, .. }) => *past = found,
+            (Outcome::Jump(found), Order::Jump { landing, .. }) => *landing = Some(found),
+            (Outcome::Recall(Err(error)), _) => {
+                self.preparing_since = None;
+                return state.emit(Effect::Answer(first.reply, Err(error.into())));
             }
-            (Ok(_), _) => unreachable!("an order has overtaken a restore"),
-            (Err(error), _) => {
-                self.recall_began = None;
-                state.emit(Effect::Answer(restore.reply, Err(error.into())));
-            }
+            _ => unreachable!("an order has overtaken one that was being prepared"),
         }
+        self.preparing = Preparing::Ready;
+        state.orders.push_front(first);
     }
 }

@@ -10,7 +10,7 @@ use lifejar_protocol::{Moment, Stamp, Status};
 
 use super::Effect;
 use crate::audience::FrameMeta;
-use crate::jar::{Change, Jar, Record};
+use crate::jar::{Change, Jar, Record, stepped_cells};
 
 /// Commands that come faster than this share a frame.
 const FRAME_GAP: Duration = Duration::from_millis(8);
@@ -26,6 +26,8 @@ pub struct Summary {
     pub status: Arc<Status>,
     pub moment: Moment,
     pub population: u64,
+    /// As [`Jar::area`].
+    pub area: u64,
     pub tally: [u64; Colour::COUNT],
     pub actual_rate: f64,
     /// The last `seq` that is known to be durable.
@@ -37,6 +39,10 @@ pub struct Summary {
 }
 
 impl Summary {
+    pub fn stepped_cells(&self) -> u64 {
+        stepped_cells(self.status.shape(), self.area)
+    }
+
     /// Of a jar that has just been read from the store.
     pub fn new(jar: &mut Jar, title: Option<String>) -> Summary {
         let mut status = jar.status();
@@ -46,6 +52,7 @@ impl Summary {
             status: Arc::new(status),
             moment: jar.moment(),
             population: jar.population(),
+            area: jar.area(),
             tally: jar.tally(),
             actual_rate: 0.0,
             saved_seq: jar.moment().seq,
@@ -176,6 +183,7 @@ impl Publisher {
         self.summary.revision += 1;
         self.summary.moment = jar.moment();
         self.summary.population = jar.population();
+        self.summary.area = jar.area();
         self.summary.tally = jar.tally();
         self.is_frame_owed = true;
     }

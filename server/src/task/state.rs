@@ -13,6 +13,7 @@ pub struct TaskState {
     pub orders: VecDeque<Submission>,
     pub schedule: Schedule,
     pub allowances: Allowances,
+    most_area: u64,
     pub publisher: Publisher,
     pub effects: VecDeque<Effect>,
     /// Counts the terms that have ended, so that the jobs which outlive one are known.
@@ -29,6 +30,7 @@ impl TaskState {
             publisher: Publisher::new(summary, now.instant),
             effects: VecDeque::new(),
             term: 0,
+            most_area: u64::MAX,
         }
     }
 
@@ -40,9 +42,15 @@ impl TaskState {
         self.emit(Effect::Start { term: self.term, job });
     }
 
+    pub fn limit_area(&mut self, most: u64) {
+        self.most_area = most;
+        self.jar.limit_area(most);
+    }
+
     /// Swaps the jar for one that was read from the store.
     pub fn replace(&mut self, jar: Jar) {
         self.jar = jar;
+        self.jar.limit_area(self.most_area);
         self.allowances.follow(self.jar.tuning().allowance);
         self.publisher.begin_era();
     }

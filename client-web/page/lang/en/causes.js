@@ -11,6 +11,8 @@ export default {
   name_length: "A name has 1 to {most} characters.",
   blank_name: "A name needs a character that can be seen.",
   bad_jar_name: "A jar’s name is 1 to 40 of the letters a to z, digits and hyphens.",
+  plane_has_no_size: "An endless jar has no width or height to set.",
+  needs_protocol_2: "This jar is endless, which this program is too old to show.",
   title_too_long: "A title may have up to {most} characters.",
 
   // Places and sizes.
@@ -28,6 +30,9 @@ export default {
   jar_too_small: "The pattern needs a jar of {width} × {height} cells, and this one has {jar_width} × {jar_height}.",
   rectangle_too_large: "That area is larger than this jar of {width} × {height}.",
   rectangle_too_small: "The pattern is larger than its area of {width} × {height}.",
+  plane_full: "The life in this endless jar would take more ground than it may: {most} cells. Erase some of it first.",
+  plane_rim_reached: "Life would reach the very rim of this jar, a billion cells from its origin.",
+  jump_too_long: "That generation is too far to work out in time. Try a nearer one.",
   no_empty_ground: "The jar has no empty ground to sow on.",
   body_too_large: "That is more than the {mebibytes} MiB that the server takes at once.",
   too_many_to_list: "That format holds up to {most} live cells. Choose RLE.",
@@ -68,6 +73,7 @@ export default {
   keeper_sets_policy: "Only a keeper may change what visitors may do.",
   keeper_sets_coloured: "Only a keeper may turn colours on or off.",
   keeper_sets_allowance: "Only a keeper may change the allowance.",
+  keeper_sets_plane: "Only a keeper may make a jar endless, or give an endless one an edge.",
   keepers_only: "Only the jar’s keeper may do that.",
   operator_only: "Only whoever runs the server may do that.",
   members_make_jars: "On this server, making a jar takes a key from whoever runs it.",
@@ -178,6 +184,7 @@ export default {
   too_many_members: "The packed file has more than {limit} parts.",
 
   // Warnings.
+  colours_lost: "That was too far to follow the colours, so every cell is now wild.",
   other_rule: "The pattern is made for the rule {pattern_rule}, and the jar runs {jar_rule}.",
   text_passed_over: "The text on line {line} was passed over: “{text}”.",
   first_block_only: "Only the first block of code was read.",

@@ -11,6 +11,8 @@ export default {
   name_length: "Ad 1 ile {most} karakter arasında olmalı.",
   blank_name: "Adda görünen en az bir karakter olmalı.",
   bad_jar_name: "Kavanoz adı 1–40 karakterdir: Türkçe karakter içermeyen küçük harfler, rakamlar ve kısa çizgi.",
+  plane_has_no_size: "Sonsuz kavanozun ayarlanacak eni ya da boyu yok.",
+  needs_protocol_2: "Bu kavanoz sonsuz; bu program onu gösteremeyecek kadar eski.",
   title_too_long: "Başlık en çok {most} karakter olabilir.",
 
   // Places and sizes.
@@ -28,6 +30,9 @@ export default {
   jar_too_small: "Desen için {width} × {height} hücrelik bir kavanoz gerek; bu kavanoz {jar_width} × {jar_height}.",
   rectangle_too_large: "Bu alan, {width} × {height} boyutundaki bu kavanozdan büyük.",
   rectangle_too_small: "Desen, {width} × {height} boyutundaki alanından büyük.",
+  plane_full: "Bu sonsuz kavanozdaki yaşam, izin verilen {most} hücreden fazla yer kaplardı. Önce bir kısmını sil.",
+  plane_rim_reached: "Yaşam, bu kavanozun merkezden bir milyar hücre uzaktaki sınırına varırdı.",
+  jump_too_long: "O nesil zamanında hesaplanamayacak kadar uzak. Daha yakın birini dene.",
   no_empty_ground: "Kavanozda ekilecek boş yer yok.",
   body_too_large: "Bu, sunucunun bir kerede aldığı {mebibytes} MiB’tan fazla.",
   too_many_to_list: "Bu biçim en çok {most} canlı hücre alır. RLE’yi seç.",
@@ -68,6 +73,7 @@ export default {
   keeper_sets_policy: "Ziyaretçilerin ne yapabileceğini yalnızca bakıcı değiştirebilir.",
   keeper_sets_coloured: "Renkleri yalnızca bakıcı açıp kapatabilir.",
   keeper_sets_allowance: "Hücre hakkını yalnızca bakıcı değiştirebilir.",
+  keeper_sets_plane: "Kavanozu yalnızca bakıcı sonsuz yapabilir ya da sonsuz kavanoza kenar verebilir.",
   keepers_only: "Bunu yalnızca kavanozun bakıcısı yapabilir.",
   operator_only: "Bunu yalnızca sunucuyu işleten yapabilir.",
   members_make_jars: "Bu sunucuda kavanoz yapmak için sunucuyu işletenden bir anahtar almak gerekir.",
@@ -178,6 +184,7 @@ export default {
   too_many_members: "Sıkıştırılmış dosyada {limit} parçadan fazlası var.",
 
   // Warnings.
+  colours_lost: "Renkler o kadar uzağa izlenemedi; artık bütün hücreler yabani.",
   other_rule: "Desen {pattern_rule} kuralı için yapılmış; kavanozun kuralı ise {jar_rule}.",
   text_passed_over: "{line}. satırdaki metin atlandı: “{text}”.",
   first_block_only: "Yalnızca ilk kod bloğu okundu.",

@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 use super::Fate;
 use crate::analysis::cells::CellList;
 use crate::analysis::effort::{EffortSpent, WorkMeter};
-use crate::analysis::objects::{Lookahead, Scan, Scanner, Trail};
+use crate::analysis::lookahead::PlaneLookahead;
+use crate::analysis::objects::{Scan, Scanner};
 use crate::analysis::phase::Phase;
 use crate::{Plane, Rule};
 
@@ -98,29 +99,7 @@ pub(super) fn scan(
 ) -> Result<Scan, EffortSpent> {
     let mut plane = plane.clone();
     let cells = list(&mut plane, meter)?;
-    let mut lookahead = PlaneLookahead { visited: plane.clone(), plane };
+    let mut lookahead = PlaneLookahead::new(plane);
     let scan = scanner.scan(&cells, &mut lookahead, horizon, meter);
     if scan.finished.is_ok() { Ok(scan) } else { Err(EffortSpent) }
-}
-
-struct PlaneLookahead {
-    plane: Plane,
-    /// Every cell that has been alive. It is never stepped.
-    visited: Plane,
-}
-
-impl Lookahead for PlaneLookahead {
-    fn trail(&mut self, generations: u64, meter: &mut WorkMeter) -> Result<Trail, EffortSpent> {
-        for _ in 0..generations {
-            let population = meter.step(&mut self.plane)?;
-            meter.charge(population * 10)?;
-            for (place, tile) in self.plane.tiles() {
-                self.visited.add_tile(place, &tile);
-            }
-            if self.visited.is_outgrown() || !meter.can_list(self.visited.population()) {
-                return Err(EffortSpent);
-            }
-        }
-        Ok(Trail::new(list(&mut self.visited, meter)?.iter().copied()))
-    }
 }

@@ -129,7 +129,7 @@ impl About {
         About { generation: Some(generation), ..self }
     }
 
-    /// Says, in RLE, where the top-left of the cells lies on the plane.
+    /// Says, in RLE and Life 1.06, where the top-left of the cells lies on the plane.
     #[must_use]
     pub fn with_position(self, x: i64, y: i64) -> About {
         About { position: Some((x.into(), y.into())), ..self }
@@ -254,9 +254,10 @@ fn write_plaintext(out: &mut Out, cells: SizedWords, about: &About) -> io::Resul
 fn write_life106(out: &mut Out, cells: SizedWords, about: &About) -> io::Result<()> {
     writeln!(out, "#Life 1.06")?;
     write_note(out, "#R ", about.unusual_rule())?;
+    let (left, top) = about.position.filter(|_| about.notes.is_none()).unwrap_or_default();
     for word in cells.words {
         for bit in set_bits(word.cells) {
-            writeln!(out, "{} {}", word.x + bit, word.y)?;
+            writeln!(out, "{} {}", left + i128::from(word.x + bit), top + i128::from(word.y))?;
         }
     }
     Ok(())

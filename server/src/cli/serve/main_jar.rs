@@ -30,8 +30,8 @@ pub struct MainJar {
     #[arg(long, env = "LIFEJAR_HEIGHT", value_parser = value_parser!(u32).range(1..=MAX_SIDE.into()))]
     height: Option<u32>,
 
-    /// Wrap round, or have dead cells outside [default: torus]
-    #[arg(long, env = "LIFEJAR_EDGE", value_parser = one_of::<Edge>(&["torus", "dead"]))]
+    /// Wrap round, have dead cells outside, or go on without end [default: torus]
+    #[arg(long, env = "LIFEJAR_EDGE", value_parser = one_of::<Edge>(&["torus", "dead", "plane"]))]
     edge: Option<Edge>,
 
     /// A rule such as B36/S23, B2-a/S12, 345/2/4 or HighLife [default: B3/S23]
@@ -151,6 +151,9 @@ impl Plan {
 
     fn orders_from_scratch(&self) -> anyhow::Result<Vec<Order>> {
         let mut settings = fields(json!(Jar::empty()?.status()));
+        if self.args.edge == Some(Edge::Plane) {
+            settings.retain(|name, _| name != "width" && name != "height");
+        }
         settings.extend(self.given.clone());
         let mut settings: Settings = serde_json::from_value(settings.into())?;
         settings.policy = self.args.policy;

@@ -131,7 +131,7 @@ async fn serve(args: Args) -> anyhow::Result<()> {
         None => data::operator_key(&args.folder.path()?)?,
     };
     let app = Arc::new(App {
-        shelf: Arc::new(Shelf::new(store.clone(), host, args.upkeep)),
+        shelf: Arc::new(Shelf::new(store.clone(), host, args.upkeep, args.limits)),
         keyring: Keyring::new(store.clone(), KeyHash::of(&key)),
         store,
         limits: args.limits,

@@ -4,7 +4,7 @@ use axum::Json;
 use axum::extract::State;
 use axum::http::header;
 use axum::response::IntoResponse;
-use lifejar_engine::format::{self, About, Format};
+use lifejar_engine::format::{self, About, Format, Pattern};
 use lifejar_protocol::{Encoding, Moment, Refusal, Stamp, view};
 use serde::Deserialize;
 use utoipa::IntoParams;
@@ -14,10 +14,10 @@ use crate::app::App;
 use crate::downgrade;
 use crate::http::error::Named;
 use crate::http::{ApiResult, Caller, Params};
-use crate::jar::{Jar, Overview};
+use crate::jar::{Jar, Overview, OverviewQuery};
 use crate::journal::{Timeline, TimelineQuery};
 use crate::shares::{FILES, Turn};
-use crate::why::{Why, bad_request};
+use crate::why::{Why, bad_request, unreadable};
 
 /// RLE has no such limits.
 const MOST_SPELLED_OUT: u64 = 1 << 24;
@@ -101,20 +101,32 @@ pub async fn export(
         .with_edge(shape.edge)
         .with_generation(generation)
         .with_name(title.as_ref().unwrap_or(&name));
-    let write = move || {
-        check_writable(format, shape.area(), jar.population())?;
-        let mut file = Vec::new();
-        let dying = jar.world().read_dying(shape.rect());
-        format::write_with_dying(&mut file, format, &jar.cells(), &dying, &about).map_err(bad_request)?;
-        Ok::<_, Refusal>((file, format.warning_for_dying_cells().filter(|_| !dying.is_empty())))
-    };
-    let (file, warning) = turn.run(write).await??;
+    let (file, has_dying_cells) = turn.run(move || write(&mut jar, format, about)).await??;
+    let warning = format.warning_for_dying_cells().filter(|_| has_dying_cells);
     let disposition = format!("inline; filename=\"{name}-{generation}.{}\"", format.extension());
     Ok((
         [(header::CONTENT_TYPE, format.content_type().to_owned()), (header::CONTENT_DISPOSITION, disposition)],
         warning.map(|warning| [(header::WARNING, format!("299 - \"{warning}\""))]),
         file,
     ))
+}
+
+/// The file, and whether the jar has dying cells. Of a plane it holds the rectangle about its life.
+fn write(jar: &mut Jar, format: Format, about: About) -> Result<(Vec<u8>, bool), Refusal> {
+    let population = jar.population();
+    let world = jar.world();
+    let mut file = Vec::new();
+    if world.shape().is_plane() {
+        let (pattern, (x, y)) = Pattern::of_plane(world).map_err(unreadable)?;
+        check_writable(format, pattern.width() * pattern.height(), population)?;
+        format::write_pattern(&mut file, format, &pattern, &about.with_position(x, y)).map_err(bad_request)?;
+        return Ok((file, pattern.has_dying_cells()));
+    }
+    let whole = world.shape().rect();
+    check_writable(format, whole.area(), population)?;
+    let dying = world.read_dying(whole);
+    format::write_with_dying(&mut file, format, &world.read(whole), &dying, &about).map_err(bad_request)?;
+    Ok((file, !dying.is_empty()))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -141,6 +153,7 @@ pub async fn moment(
     let encode = move || {
         let shape = jar.shape();
         let Moment { seq, generation } = jar.moment();
+        downgrade::check_shown(protocol, shape.width)?;
         let view = view::resolve(asked, shape.width, shape.height, Encoding::Packed)?;
         let stamp = Stamp { frame: 0, seq, generation, population: jar.population() };
         Ok::<_, Refusal>(downgrade::picture(protocol, jar.world(), view, stamp).encode_snapshot(Encoding::Packed))
@@ -154,27 +167,31 @@ pub struct OverviewParams {
     /// The most blocks along a side; 256 by default.
     #[param(minimum = 16, maximum = 512)]
     size: Option<u32>,
+    /// `X,Y,W,H`, of any size: only this part, widened to whole blocks.
+    #[param(pattern = "^-?[0-9]+,-?[0-9]+,[0-9]+,[0-9]+$", example = "0,0,128,128")]
+    view: Option<String>,
 }
 
-/// A coarse picture of the whole jar. It does not wake a jar that sleeps.
+/// A coarse picture of the jar. It does not wake a jar that sleeps.
 #[utoipa::path(get, path = "/api/jars/{jar}/overview", tag = "cells", params(JarPath, OverviewParams),
     responses((status = 200, description = "The picture.", body = Overview)))]
 pub async fn overview(
     State(app): AppState,
     caller: Caller,
     Named(name): Named,
-    Params(OverviewParams { size }): Params<OverviewParams>,
+    Params(OverviewParams { size, view }): Params<OverviewParams>,
 ) -> ApiResult<impl IntoResponse> {
     let size = Some(size.unwrap_or(256)).filter(|size| (16..=512).contains(size));
     let size = size.ok_or_else(|| bad_request("`size` must be from 16 to 512"))?;
+    let query = OverviewQuery { size, view: view.as_deref().map(view::parse).transpose()? };
     let slot = app.shelf.slot(&name).await?;
     caller.admit()?;
     let turn = FILES.turn(&caller.payer).await?;
     if let Some(room) = slot.room() {
-        return Ok(Json(room.overview(size, &caller.payer).await?));
+        return Ok(Json(room.overview(query, &caller.payer).await?));
     }
     let mut jar = slot.journal.recover_in(&turn).await?.jar;
-    Ok(Json(turn.run(move || Overview::of(&mut jar, size)).await?.into()))
+    Ok(Json(turn.run(move || Overview::of(&mut jar, query)).await?.into()))
 }
 
 #[derive(Deserialize, IntoParams)]

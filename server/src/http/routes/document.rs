@@ -6,7 +6,7 @@ use lifejar_protocol::{Refusal, Request};
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 
-use crate::why::{OTHER_RULE, Why};
+use crate::why::{WARNINGS, Why};
 
 #[derive(OpenApi)]
 #[openapi(
@@ -22,7 +22,7 @@ pub struct ApiDoc;
 const SPARSE_ANSWERS: [&str; 3] = ["Ack", "Refusal", "Description"];
 
 /// These fields are left out wherever they do not apply.
-const SPARSE_FIELDS: [&str; 3] = ["actual", "colours", "find"];
+const SPARSE_FIELDS: [&str; 4] = ["actual", "area", "colours", "find"];
 
 /// Their `unknown` is how a client reads a word from a later release. The server never says it.
 const OPEN_SETS: [&str; 3] = ["Action", "ErrorCode", "StopReason"];
@@ -125,7 +125,7 @@ fn spell_out_commands(schemas: &mut Value) {
 fn spell_out_causes(schemas: &mut Value) {
     let own = members(&mut schemas["Why"]["oneOf"]).map(|why| why["properties"]["type"]["enum"][0].clone());
     let others =
-        [Request::CAUSES, RuleError::CAUSES, ReadError::CAUSES, Warning::CAUSES, &["before_origin", OTHER_RULE]];
+        [Request::CAUSES, RuleError::CAUSES, ReadError::CAUSES, Warning::CAUSES, &WARNINGS, &["before_origin"]];
     let words: Vec<Value> = own.chain(others.concat().into_iter().map(Value::from)).collect();
     schemas["Cause"] = json!({
         "description": "A word that never changes, beside the values that its sentence has in it. Later releases add more.",

@@ -18,7 +18,7 @@ use crate::app::App;
 use crate::guard::{KeyHash, generate_key};
 use crate::http::error::Named;
 use crate::http::{ApiResult, Caller, Params, body};
-use crate::jar::{Jar, Order, Sender, Tuning, check_area};
+use crate::jar::{Jar, Order, Sender, Tuning, check_area, configured};
 use crate::shares::{Cost, FILES, Turn};
 use crate::shelf::{JarMeta, LONGEST_TITLE, ListingStats, check_name, to_the_end};
 use crate::why::Why;
@@ -58,6 +58,8 @@ pub async fn list(
         let JarMeta { title, listed, .. } = slot.meta();
         let mut stats = slot.stats();
         let mut actual = BTreeMap::new();
+        downgrade::setting(protocol, "width", &mut stats.width, &mut actual);
+        downgrade::setting(protocol, "height", &mut stats.height, &mut actual);
         downgrade::setting(protocol, "rule", &mut stats.rule, &mut actual);
         downgrade::setting(protocol, "policy", &mut stats.policy, &mut actual);
         ListedJar { name: slot.name.clone(), title, listed, asleep: slot.is_asleep(), stats, actual }
@@ -147,10 +149,14 @@ pub async fn create(State(app): AppState, caller: Caller, body: Body) -> ApiResu
         Some(source) => fork(&app, &caller, source, &turn).await?,
         None => Jar::empty()?,
     };
-    let (width, height) =
-        (new.width.unwrap_or(jar.shape().width).into(), new.height.unwrap_or(jar.shape().height).into());
-    check_area(width, height, app.limits.most_cells(rights))?;
-    let reservation = app.shelf.reserve_jar(&new.name, width * height, &app.limits)?;
+    let shape = configured(jar.shape(), &settings)?;
+    let most = app.limits.most_plane_area(rights.member);
+    if !shape.is_plane() {
+        check_area(shape.width.into(), shape.height.into(), app.limits.most_cells(rights))?;
+    } else if jar.area() > most {
+        return Err(Why::PlaneFull { most }.into());
+    }
+    let reservation = app.shelf.reserve_jar(&new.name, if shape.is_plane() { jar.area() } else { shape.area() })?;
     caller.payer.charge(Cost { jars: 1.0, ..Cost::default() })?;
     let set_up = move || jar.obey(Order::Configure(settings), Sender::SERVER, 0).map(|_| jar.reborn());
     let jar = turn.run(set_up).await??;
@@ -202,6 +208,12 @@ pub struct Description {
     owner: Option<String>,
     /// The most cells that whoever asks may grow it to, while the server has room.
     max_cells: u64,
+    /// For a plane: the cells of the tiles that hold life.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    area: Option<u64>,
+    /// For a plane: the area past which it stops.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_area: Option<u64>,
 }
 
 /// A jar's status and counters.
@@ -217,7 +229,8 @@ pub async fn describe(
     let summary = jar.summary();
     let JarMeta { title, listed, .. } = jar.slot.meta();
     let mut status = downgrade::status(protocol, &summary.status);
-    let max_cells = app.limits.most_cells(app.rights(&jar.slot, &caller.keys)).max(status.shape().area());
+    let max_cells = app.limits.most_cells(app.rights(&jar.slot, &caller.keys)).max(summary.area);
+    let is_plane = summary.status.shape().is_plane();
     status.title = title;
     Ok(Json(Description {
         name,
@@ -232,6 +245,8 @@ pub async fn describe(
         actual_rate: (summary.actual_rate * 100.0).round() / 100.0,
         owner: summary.owner,
         max_cells,
+        area: is_plane.then_some(summary.area),
+        max_area: is_plane.then(|| jar.most_area()),
     }))
 }
 

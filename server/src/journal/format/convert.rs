@@ -7,7 +7,7 @@ use lifejar_protocol::{Find, Moment};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use super::{Checkpoint, v2};
-use crate::jar::{Cells, Change, CommandRecord, Image, Motion, Record, ReplayError, Tuning};
+use crate::jar::{Cells, Change, CommandRecord, Contents, Image, Motion, Piece, Record, ReplayError, Tuning};
 use crate::journal::Batch;
 use crate::journal::keeper::KeeperMoments;
 
@@ -57,6 +57,7 @@ impl From<&Checkpoint> for v2::Checkpoint {
             tuning: jar.tuning.into(),
             motion: match jar.motion {
                 Motion::Running => v2::Motion::Running,
+                Motion::Outgrown => v2::Motion::Outgrown,
                 Motion::Stopped { rested, untouched } => v2::Motion::Stopped { rested, untouched },
             },
             cells: jar.cells.clone().into(),
@@ -75,6 +76,7 @@ impl TryFrom<v2::Checkpoint> for Checkpoint {
             tuning: stored.tuning.try_into()?,
             motion: match stored.motion {
                 v2::Motion::Running => Motion::Running,
+                v2::Motion::Outgrown => Motion::Outgrown,
                 v2::Motion::Stopped { rested, untouched } => Motion::Stopped { rested, untouched },
             },
             cells: stored.cells.into(),
@@ -98,6 +100,7 @@ impl From<Record> for v2::Record {
                 }
             }
             Record::Rested { at, time, extinct } => v2::Record::Rested { at: at.into(), time, extinct },
+            Record::Outgrown { at, time } => v2::Record::Outgrown { at: at.into(), time },
             Record::Found { at, find } => v2::Record::Found { at: at.into(), find: find.as_ref().into() },
         }
     }
@@ -119,6 +122,7 @@ impl TryFrom<v2::Record> for Record {
                 })
             }
             v2::Record::Rested { at, time, extinct } => Record::Rested { at: at.into(), time, extinct },
+            v2::Record::Outgrown { at, time } => Record::Outgrown { at: at.into(), time },
             v2::Record::Found { at, find } => Record::Found { at: at.into(), find: Arc::new(find.try_into()?) },
         })
     }
@@ -143,6 +147,7 @@ impl From<Change> for v2::Change {
             Change::Restore { from, shape, cells } => {
                 Self::Restore { from: from.into(), shape: shape.into(), cells: cells.into() }
             }
+            Change::Jump { generation, cells } => Self::Jump { generation, cells: cells.into() },
             Change::Resume { seq } => Self::Resume { seq },
             Change::Patch { cells, x, y, population } => Self::Patch { cells: cells.into(), x, y, population },
             Change::Sow { cells, x, y, name } => Self::Sow { cells: cells.into(), x, y, name },
@@ -173,6 +178,7 @@ impl TryFrom<v2::Change> for Change {
             v2::Change::Restore { from, shape, cells } => {
                 Self::Restore { from: from.into(), shape: shape.try_into()?, cells: cells.into() }
             }
+            v2::Change::Jump { generation, cells } => Self::Jump { generation, cells: cells.into() },
             v2::Change::Resume { seq } => Self::Resume { seq },
             v2::Change::Patch { cells, x, y, population } => Self::Patch { cells: cells.into(), x, y, population },
             v2::Change::Sow { cells, x, y, name } => Self::Sow { cells: cells.into(), x, y, name },
@@ -189,6 +195,18 @@ impl From<Cells> for v2::Cells {
 impl From<v2::Cells> for Cells {
     fn from(v2::Cells::Dense { width, height, packed, colours, dying }: v2::Cells) -> Cells {
         Cells { width, height, packed, colours, dying }
+    }
+}
+
+impl From<Contents> for Vec<v2::Piece> {
+    fn from(contents: Contents) -> Vec<v2::Piece> {
+        contents.0.iter().cloned().map(|Piece { x, y, cells }| v2::Piece { x, y, cells: cells.into() }).collect()
+    }
+}
+
+impl From<Vec<v2::Piece>> for Contents {
+    fn from(pieces: Vec<v2::Piece>) -> Contents {
+        Contents(pieces.into_iter().map(|v2::Piece { x, y, cells }| Piece { x, y, cells: cells.into() }).collect())
     }
 }
 

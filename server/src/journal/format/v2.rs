@@ -8,7 +8,7 @@ use bytes::Bytes;
 use serde::{Deserialize, Serialize};
 
 use super::v1;
-pub use super::v1::{Moment, Motion};
+pub use super::v1::Moment;
 
 #[derive(Serialize, Deserialize)]
 pub struct Batch {
@@ -36,7 +36,7 @@ pub struct Checkpoint {
     pub shape: Shape,
     pub tuning: Tuning,
     pub motion: Motion,
-    pub cells: Cells,
+    pub cells: Vec<Piece>,
     pub finds: Vec<Find>,
 }
 
@@ -46,6 +46,7 @@ pub enum Record {
     Command { before: Moment, time: u64, actor: Option<String>, colour: u8, change: Change, is_mass_erase: bool },
     Rested { at: Moment, time: u64, extinct: bool },
     Found { at: Moment, find: Find },
+    Outgrown { at: Moment, time: u64 },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -58,12 +59,27 @@ pub enum Change {
     Step { count: u32 },
     Clear,
     Reseed { width: u32, height: u32, ratio: f64, seed: u64 },
-    Load { shape: Shape, cells: Cells, name: Option<String> },
+    Load { shape: Shape, cells: Vec<Piece>, name: Option<String> },
     Configure { shape: Shape, tuning: Tuning, was: Box<(Shape, Tuning)> },
-    Restore { from: Moment, shape: Shape, cells: Cells },
+    Restore { from: Moment, shape: Shape, cells: Vec<Piece> },
     Resume { seq: u64 },
     Patch { cells: Cells, x: u32, y: u32, population: u64 },
     Sow { cells: Cells, x: u32, y: u32, name: Option<String> },
+    Jump { generation: u64, cells: Vec<Piece> },
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Motion {
+    Running,
+    Stopped { rested: bool, untouched: bool },
+    Outgrown,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Piece {
+    pub x: u32,
+    pub y: u32,
+    pub cells: Cells,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -127,8 +143,11 @@ impl From<v1::Checkpoint> for Checkpoint {
             moment,
             shape: shape.into(),
             tuning: tuning.into(),
-            motion,
-            cells: cells.into(),
+            motion: match motion {
+                v1::Motion::Running => Motion::Running,
+                v1::Motion::Stopped { rested, untouched } => Motion::Stopped { rested, untouched },
+            },
+            cells: whole(cells),
             finds: Vec::new(),
         }
     }
@@ -156,17 +175,21 @@ impl From<v1::Change> for Change {
             v1::Change::Step { count } => Change::Step { count },
             v1::Change::Clear => Change::Clear,
             v1::Change::Reseed { width, height, ratio, seed } => Change::Reseed { width, height, ratio, seed },
-            v1::Change::Load { shape, cells, name } => Change::Load { shape: shape.into(), cells: cells.into(), name },
+            v1::Change::Load { shape, cells, name } => Change::Load { shape: shape.into(), cells: whole(cells), name },
             v1::Change::Configure { shape, tuning, was } => {
                 let was = Box::new((was.0.into(), was.1.into()));
                 Change::Configure { shape: shape.into(), tuning: tuning.into(), was }
             }
             v1::Change::Restore { from, shape, cells } => {
-                Change::Restore { from, shape: shape.into(), cells: cells.into() }
+                Change::Restore { from, shape: shape.into(), cells: whole(cells) }
             }
             v1::Change::Resume { seq } => Change::Resume { seq },
         }
     }
+}
+
+fn whole(cells: v1::Cells) -> Vec<Piece> {
+    vec![Piece { x: 0, y: 0, cells: cells.into() }]
 }
 
 impl From<v1::Cells> for Cells {

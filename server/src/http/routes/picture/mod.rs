@@ -16,7 +16,7 @@ use super::cells::{MomentParams, copy};
 use super::{AppState, File, JarPath};
 use crate::http::error::Named;
 use crate::http::{ApiResult, Caller, Params};
-use crate::jar::Overview;
+use crate::jar::{Overview, OverviewQuery};
 use crate::shares::FILES;
 use crate::why::bad_request;
 
@@ -32,7 +32,7 @@ pub struct PictureParams {
     width: Option<u32>,
 }
 
-/// The whole jar as a picture, with its colours. Without a moment, it does not wake a jar that sleeps.
+/// The whole jar, or all the life of a plane, as a picture with its colours. Without a moment, it does not wake a jar that sleeps.
 #[utoipa::path(get, path = "/api/jars/{jar}/picture.png", tag = "cells", params(JarPath, PictureParams, MomentParams),
     responses((status = 200, description = "The picture.", body = File, content_type = "image/png")))]
 pub async fn picture(
@@ -54,7 +54,7 @@ pub async fn picture(
         copy(&app, &caller, &name, when).await?
     };
     let draw = move || {
-        let overview = Overview::of(&mut jar, width.unwrap_or(USUAL_SIDE));
+        let overview = Overview::of(&mut jar, OverviewQuery { size: width.unwrap_or(USUAL_SIDE), view: None });
         let width = width.unwrap_or_else(|| paint::crisp_width(&overview, USUAL_SIDE).max(NARROWEST));
         png::encode(&paint::paint(&overview, width)).map_err(bad_request)
     };

@@ -1,10 +1,11 @@
-//! A bounded world.
+//! A world with a size and an edge.
 
-use crate::density::count_in_blocks;
+mod survey;
+
 use crate::tiles::{CellEdit, StepOptions, Tiles, Topology, Until};
 use crate::{Bitmap, Colour, Colours, Dying, Edge, Kernel, Rect, Shape, SizeError};
 
-/// A bounded world of cells that can be edited, stepped and read.
+/// A world of cells that can be edited, stepped and read.
 ///
 /// Memory and the cost of a clone follow the area that has life in it, and the cost of a step the area that changes.
 ///
@@ -104,7 +105,7 @@ impl World {
     fn copies_at(&self, x: i64, y: i64) -> Vec<(i64, i64)> {
         let (width, height) = (i64::from(self.shape.width), i64::from(self.shape.height));
         match self.shape.edge {
-            Edge::Dead => vec![(x, y)],
+            Edge::Dead | Edge::Plane => vec![(x, y)],
             Edge::Torus => {
                 let (x, y) = (x.rem_euclid(width), y.rem_euclid(height));
                 vec![(x, y), (x - width, y), (x, y - height), (x - width, y - height)]
@@ -179,32 +180,6 @@ impl World {
     /// Steps with another instruction set than the fastest, to compare them.
     pub fn set_kernel(&mut self, kernel: Kernel) {
         self.tiles.options.kernel = kernel;
-    }
-
-    /// Live cells in each `scale`×`scale` block, row-major. A scale of 0 counts as 1.
-    pub fn density(&mut self, scale: u32) -> Vec<u32> {
-        count_in_blocks(self.shape, scale, self.tiles.options.kernel, self.tiles.live_tiles())
-    }
-
-    /// The commonest colour in each block of [`density`](Self::density), and the lowest of those that tie. Wild cells
-    /// do not count, so a block is wild only if none of its cells has a colour.
-    pub fn commonest_colours(&mut self, scale: u32) -> Vec<Colour> {
-        let blocks_along = |side: u32| side.div_ceil(scale.max(1)) as usize;
-        let blocks = blocks_along(self.shape.width) * blocks_along(self.shape.height);
-        let mut commonest = vec![Colour::WILD; blocks];
-        let mut most = vec![0; blocks];
-        let tally = self.tally();
-        for colour in Colour::playable().filter(|colour| tally[colour.index()] > 0) {
-            let counts =
-                count_in_blocks(self.shape, scale, self.tiles.options.kernel, self.tiles.tiles_of_colour(colour));
-            for (block, count) in counts.into_iter().enumerate() {
-                if count > most[block] {
-                    most[block] = count;
-                    commonest[block] = colour;
-                }
-            }
-        }
-        commonest
     }
 }
 
