@@ -140,6 +140,8 @@ class Client extends Emitter {
   get = (x, y) => this.#replica.get(x, y);
   /** @type {(x: number, y: number) => number} */
   colourAt = (x, y) => this.#replica.colour(x, y);
+  /** 0 for dead, 1 for alive, and more for dying. @type {(x: number, y: number) => number} */
+  stateAt = (x, y) => this.#replica.grid.state(x - this.view.x, y - this.view.y);
   /** @type {() => [x: number, y: number][]} */
   liveCells = () => Array.from(this.#replica.grid.cells(), ([x, y]) => [this.view.x + x, this.view.y + y]);
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { connect, Refusal } from "../../client-web/page/client.js";
-import { startServer } from "./support/server.js";
+import { OPERATOR_KEY, startServer } from "./support/server.js";
 
 async function join(t, url, options) {
   const jar = await connect(url, options);
@@ -69,4 +69,25 @@ test("it waits out a rate limit, comes back after a restart, and knows when to g
   );
   await server.request("/api/jars/attic", { method: "DELETE" });
   await ended;
+});
+
+test("it mirrors dying cells, and follows a glider across the plane", async (t) => {
+  const server = await startServer(t, "--paused --rule B2/S/C4 --rate 100");
+  const jar = await join(t, server.url, { key: OPERATOR_KEY });
+  await jar.clear();
+  await jar.stamp("2o!", 5, 5);
+  await jar.step(2);
+  assert.deepEqual([jar.stateAt(5, 5), jar.stateAt(5, 4), jar.stateAt(5, 3)], [3, 2, 1]);
+
+  await jar.clear();
+  await jar.configure({ rule: "B3/S23", edge: "plane" });
+  await jar.stamp("bo$2bo$3o!", 1e9, 1e9);
+  const first = jar.liveCells();
+  const movedBy = (cells) => first.map(([x, y]) => [x + cells, y + cells]);
+  await jar.start();
+  await jar.stop({ at: 200 });
+  assert.deepEqual([first.length, jar.liveCells()], [5, movedBy(50)]);
+  await jar.jump(4e6);
+  await jar.look({ x: 1e9 + 1e6, y: 1e9 + 1e6, width: 3, height: 3 });
+  assert.deepEqual(jar.liveCells(), movedBy(1e6));
 });
