@@ -1,5 +1,6 @@
 /** What a link can ask for after its `#`: `key=KEY`, `at=X,Y,CELL_SIZE`, `moment=SEQ,GENERATION` and `pattern=RLE`. */
 
+import { isPlane, ORIGIN } from "./base/geometry.js";
 import { t } from "./lang/index.js";
 import { compareMoments } from "./link/messages.js";
 import { attempt, notify } from "./machine/notices.js";
@@ -39,12 +40,11 @@ export function followLink(app) {
   async function follow() {
     linkedMoment = null;
     const params = new URLSearchParams(location.hash.slice(1));
-    /** @type {(name: string, count: number) => number[] | null} */
-    const numbers = (name, count) => {
+    /** @type {(name: string, count: number, least?: number) => number[] | null} */
+    const numbers = (name, count, least = 0) => {
       const values = params.get(name)?.split(",").map(Number);
-      return values?.length === count && values.every((value) => value >= 0 && value < Infinity) ? values : null;
+      return values?.length === count && values.every((value) => value >= least && value < Infinity) ? values : null;
     };
-    const at = numbers("at", 3);
     const moment = numbers("moment", 2);
     const pattern = params.get("pattern");
     if (moment) {
@@ -53,7 +53,9 @@ export function followLink(app) {
       linkedMoment = { seq, generation };
       forgetLeftMoment();
     }
-    if (at) camera.goTo({ x: at[0], y: at[1] }, at[2]);
+    const zero = isPlane(camera.jar) ? ORIGIN : 0;
+    const at = numbers("at", 3, -zero);
+    if (at) camera.goTo({ x: zero + at[0], y: zero + at[1] }, Math.max(0, at[2]));
     if (pattern) await app.editor.take(pattern);
   }
 

@@ -3,7 +3,6 @@
 import { App } from "./app.js";
 import { linkedJar } from "./base/address.js";
 import { preferences } from "./base/preferences.js";
-import { mountMinimap } from "./glass/minimap.js";
 import { mountPalette } from "./glass/palette.js";
 import { mountPresence } from "./glass/presence.js";
 import { followLink, takeLinkedKey } from "./links.js";
@@ -36,16 +35,30 @@ const machine = [
   mountColourKey,
   mountAllowanceMeter,
 ];
-const glass = [mountPalette, mountMinimap, mountPresence, mountSigns];
+const glass = [mountPalette, mountPresence, mountSigns];
 const tools = [mountGestures, mountKeys, mountMarks, mountToolbar, mountClipboard, mountFileDrop];
 for (const mount of [...machine, ...glass, ...tools, followLink]) mount(app);
 app.jar.connect();
 
-// Objects need no names until one is pointed at.
-const unpointed = new AbortController();
-async function loadLabels() {
-  if (app.jar.link !== "live") return;
-  unpointed.abort();
-  (await import("./tools/labels.js")).mountLabels(app);
+/**
+ * Loads a part of the page when it is first needed, and never while offline: a browser may not retry a failed module.
+ * @param {(need: () => void, signal: AbortSignal) => void} listen
+ * @param {() => Promise<unknown>} load
+ */
+function whenNeeded(listen, load) {
+  const unneeded = new AbortController();
+  listen(() => {
+    if (app.jar.link !== "live") return;
+    unneeded.abort();
+    load().catch(() => {});
+  }, unneeded.signal);
 }
-app.editor.on("aim", () => loadLabels().catch(() => {}), unpointed.signal);
+
+whenNeeded(
+  (need, signal) => app.editor.on("aim", need, signal),
+  async () => (await import("./tools/labels.js")).mountLabels(app),
+);
+whenNeeded(
+  (need, signal) => app.camera.on("move", () => app.camera.framing === "free" && need(), signal),
+  async () => (await import("./glass/minimap.js")).mountMinimap(app),
+);

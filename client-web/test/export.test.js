@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { GifReader } from "omggif";
+import { writeCsv } from "../page/export/csv.js";
 import { GifWriter } from "../page/export/gif.js";
 import { exportGif } from "../page/export/index.js";
 import { loadDrawerText } from "../page/lang/index.js";
@@ -116,4 +117,12 @@ test("what cannot be made is refused with its cause", async () => {
   await assert.rejects(refusal(new Grid(8, 8), { generations: 0 }), /1 to 1,000 generations/);
   await assert.rejects(refusal(new Grid(4096, 4096), { generations: 33 }), /1 to 32 generations/);
   await assert.rejects(refusal(new Grid(4096, 4096), { scale: 2 }), /8,192 × 8,192 pixels is too large/);
+});
+
+test("in CSV, text stays text and numbers stay numbers", () => {
+  const names = ['a "b", c\nd', "=1+1", " @x", "-1", "+1", "\tx", "kuğu", null];
+  const rows = names.map((name) => ({ name, count: -1.5 }));
+  const fields = ['"a ""b"", c\nd"', `"'=1+1"`, `"' @x"`, `"'-1"`, `"'+1"`, `"'\tx"`, '"kuğu"', ""];
+  const lines = fields.map((field) => `${field},-1.5\r\n`);
+  assert.equal(writeCsv(["name", "count"], rows), `\ufeffname,count\r\n${lines.join("")}`);
 });

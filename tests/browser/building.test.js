@@ -71,7 +71,7 @@ test("a collision is run, reset, nudged a cell over and run again", async (t) =>
   await press(page, "Advance");
   await eventually(at, 4);
   const fourth = await server.cells();
-  for (const generation of [500, 123, 4]) {
+  for (const generation of [500, 123, 20_000, 700, 4]) {
     await settled(page);
     await goTo.fill(String(generation));
     await press(page, "Go");
@@ -79,9 +79,6 @@ test("a collision is run, reset, nudged a cell over and run again", async (t) =>
   }
   assert.deepEqual(await server.cells(), fourth);
   await settled(page);
-  await goTo.fill("20000");
-  await press(page, "Go");
-  await shows(page, "#refusal", /as far as generation 10,004/);
 
   await server.request("/api/jars/main/commands?name=Bo", { json: { type: "toggle", x: 1, y: 30 } });
   await press(page.locator("#drawer"), "Reset");

@@ -1,10 +1,10 @@
 /** Patterns coming in as files, and going out as files, links and pictures. */
 
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import {
+  downloaded,
   dragCells,
   dropFile,
   eventually,
@@ -25,11 +25,6 @@ import {
 
 const GLIDER = ".o./..o/ooo";
 const BLOCK = shape("oo/oo", 20, 20);
-
-async function downloaded(page, label) {
-  const [file] = await Promise.all([page.waitForEvent("download"), press(page, label)]);
-  return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
-}
 
 test("a dropped or opened file becomes a ghost, and one that cannot be read says why", async (t) => {
   const server = await startWith(t, []);
@@ -209,7 +204,9 @@ test("a jar is grown with a margin, as far as the visitor may, and not offered w
   // Across the seam of a jar of just this size, these blocks would touch.
   const corners = (side) => `2o${side - 4}b2o$2o${side - 4}b2o${side - 3}$2o${side - 4}b2o$2o${side - 4}b2o!`;
   await dropFile(page, "vast.rle", corners(1500));
-  await shows(page, "#refusal", /1,500 × 1,500 cells\. You may have up to 300 × 300/);
+  await shows(page, "dialog", /1,500 × 1,500 cells\. You may have up to 300 × 300.*endless jar of your own/);
+  assert.deepEqual(await page.locator("dialog button").allTextContents(), ["Cancel", "Open in an endless jar"]);
+  await press(page, "Cancel");
   await dropFile(page, "tight.rle", corners(290));
   await shows(page, "dialog", /300 × 300.*margin of only 5 cells/);
   await press(page, "Cancel");

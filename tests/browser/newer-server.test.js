@@ -17,11 +17,11 @@ import {
 
 const STRANGER = { id: 99, name: "Zed", colour: 42 };
 const NEWS = {
-  status: { rule: "B45/S34L", edge: "klein", policy: "vote", on_still: "nap", on_stale: "prune", reason: "outgrown" },
+  status: { rule: "B45/S34L", edge: "klein", policy: "vote", on_still: "nap", on_stale: "prune", reason: "frozen" },
   vitals: { mood: "giddy" },
   hands: { signs: [{ ...STRANGER, x: 3, y: 3, sign: "wow" }], cursors: [{ ...STRANGER, x: 9, y: 9 }] },
   log: {
-    entries: [{ seq: 999, generation: 0, time: 0, actor: "Zed", action: "jump", detail: "7", undo: null, colour: 42 }],
+    entries: [{ seq: 999, generation: 0, time: 0, actor: "Zed", action: "warp", detail: "7", undo: null, colour: 42 }],
   },
 };
 

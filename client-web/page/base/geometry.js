@@ -16,6 +16,23 @@ export function whole({ width, height }) {
   return { x: 0, y: 0, width, height };
 }
 
+/** The `x` and the `y` of a plane's middle cell, as messages count. */
+export const ORIGIN = 1e9;
+
+/** @param {{width: number}} size a jar's */
+export function isPlane({ width }) {
+  return width === 2 * ORIGIN;
+}
+
+/**
+ * A place as people and files count it: on a plane, from the origin.
+ * @param {Point} place
+ * @param {{width: number}} size the jar's
+ */
+export function counted({ x, y }, size) {
+  return isPlane(size) ? { x: x - ORIGIN, y: y - ORIGIN } : { x, y };
+}
+
 /**
  * What two rectangles share, which may have no area.
  * @param {Rect} a

@@ -4,7 +4,7 @@ import { field, h, hint, key, row, section, setText } from "../base/dom.js";
 import { t } from "../lang/index.js";
 import { markForbidden } from "../machine/controls.js";
 import { attempt } from "../machine/notices.js";
-import { longestStep } from "../tools/workbench/travel.js";
+import { LAST_GENERATION, longestStep } from "../tools/workbench/travel.js";
 import { form } from "./form.js";
 
 /**
@@ -13,7 +13,7 @@ import { form } from "./form.js";
  */
 export function benchSection({ jar, deeds }, closed) {
   const stride = h("input", { type: "number", required: true, min: 1, value: deeds.stride });
-  const generation = h("input", { type: "number", id: "go-to", required: true, min: 0 });
+  const generation = h("input", { type: "number", id: "go-to", required: true, min: 0, max: LAST_GENERATION });
   const resetKey = key(t("bench.reset"), () => attempt(deeds.reset()), { icon: "back" });
   const stepKey = h("button", { class: "key" }, t("bench.advance"));
   const goKey = h("button", { class: "key" }, t("bench.go"));

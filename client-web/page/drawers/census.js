@@ -1,6 +1,6 @@
 /** The census as a shelf of specimens. Picking one finds the next of its sort in the jar. */
 
-import { h, hint, key, setText } from "../base/dom.js";
+import { h, hint, key, row, setText } from "../base/dom.js";
 import { widen } from "../base/geometry.js";
 import { SURROUNDINGS } from "../glass/history.js";
 import { thumbnail } from "../glass/thumbnail.js";
@@ -10,6 +10,7 @@ import { wrapped } from "../patterns/fate.js";
 import { describe } from "../patterns/identify.js";
 import { readRle } from "../patterns/rle.js";
 import { knownRule } from "../wire/rule.js";
+import { csvKey } from "./csv-key.js";
 import { findsSection } from "./finds.js";
 import { jarOnShelf, shelf } from "./shelf.js";
 
@@ -24,6 +25,7 @@ import { jarOnShelf, shelf } from "./shelf.js";
 
 const RECOUNT_MS = { running: 5000, stopped: 700 };
 const SPECIMEN_PIXELS = 60;
+const COLUMNS = /** @type {const} */ (["apgcode", "name", "kind", "period", "count"]);
 
 /** @type {import("./index.js").Mount} */
 export async function mount(body, app, closed) {
@@ -111,7 +113,9 @@ export async function mount(body, app, closed) {
 
   specimens.addEventListener("pointerleave", () => setTimeout(render));
   const finds = findsSection(app, closed);
-  body.append(finds.element, summary, specimens, remarks, key(t("census.again"), count, { icon: "census" }));
+  const table = () => latest && { name: `${jar.name}-${latest.generation}-census`, rows: latest.kinds };
+  const keys = row(key(t("census.again"), count, { icon: "census" }), csvKey(COLUMNS, table));
+  body.append(finds.element, summary, specimens, remarks, keys);
   await Promise.all([count(), finds.ready]);
 }
 

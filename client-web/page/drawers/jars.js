@@ -1,6 +1,7 @@
 /** The shelf of this server's jars, and the ways to get one of one's own. */
 
 import { field, fill, h, hint, key, row, section, setText } from "../base/dom.js";
+import { isPlane } from "../base/geometry.js";
 import { matches } from "../base/text.js";
 import { overviewThumbnail } from "../glass/thumbnail.js";
 import { language, t, wordFor } from "../lang/index.js";
@@ -78,12 +79,12 @@ function isKept({ name }) {
 function shelved({ name, title, listed, viewers, policy, width, height }, isHere, signal) {
   const contents = h("span");
   requestJson(`/api/jars/${name}/overview`, { query: { size: 128 }, signal }).then(
-    (overview) => contents.replaceWith(overviewThumbnail(overview, THUMBNAIL_PIXELS)),
+    (overview) => contents.replaceWith(overviewThumbnail(overview, isPlane({ width }), THUMBNAIL_PIXELS)),
     // The link is as good without its picture.
     () => contents.remove(),
   );
   const facts = [
-    `${width}×${height}`,
+    isPlane({ width }) ? t("edge.plane") : `${width}×${height}`,
     policy !== "open" && wordFor("policy", policy).toLocaleLowerCase(language()),
     !listed && t("jars.unlisted"),
     viewers > 0 && t("jars.viewers", { count: viewers }),

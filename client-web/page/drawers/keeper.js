@@ -11,7 +11,7 @@ import { visitorsSection } from "./keeper/visitors.js";
 /** @type {import("./index.js").Mount} */
 export function mount(body, app, closed) {
   const { jar } = app;
-  const visitors = visitorsSection(jar, closed);
+  const visitors = visitorsSection(app, closed);
   const invite = section(t("keeper.invite"), visitorLink(jar.name));
   const laws = lawsSection(app, closed);
   let role = "";

@@ -2,7 +2,7 @@
 
 import { h, hint, key, setText, useStyle } from "../base/dom.js";
 import { CALM_INTERVAL_MS } from "../base/flash.js";
-import { contains, copiesOf, covers, intersect, whole, widen } from "../base/geometry.js";
+import { contains, copiesOf, counted, covers, intersect, whole, widen } from "../base/geometry.js";
 import { wantsCalm } from "../base/screen.js";
 import { formatEither, t } from "../lang/index.js";
 import { runnableRule } from "../link/stepping.js";
@@ -25,7 +25,7 @@ useStyle("drawers/magnifier.css");
 
 /** @type {import("./index.js").Mount} */
 export function mount(body, { jar, scene, editor, camera }, closed) {
-  let focus = { x: Math.floor(camera.centre.x), y: Math.floor(camera.centre.y) };
+  let focus = camera.middle;
   let timer = 0;
   let shownAt = -Infinity;
 
@@ -118,7 +118,8 @@ export function mount(body, { jar, scene, editor, camera }, closed) {
     const fate = fateOf(picture, cell, beyond);
     // A running jar would talk without a pause.
     reading.ariaLive = jar.status?.running && !held ? "off" : "polite";
-    setText(place, t("magnifier.place", { x: String(cell.x), y: String(cell.y), generation: picture.generation }));
+    const { x, y } = counted(cell, picture.shape);
+    setText(place, t("magnifier.place", { x: String(x), y: String(y), generation: picture.generation }));
     setText(verdict, fate ? t(`magnifier.${fate.reason}`) : "");
     const whyNone = runnableRule(picture.shape) ? "magnifier.unknown" : "rule.cannotRun";
     setText(why, fate ? explainFate(fate, picture.shape.rule) : t(whyNone));

@@ -32,6 +32,7 @@ export function showNewJar(body, app) {
     "select",
     {},
     ...SIDES.map((value) => h("option", { value, selected: value === USUAL_SIDE }, `${value}×${value}`)),
+    h("option", { value: "plane" }, t("endless.title")),
   );
   const listed = h("input", { type: "checkbox", checked: true });
   const fallbackName = unguessableName("jar");
@@ -52,7 +53,8 @@ export function showNewJar(body, app) {
   };
 
   async function create() {
-    const cells = start.value === "copy" ? copyOf(app) : { width: Number(side.value), height: Number(side.value) };
+    const size = side.value === "plane" ? { edge: "plane" } : { width: Number(side.value), height: Number(side.value) };
+    const cells = start.value === "copy" ? copyOf(app) : size;
     const settings = {
       name: name.value,
       title: title.value,

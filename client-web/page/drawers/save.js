@@ -1,7 +1,7 @@
 /** The drawer for taking things away: files, named patterns, links and pictures, of the selection or else the jar. */
 
 import { field, h, hint, key, row, section, setText } from "../base/dom.js";
-import { covers, whole } from "../base/geometry.js";
+import { counted, covers, isPlane, whole, widen } from "../base/geometry.js";
 import { download } from "../base/transfer.js";
 import { palette } from "../glass/palette.js";
 import { t } from "../lang/index.js";
@@ -13,7 +13,9 @@ import { ask } from "../machine/ask.js";
 import { attempt, notify } from "../machine/notices.js";
 import { keepPattern, keptPatterns, patternPath } from "../patterns/kept.js";
 import { cellsIn, trimmed } from "../patterns/pattern.js";
-import { readRle, writeRle } from "../patterns/rle.js";
+import { withPosition } from "../patterns/position.js";
+import { boundsOfRle, readRle, writeRle } from "../patterns/rle.js";
+import { LONGEST_SIDE as LONGEST_KEPT } from "../tools/workbench/room.js";
 import { decodeSnapshot } from "../wire/frames.js";
 import { form } from "./form.js";
 import { shareLink } from "./share.js";
@@ -24,6 +26,7 @@ import { shareLink } from "./share.js";
 const LONGEST_SIDE = 4096;
 /** More would fit neither in a link nor in the browser's storage. */
 const MOST_KEPT = 2_000_000;
+const PLANE_MARGIN = 4;
 
 /** By the server's name for each: what it is called, and how its files end. */
 const FORMATS = {
@@ -39,7 +42,7 @@ const FORMATS = {
  * @param {AbortSignal} closed
  */
 export function mount(body, app, closed) {
-  const { jar, scene, editor, camera } = app;
+  const { jar, scene, editor, camera, coverage } = app;
   const subject = h("p", { class: "card" });
   const format = h("select", {}, ...Object.entries(FORMATS).map(([value, [label]]) => h("option", { value }, label)));
   const name = h("input", { required: true, maxlength: 60 });
@@ -51,14 +54,19 @@ export function mount(body, app, closed) {
   }
   const heldMoment = () => ({ seq: scene.held?.seq, generation: scene.held?.generation });
 
-  /** The selection, or else the jar. Of a large jar the page has only what is on the glass, and the server the rest. */
-  async function cells() {
+  /**
+   * The selection, or else the jar. Of a large jar the page has only what is on the glass, and the server the rest.
+   * @param {number} [margin] the bare ground to keep around the life of a plane
+   */
+  async function cells(margin = PLANE_MARGIN) {
+    const all = editor.selection ?? (await coverage.extent());
+    if (!all) throw blocked(t("pattern.empty"));
     const picture = shown();
     const { shape } = picture;
-    const part = editor.selection ?? whole(shape);
+    const part = isPlane(shape) && !editor.selection ? widen(all, margin) : all;
     const wraps = shape.edge === "torus" && covers(part, whole(shape));
     const grid = cellsIn(picture, part) ?? (await fetchCells(part));
-    return { grid, shape, wrap: { wrapX: wraps, wrapY: wraps } };
+    return { grid, shape, part, wrap: { wrapX: wraps, wrapY: wraps } };
   }
 
   /** @param {import("../base/geometry.js").Rect} part */
@@ -76,9 +84,10 @@ export function mount(body, app, closed) {
     const { shape, view, population } = shown();
     const isElsewhere = !editor.selection && !covers(view, whole(shape));
     if (isElsewhere && population > MOST_KEPT) throw blocked(t(tooMany));
-    const grid = isElsewhere
-      ? readRle(await (await jar.request("/pattern", { query: heldMoment() })).text())
-      : trimmed((await cells()).grid)?.grid;
+    const all = isElsewhere && (await (await jar.request("/pattern", { query: heldMoment() })).text());
+    const box = all && boundsOfRle(all);
+    if (box && Math.max(box.width, box.height) > LONGEST_KEPT) throw blocked(t("endless.tooSpread"));
+    const grid = all ? readRle(all) : trimmed((await cells()).grid)?.grid;
     if (!grid?.population()) throw blocked(t("pattern.empty"));
     return writeRle(grid, shape.rule);
   }
@@ -86,11 +95,20 @@ export function mount(body, app, closed) {
   /** @type {(content: Blob, extension: string) => void} */
   const save = (content, extension) => download(content, `${jar.name}-${scene.picture?.generation}.${extension}`);
 
+  /** On a plane, RLE also tells where the selected cells lie. */
+  async function selectionFile() {
+    const { grid, shape, part } = await cells();
+    const live = trimmed(grid);
+    if (!live) throw blocked(t("pattern.empty"));
+    const body = writeRle(live.grid, shape.rule);
+    const { text } = await requestJson("/api/convert", { body, query: { format: format.value } });
+    const corner = { x: part.x + live.box.x, y: part.y + live.box.y };
+    return new Blob([isPlane(shape) && format.value === "rle" ? withPosition(text, corner) : text]);
+  }
+
   async function downloadFile() {
     const query = { format: format.value, ...heldMoment() };
-    const content = editor.selection
-      ? new Blob([(await requestJson("/api/convert", { body: await rle(), query: { format: format.value } })).text])
-      : await (await jar.request("/pattern", { query })).blob();
+    const content = editor.selection ? await selectionFile() : await (await jar.request("/pattern", { query })).blob();
     save(content, FORMATS[/** @type {keyof typeof FORMATS} */ (format.value)][1]);
     if (format.value !== "rle" && scene.picture?.grid.ages.length) notify(t("save.withoutDying"));
   }
@@ -107,7 +125,8 @@ export function mount(body, app, closed) {
 
   /** @param {boolean} withMoment */
   function placePath(withMoment) {
-    const { centre, cellSize } = camera;
+    const { cellSize } = camera;
+    const centre = counted(camera.centre, camera.jar);
     const at = [centre.x.toFixed(1), centre.y.toFixed(1), cellSize.toPrecision(4)];
     const moment = withMoment && scene.picture ? `&moment=${scene.picture.seq},${scene.picture.generation}` : "";
     return `${jarPath(jar.name)}#at=${at}${moment}`;
@@ -116,7 +135,9 @@ export function mount(body, app, closed) {
   /** @param {"png" | "gif"} kind */
   async function exportPicture(kind) {
     if (kind === "gif" && !generations.reportValidity()) return;
-    const { grid, shape, wrap } = await cells();
+    // In Life nothing flies faster than a cell in two generations.
+    const flight = kind === "gif" ? Math.ceil(generations.valueAsNumber / 2) : 0;
+    const { grid, shape, wrap } = await cells(PLANE_MARGIN + flight);
     const { exportGif, exportPng } = await import("../export/index.js");
     const colours = { ...palette().cells, paper: palette().paper };
     if (kind === "png") return save(await exportPng(grid, colours), kind);

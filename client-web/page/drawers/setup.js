@@ -1,16 +1,18 @@
 /** The drawer for the jar's size, and for starting it from a JSON matrix. */
 
 import { field, h, hint, section, setText } from "../base/dom.js";
-import { intersect, whole, widen } from "../base/geometry.js";
+import { intersect, isPlane, ORIGIN, whole, widen } from "../base/geometry.js";
 import { t } from "../lang/index.js";
 import { blocked } from "../link/messages.js";
 import { ask } from "../machine/ask.js";
 import { coloursOfOthers, markForbidden } from "../machine/controls.js";
 import { Draft } from "../machine/draft.js";
 import { readMatrix } from "../patterns/matrix.js";
+import { forbidsEndless, setEdge, USUAL_SIZE } from "../tools/workbench/endless.js";
 import { asJar, load } from "../tools/workbench/intake.js";
 import { askToGrow, checkSize, LONGEST_SIDE } from "../tools/workbench/room.js";
 import { Grid } from "../wire/grid.js";
+import { makeEndlessSection, placeSection } from "./endless.js";
 import { form } from "./form.js";
 
 /** @import { App } from "../app.js" */
@@ -36,6 +38,9 @@ export function mount(body, app, closed) {
   const resizeKey = h("button", { class: "key" }, t("setup.resize"));
   const initializeKey = h("button", { class: "key primary" }, t("setup.initialize"));
   const forbidden = hint();
+  const sizeHint = hint();
+  const matrixHint = hint();
+  const isEndless = () => isPlane(jar.replica.shape);
   matrix.oninput = () => {
     draft = matrix.value;
   };
@@ -47,22 +52,22 @@ export function mount(body, app, closed) {
   async function resize() {
     const size = typedSize();
     const cutsOthers = shrinksTo(size) && jar.presence.count > 1 && jar.replica.population > 0;
-    const asks = cutsOthers && !jar.forbids("configure");
+    const asks = cutsOthers && !jar.forbids("configure") && !isEndless();
     if (asks && !(await ask(t("setup.shrinkQuestion"), { shrink: t("setup.resize") }))) return;
-    await deeds.configure(size);
+    if (!(await (isEndless() ? setEdge(app, "torus", size) : deeds.configure(size)))) return;
     for (const side of sides) side.settle();
     camera.fit();
   }
 
-  /** A size that was typed and not yet applied counts too, and goes in the same command as the cells. */
+  /** A size that was typed and not yet applied counts too, and goes in the same command as the cells. A plane stays one. */
   async function initialize() {
     if (!width.reportValidity() || !height.reportValidity()) return;
     const needs = readMatrix(matrix.value);
     const forbidden = jar.forbids("load");
     if (forbidden) throw blocked(forbidden);
-    const typed = typedSize();
+    const typed = isEndless() ? jar.replica.shape : typedSize();
     const fits = needs.width <= typed.width && needs.height <= typed.height;
-    if (fits) await checkSize(jar, typed);
+    if (fits && !isEndless()) await checkSize(jar, typed);
     const size = fits ? typed : await askToGrow(jar, needs, { from: typed, margin: false });
     if (!size) return;
     const costs = [
@@ -73,32 +78,35 @@ export function mount(body, app, closed) {
     const grid = new Grid(needs.width, needs.height);
     for (const [y, row] of needs.rows.entries()) for (const [x, alive] of row.entries()) grid.set(x, y, Boolean(alive));
     const { edge, rule } = jar.status ?? jar.replica.shape;
-    await load(app, asJar(grid, { x: 0, y: 0 }, { ...size, edge, rule }), { stop: true });
+    const corner = isEndless() ? { x: ORIGIN, y: ORIGIN } : { x: 0, y: 0 };
+    await load(app, asJar(grid, corner, { ...size, edge, rule }), { stop: true });
     for (const side of sides) side.settle();
-    camera.show(intersect(widen(whole(needs), MARGIN), whole(size)));
+    camera.show(intersect(widen({ ...whole(needs), ...corner }, MARGIN), whole(size)));
   }
 
   body.append(
+    placeSection(app, closed),
     forbidden,
     section(
       t("setup.size"),
       form("row", resize, field(t("setup.width"), width), field(t("setup.height"), height), resizeKey),
-      hint(t("setup.sizeHint")),
+      sizeHint,
     ),
-    section(
-      t("setup.start"),
-      form("column", initialize, field(t("setup.matrix"), matrix), initializeKey),
-      hint(t("setup.matrixHint")),
-    ),
+    makeEndlessSection(app, closed),
+    section(t("setup.start"), form("column", initialize, field(t("setup.matrix"), matrix), initializeKey), matrixHint),
   );
 
   function render() {
-    markForbidden(resizeKey, jar.forbids("configure"));
+    const endless = jar.status !== null && isPlane(jar.status);
+    setText(sizeHint, t(endless ? "endless.sizeHint" : "setup.sizeHint"));
+    setText(matrixHint, t(endless ? "endless.matrixHint" : "setup.matrixHint"));
+    markForbidden(resizeKey, endless ? forbidsEndless(jar) : jar.forbids("configure"));
     markForbidden(initializeKey, jar.forbids("load"));
     setText(forbidden, jar.forbids("configure") ?? "");
     if (!jar.status) return;
-    sides[0].follow(jar.status.width);
-    sides[1].follow(jar.status.height);
+    const size = endless ? USUAL_SIZE : jar.status;
+    sides[0].follow(size.width);
+    sides[1].follow(size.height);
   }
   jar.on(["status", "link", "you"], render, closed);
   render();

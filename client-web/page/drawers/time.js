@@ -10,6 +10,7 @@ import { takeSample } from "../link/sample.js";
 import { markForbidden } from "../machine/controls.js";
 import { attempt, notify, refuse } from "../machine/notices.js";
 import { benchSection } from "./bench.js";
+import { csvKey } from "./csv-key.js";
 import { eventsSection } from "./time-events.js";
 
 /** @import { App } from "../app.js" */
@@ -18,6 +19,7 @@ import { eventsSection } from "./time-events.js";
 
 const REFRESH_MS = 2000;
 const EVENTS = 200;
+const COLUMNS = /** @type {const} */ (["generation", "population", "time", "seq"]);
 
 /**
  * @param {HTMLElement} body
@@ -95,6 +97,15 @@ export async function mount(body, app, closed) {
     );
   }
 
+  /** The points of the chart, the last of which is the present. */
+  function table() {
+    const { seq, generation, population } = jar.replica;
+    const present = { seq, generation, population, time: Date.now() };
+    const points = [...timeline.samples.filter((sample) => compareMoments(sample, present) < 0), present];
+    const rows = points.map((point) => ({ ...point, time: new Date(point.time).toISOString() }));
+    return { name: `${jar.name}-${generation}-population`, rows };
+  }
+
   let newest = timeline;
   async function refresh() {
     if (document.hidden || jar.link !== "live") return;
@@ -121,6 +132,7 @@ export async function mount(body, app, closed) {
       ),
       hint(t("time.hint")),
       keeperLeft,
+      row(csvKey(COLUMNS, table)),
     ),
     section(t("time.thisMoment"), row(restoreKey, sampleKey)),
     benchSection(app, closed),

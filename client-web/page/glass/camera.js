@@ -1,7 +1,7 @@
 /** Which cells lie where on the glass. It counts in device pixels, so that cells can be whole pixels wide. */
 
 import { Emitter } from "../base/emitter.js";
-import { clamp, intersect, whole } from "../base/geometry.js";
+import { clamp, intersect, isPlane, ORIGIN, whole } from "../base/geometry.js";
 
 /** @import { Point, Rect } from "../base/geometry.js" */
 
@@ -14,8 +14,10 @@ const BOARD_SIDE = 64;
 const LEAST_SHOWN = 0.3;
 /** Cells of whole pixels may leave this share of the glass bare, rather than crop a great deal more. */
 const FILL_SLACK = 0.04;
+/** What a plane opens on: a soup at the origin, and some ground around it. */
+const HOME = { x: ORIGIN - 80, y: ORIGIN - 80, width: 160, height: 160 };
 
-/** @typedef {{move: void}} Events */
+/** @typedef {{move: void, fit: void}} Events */
 
 /** @extends {Emitter<Events>} */
 export class Camera extends Emitter {
@@ -29,6 +31,8 @@ export class Camera extends Emitter {
    * @type {"filled" | "whole" | "free"}
    */
   framing = "filled";
+  /** What stands for the whole of a plane: its life, where any is known. @type {Rect | null} */
+  life = null;
   /** The place at the middle of the glass, in cells. */
   centre = { x: 0.5, y: 0.5 };
   /** The cell size wished for. It changes smoothly, and `scale` follows in steps. */
@@ -55,6 +59,11 @@ export class Camera extends Emitter {
     const first = this.cellAt({ x: 0, y: 0 });
     const last = this.cellAt({ x: this.width - 1, y: this.height - 1 });
     return intersect({ ...first, width: last.x - first.x + 1, height: last.y - first.y + 1 }, whole(this.jar));
+  }
+
+  /** The cell at the middle of the glass. */
+  get middle() {
+    return { x: Math.floor(this.centre.x), y: Math.floor(this.centre.y) };
   }
 
   /** @param {Point} pixel */
@@ -98,22 +107,30 @@ export class Camera extends Emitter {
     // A resized jar keeps its cells about the centre, and so does the camera.
     this.centre.x += (width >> 1) - (this.jar.width >> 1);
     this.centre.y += (height >> 1) - (this.jar.height >> 1);
+    if (isPlane(this.jar) && this.framing === "free") this.framing = "filled";
     this.jar = { width, height };
     this.#reframe();
   }
 
   fit() {
-    this.show(whole(this.jar));
+    this.#reframe("whole");
+    this.emit("fit");
   }
 
-  /** Fills the glass with cells, at the price of the jar's far sides. */
+  /** Stops following the life of a plane, which would move the cells under a visitor's hand. */
+  stay() {
+    if (isPlane(this.jar)) this.#settle();
+  }
+
+  /** Fills the glass with cells, at the price of the jar's far sides. On a plane it leads to the origin. */
   fill() {
-    const { width, height } = this.jar;
+    const cells = isPlane(this.jar) ? HOME : whole(this.jar);
+    const { x, y, width, height } = cells;
     const covering = Math.max(this.width / width, this.height / height);
     const zoom = covering >= 4 ? Math.ceil(covering * (1 - FILL_SLACK)) : covering;
     const shown = (this.width * this.height) / (width * height * zoom * zoom);
-    this.#zoom = Math.max(width, height) <= BOARD_SIDE || shown < LEAST_SHOWN ? this.#zoomToHold(this.jar) : zoom;
-    this.centre = { x: width / 2, y: height / 2 };
+    this.#zoom = Math.max(width, height) <= BOARD_SIDE || shown < LEAST_SHOWN ? this.#zoomToHold(cells) : zoom;
+    this.centre = { x: x + width / 2, y: y + height / 2 };
     this.#settle("filled");
   }
 
@@ -132,11 +149,14 @@ export class Camera extends Emitter {
     this.goTo({ x: along(cell.x, this.width, this.jar.width), y: along(cell.y, this.height, this.jar.height) });
   }
 
-  /** @param {Rect} cells to fill the glass with */
-  show(cells) {
+  /**
+   * @param {Rect} cells to fill the glass with
+   * @param {boolean} [isAll] whether they are all that there is to see
+   */
+  show(cells, isAll = cells.width >= this.jar.width && cells.height >= this.jar.height) {
     this.#zoom = this.#zoomToHold(cells);
     this.centre = { x: cells.x + cells.width / 2, y: cells.y + cells.height / 2 };
-    this.#settle(cells.width >= this.jar.width && cells.height >= this.jar.height ? "whole" : "free");
+    this.#settle(isAll ? "whole" : "free");
   }
 
   /**
@@ -181,9 +201,9 @@ export class Camera extends Emitter {
     return clamp(zoom, this.#zoomToHold(this.jar) / 2, LARGEST_CELL * this.ratio);
   }
 
-  #reframe() {
-    if (this.framing === "filled") this.fill();
-    else if (this.framing === "whole") this.fit();
+  #reframe(framing = this.framing) {
+    if (framing === "filled") this.fill();
+    else if (framing === "whole") this.show(isPlane(this.jar) ? (this.life ?? HOME) : whole(this.jar), true);
     else this.#settle();
   }
 

@@ -20,6 +20,14 @@ const MOST_PAGES = 25;
 export const SURROUNDINGS = 14;
 
 /**
+ * Whether an event is the jar's stopping by itself, which is no command.
+ * @param {LogEntry} event
+ */
+export function isHalt({ action }) {
+  return ["still", "extinct", "outgrown"].includes(action);
+}
+
+/**
  * Where a command took the jar from, if it leapt: by replacing the cells, or by a step, inside which there are no moments.
  * @param {LogEntry} event
  */
@@ -39,7 +47,7 @@ export function momentBefore(from, { events, oldest, next_before: hasEarlierPage
   // Commands of this very generation had not happened yet in the one before.
   for (const event of events.filter((other) => other.seq <= from.seq).toReversed()) {
     if (event.generation < from.generation) break;
-    if (event.action === "still" || event.action === "extinct") continue;
+    if (isHalt(event)) continue;
     const leapt = leapFrom(event);
     if (leapt) return leapt;
     seq = event.seq - 1;

@@ -1,7 +1,7 @@
 /** Draws the jar on the glass: its paper, the overview where cells are missing, the cells, the grid and the rim. */
 
 import { context2d } from "../base/dom.js";
-import { covers, intersect, whole } from "../base/geometry.js";
+import { covers, intersect, isPlane, ORIGIN, whole } from "../base/geometry.js";
 import { preferences } from "../base/preferences.js";
 import { knownRule } from "../wire/rule.js";
 import { cellPixels, emberPixels, palette } from "./palette.js";
@@ -10,7 +10,8 @@ import { Raster } from "./raster.js";
 /** @import { Rect } from "../base/geometry.js" */
 /** @import { Grid } from "../wire/grid.js" */
 /** @import { Camera } from "./camera.js" */
-/** @import { Coverage, Overview } from "./coverage.js" */
+/** @import { Coverage } from "./coverage.js" */
+/** @import { Overview } from "./overview.js" */
 /** @import { Picture } from "./scene.js" */
 
 /** Cell sizes, in CSS pixels, from which cells stand apart, and from which the grid shows. */
@@ -40,7 +41,8 @@ export class Painter {
    * @param {number} fade
    * @param {Coverage} coverage
    */
-  paint(picture, earlier, fade, { far, overview }) {
+  paint(picture, earlier, fade, { far, overviews }) {
+    const overview = overviews?.glass;
     const context = this.#context;
     const camera = this.#camera;
     context.clearRect(0, 0, camera.width, camera.height);
@@ -49,6 +51,7 @@ export class Painter {
     if (overview && (far || !covers(picture.view, camera.visible))) this.#drawOverview(overview);
     if (!far && part.width > 0 && part.height > 0) this.#drawCells(picture, earlier, fade, part);
     this.#drawRim(picture.shape.edge);
+    if (isPlane(camera.jar)) this.#drawAxes();
   }
 
   /** @param {Rect} cells */
@@ -64,13 +67,14 @@ export class Painter {
       this.#coarse.paintOverview(overview, inks);
     }
     this.#coarseOf = { overview, inks };
-    const { visible } = this.#camera;
-    const { scale } = overview;
-    this.#context.imageSmoothingEnabled = true;
+    const visible = intersect(this.#camera.visible, overview);
+    const { x, y, scale } = overview;
+    // A lone block, which may be all that shows of a far colony, would be smoothed away.
+    this.#context.imageSmoothingEnabled = !isPlane(this.#camera.jar);
     this.#context.drawImage(
       this.#coarse.canvas,
-      visible.x / scale,
-      visible.y / scale,
+      (visible.x - x) / scale,
+      (visible.y - y) / scale,
       visible.width / scale,
       visible.height / scale,
       ...this.#camera.pixelsOf(visible),
@@ -129,6 +133,19 @@ export class Painter {
     context.fillStyle = colour;
     for (let x = scale; x <= width; x += scale) context.fillRect(left + x - thickness, top, thickness, height);
     for (let y = scale; y <= height; y += scale) context.fillRect(left, top + y - thickness, width, thickness);
+  }
+
+  /** Two faint lines through the origin: on bare ground nothing else tells where one is. */
+  #drawAxes() {
+    const context = this.#context;
+    const { width, height, ratio } = this.#camera;
+    const [x, y] = this.#camera.pixelsOf({ x: ORIGIN, y: ORIGIN, width: 0, height: 0 }).map(Math.round);
+    const line = Math.round(ratio);
+    context.fillStyle = palette().ink;
+    context.globalAlpha = 0.14;
+    context.fillRect(x - line, 0, line, height);
+    context.fillRect(0, y - line, width, line);
+    context.globalAlpha = 1;
   }
 
   /** @param {string} edge a dashed rim can be crossed; a solid one is a wall */

@@ -3,7 +3,7 @@
 import { throttled } from "../base/animation.js";
 import { knownColour } from "../base/colour.js";
 import { byId, fill, h, icon, swatch } from "../base/dom.js";
-import { contains, whole } from "../base/geometry.js";
+import { contains, isPlane } from "../base/geometry.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Point } from "../base/geometry.js" */
@@ -17,6 +17,8 @@ const POKE_LIFE_MS = 1400;
 const NAME_FADE = { delay: 1500, duration: 300, fill: "forwards" };
 const MOST_POKES = 24;
 const MOST_SIGNS = 6;
+/** The server passes on no more cursors than this at a time. */
+const MOST_CURSORS = 16;
 /** In CSS pixels. Nearer than this to the right of the glass, a name hangs to the left. */
 const NAME_TAG_ROOM = 130;
 
@@ -129,13 +131,23 @@ export function mountPresence({ jar, scene, camera, editor }) {
   });
 
   let sent = "";
+  /** On a plane, whoever points at nothing is at the middle of their glass, so that they can be found. */
   function tell() {
     const { aim } = editor;
-    const { x, y } = aim && !scene.held && contains(whole(camera.jar), aim) ? aim : { x: null, y: null };
+    const cell = aim && contains(camera.visible, aim) ? aim : isPlane(camera.jar) && camera.middle;
+    const { x, y } = cell && !scene.held ? cell : { x: null, y: null };
     if (sent === `${x},${y}` || jar.presence.count < 2 || jar.forbids("toggle")) return;
     sent = `${x},${y}`;
     // A lost cursor is not worth a word.
     jar.send({ type: "cursor", x, y }).catch(() => {});
   }
-  editor.on("aim", throttled(tell, SEND_EVERY_MS));
+  const tellSoon = throttled(tell, SEND_EVERY_MS);
+  editor.on("aim", tellSoon);
+  camera.on("move", () => isPlane(camera.jar) && tellSoon());
+  jar.on("presence", () => {
+    if (!isPlane(camera.jar) || jar.presence.count > MOST_CURSORS) return;
+    // A newcomer has not heard it.
+    sent = "";
+    tellSoon();
+  });
 }

@@ -87,7 +87,7 @@ export class Raster {
   }
 
   /**
-   * @param {import("./coverage.js").Overview} overview
+   * @param {import("./overview.js").Overview} overview
    * @param {string[]} inks by colour
    */
   paintOverview({ columns, rows, density, colours }, inks) {

@@ -1,7 +1,7 @@
 /** Small pictures for drawers. */
 
 import { context2d, h } from "../base/dom.js";
-import { readOverview } from "./coverage.js";
+import { readOverview } from "./overview.js";
 import { palette } from "./palette.js";
 import { Raster } from "./raster.js";
 
@@ -21,11 +21,12 @@ export function thumbnail(grid, side = 64) {
 
 /**
  * A jar, from the answer of its `overview` route.
- * @param {Parameters<typeof readOverview>[0]} overview
+ * @param {import("./overview.js").Answer} overview
+ * @param {boolean} isOfPlane
  * @param {number} [side] in CSS pixels
  */
-export function overviewThumbnail(overview, side = 64) {
-  const cells = new Raster().paintOverview(readOverview(overview), palette().cells.live);
+export function overviewThumbnail(overview, isOfPlane, side = 64) {
+  const cells = new Raster().paintOverview(readOverview(overview, isOfPlane), palette().cells.live);
   return framed(cells, side, side * devicePixelRatio);
 }
 

@@ -6,6 +6,7 @@ export default {
   "common.undo": "Undo",
   "common.percent": "{number}%",
   "edge.torus": "wrapping edges",
+  "edge.plane": "endless",
   "edge.dead": "dead edges",
 
   // The machine.
@@ -53,6 +54,7 @@ export default {
   "state.awaitingStart": "Stopped. Draw something, then press Start.",
   "state.stopped.still": "Stopped: still, nothing changes any more.",
   "state.stopped.extinct": "Stopped: extinct, every cell has died.",
+  "state.outgrown": "Stopped: life has outgrown this jar. Nothing is lost. Erase some to go on.",
   "state.placing": "Move the pattern where you want it, then drop it.",
   "state.cannotPlace": "You can only watch here. In a sample you can drop patterns.",
   "state.steadied": "flash limit",
@@ -78,6 +80,7 @@ export default {
   "try.watching": "This jar is for watching.",
   "glass.label": "The jar. Arrow keys move the cursor, D uses the tool there, Enter starts or stops.",
   "glass.summary": "{width} by {height} cells, {population} of them alive, at generation {generation}.",
+  "glass.summary.plane": "An endless jar with {population} live cells, at generation {generation}.",
   "glass.cursorAlive": "Column {x}, row {y}: alive",
   "glass.cursorDead": "Column {x}, row {y}: dead",
 
@@ -127,6 +130,8 @@ export default {
   "log.configure": "{name} changed a setting",
   "log.configure.settings": "{name} set {settings}",
   "log.restore": "{name} went back to generation {generation}",
+  "log.jump": "{name} jumped to generation {generation}",
+  "log.outgrown": "Outgrown at generation {generation}",
   "log.still": "Still at generation {generation}",
   "log.extinct": "Extinct at generation {generation}",
   "log.stamp.spark": "{name} sparked",
@@ -144,6 +149,7 @@ export default {
   "setting.rate": "the speed to {value}",
   "setting.size": "the size to {width} × {height}",
   "setting.edge": "{value}",
+  "setting.edge.plane": "the jar to be endless",
   "setting.rule": "the rule to {value}",
   "setting.policy.open": "visitors free to do anything",
   "setting.policy.draw": "visitors to draw only",

@@ -6,6 +6,7 @@ export default {
   "common.undo": "Geri al",
   "common.percent": "%{number}",
   "edge.torus": "birleşen kenarlar",
+  "edge.plane": "sonsuz",
   "edge.dead": "ölü kenarlar",
 
   // The machine.
@@ -53,6 +54,7 @@ export default {
   "state.awaitingStart": "Duruyor. Bir şey çiz, sonra Başlat'a bas.",
   "state.stopped.still": "Durdu: artık hiçbir şey değişmiyor.",
   "state.stopped.extinct": "Durdu: bütün hücreler öldü.",
+  "state.outgrown": "Durdu: yaşam bu kavanoza sığmıyor. Hiçbir şey kaybolmadı. Sürdürmek için biraz sil.",
   "state.placing": "Deseni istediğin yere taşı, sonra bırak.",
   "state.cannotPlace": "Burada yalnızca izleyebilirsin. Desenleri kendi örneğine bırakabilirsin.",
   "state.steadied": "parlama sınırı",
@@ -78,6 +80,7 @@ export default {
   "try.watching": "Bu kavanoz izlemek için.",
   "glass.label": "Kavanoz. Ok tuşları imleci taşır, D aracı orada kullanır, Enter başlatır ya da durdurur.",
   "glass.summary": "{width} × {height} hücre, {population} tanesi canlı, nesil {generation}.",
+  "glass.summary.plane": "Sonsuz bir kavanoz, {population} canlı hücre, nesil {generation}.",
   "glass.cursorAlive": "Sütun {x}, satır {y}: canlı",
   "glass.cursorDead": "Sütun {x}, satır {y}: ölü",
 
@@ -127,6 +130,8 @@ export default {
   "log.configure": "{name} bir ayarı değiştirdi",
   "log.configure.settings": "{name} ayarladı: {settings}",
   "log.restore": "{name} {generation}. nesle döndü",
+  "log.jump": "{name} {generation}. nesle atladı",
+  "log.outgrown": "{generation}. nesilde sınırına ulaştı",
   "log.still": "{generation}. nesilde duruldu",
   "log.extinct": "{generation}. nesilde tükendi",
   "log.stamp.spark": "{name} kıvılcım çaktı",
@@ -144,6 +149,7 @@ export default {
   "setting.rate": "hız {value}",
   "setting.size": "boyut {width} × {height}",
   "setting.edge": "{value}",
+  "setting.edge.plane": "sonsuz kavanoz",
   "setting.rule": "kural {value}",
   "setting.policy.open": "ziyaretçilere her şey serbest",
   "setting.policy.draw": "ziyaretçiler yalnızca çizer",

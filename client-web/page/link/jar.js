@@ -24,6 +24,7 @@ import { runnableRule } from "./stepping.js";
 const FIRST_VIEW = "0,0,1024,1024";
 const MISMATCHES_UNTIL_PACKED = 3;
 const LOG_LENGTH = 60;
+const MOST_WHEREABOUTS = 200;
 const PROBE_MS = 8000;
 
 /**
@@ -53,6 +54,8 @@ export class Jar extends Emitter {
   you = { id: -1, name: "", colour: WILD, role: "visitor" };
   /** @type {Presence} */
   presence = { count: 0, visitors: [] };
+  /** Where each visitor was last seen, by `id`. @type {Map<number, import("./messages.js").Hand>} */
+  whereabouts = new Map();
   /** Oldest first. @type {LogEntry[]} */
   log = [];
   /** @type {Vitals | null} */
@@ -376,6 +379,7 @@ export class Jar extends Emitter {
       else animate(this.#pace);
     } else if (message.type === "welcome") {
       this.log = [];
+      this.whereabouts.clear();
       this.allowance.report(message.allowance_left, performance.now());
       if (!this.#isOnlooker) remember(`colour.${this.name}`, message.you.colour);
       this.#become({ muted: false, ...message.you });
@@ -386,6 +390,7 @@ export class Jar extends Emitter {
       if (listed && listed.role !== "keeper" && this.you.role === "keeper") this.#showKey();
       this.emit("presence");
     } else if (message.type === "hands") {
+      this.#noteWhereabouts(message);
       this.emit("hands", message);
     } else if (message.type === "log") {
       /** @type {LogEntry[]} */
@@ -401,6 +406,16 @@ export class Jar extends Emitter {
       this.vitals = message;
       this.emit("vitals");
     }
+  }
+
+  /** @param {Hands} hands */
+  #noteWhereabouts({ cursors, pokes, signs = [] }) {
+    const { whereabouts } = this;
+    for (const hand of [...cursors, ...pokes, ...signs]) {
+      whereabouts.delete(hand.id);
+      whereabouts.set(hand.id, hand);
+    }
+    for (const id of whereabouts.keys()) if (whereabouts.size > MOST_WHEREABOUTS) whereabouts.delete(id);
   }
 
   /** @param {any} message a status or a frame */

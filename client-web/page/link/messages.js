@@ -14,7 +14,7 @@ export const PROTOCOL = 2;
 /** @typedef {Hand & {sign: string}} Sign */
 /** @typedef {{cells?: [number, number][], alive?: boolean, outline?: Rect | null}} Sketch an edit in the making */
 /** @typedef {{cursors: Hand[], pokes: Hand[], signs?: Sign[], sketches?: (Person & Sketch)[]}} Hands */
-/** @typedef {Moment & {seed?: number, warning?: string, role?: string, undo?: Moment, allowance_left?: number}} Ack */
+/** @typedef {Moment & {seed?: number, warning?: string, warning_causes?: Cause[], role?: string, undo?: Moment, allowance_left?: number}} Ack */
 /** @typedef {Moment & Rect & {apgcode: string, name: string | null, kind: string, period: number, colour: number}} Find */
 
 /**

@@ -7,5 +7,5 @@ import { knownRule } from "../wire/rule.js";
  * @param {{rule: string, edge: string}} shape
  */
 export function runnableRule({ rule, edge }) {
-  return edge === "torus" || edge === "dead" ? knownRule(rule) : null;
+  return ["torus", "dead", "plane"].includes(edge) ? knownRule(rule) : null;
 }

@@ -1,6 +1,7 @@
 /** The controls that change the jar for everyone: Start and Stop, Step, Clear, Regenerate and the dials. */
 
 import { byId, iconAddress, setText } from "../base/dom.js";
+import { contains, isPlane, ORIGIN } from "../base/geometry.js";
 import { preferences } from "../base/preferences.js";
 import { t } from "../lang/index.js";
 import { FAVOURITES } from "../patterns/favourites.js";
@@ -12,6 +13,8 @@ import { attempt } from "./notices.js";
 const SPEEDS = [0.1, 0.25, 0.5, 1, 2, 3, 5, 10, 15, 20, 30, 60, 120, 250, 500, 1000];
 const RATIOS = Array.from({ length: 19 }, (_, step) => (step + 1) / 20);
 const SIZES = [2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64, 96, 128, 256, 512, 1024, 2048, 4096, 8192];
+/** A plane cannot be filled: the side of its usual soup, and of its largest. */
+const PLANE_SOUP = { usual: 128, most: 2048 };
 
 /** The command that each control leads to, by the control's id. */
 const COMMANDS = {
@@ -49,7 +52,7 @@ export function coloursOfOthers({ presence, you, tally }) {
 }
 
 /** @param {App} app */
-export function mountControls({ jar, scene, deeds }) {
+export function mountControls({ jar, scene, camera, deeds }) {
   const fillJar = byId("fill-jar", HTMLInputElement);
   let speedsUnderWay = 0;
   /** @type {Dial} */
@@ -69,7 +72,7 @@ export function mountControls({ jar, scene, deeds }) {
   });
   const ratio = new Dial("ratio", RATIOS, () => {});
   const size = new Dial("seed-size", SIZES, () => {
-    fillJar.checked = size.value === Number(size.input.max);
+    fillJar.checked = !fillJar.disabled && size.value === Number(size.input.max);
   });
   fillJar.onchange = () => {
     const side = Number(size.input.max);
@@ -111,6 +114,7 @@ export function mountControls({ jar, scene, deeds }) {
     const command = { type: "reseed", ratio: ratio.value, size: fillJar.checked ? undefined : size.value };
     await deeds.give(command, { kind: "replace" });
     showSeeding(false);
+    if (isPlane(camera.jar) && !contains(camera.visible, { x: ORIGIN, y: ORIGIN })) camera.fill();
     return !rested || deeds.give({ type: "start" });
   }
 
@@ -140,7 +144,9 @@ export function mountControls({ jar, scene, deeds }) {
   jar.on("status", () => {
     if (!jar.status) return;
     speed.draft.follow(jar.status.rate);
-    const side = Math.max(jar.status.width, jar.status.height);
+    fillJar.disabled = isPlane(jar.status);
+    if (fillJar.disabled && fillJar.checked) [fillJar.checked, size.value] = [false, PLANE_SOUP.usual];
+    const side = fillJar.disabled ? PLANE_SOUP.most : Math.max(jar.status.width, jar.status.height);
     if (String(side) === size.input.max) return;
     size.detents = [...SIZES.filter((detent) => detent < side), side];
     if (!size.draft.typed && (fillJar.checked || size.value > side)) size.value = side;

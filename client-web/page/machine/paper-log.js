@@ -14,7 +14,7 @@ const LINES = 14;
 /** What the server calls whoever gives a command over HTTP without a name. */
 const NAMELESS = "A program";
 /** Some gestures must also stop the jar first, or wake it afterwards. That is part of their line, if it is this prompt. */
-const ONE_GESTURE = { stop: ["restore", "load", "step"], start: ["stamp", "reseed"], ms: 1000 };
+const ONE_GESTURE = { stop: ["restore", "load", "step", "jump"], start: ["stamp", "reseed"], ms: 1000 };
 
 /** @param {LogEntry} entry */
 function isErasure({ action, values }) {
@@ -26,7 +26,8 @@ function isErasure({ action, values }) {
  * @param {LogEntry} entry
  */
 function settingsOf({ values }) {
-  const phrases = Object.entries(values ?? {}).map(([setting, value]) => {
+  const told = Object.entries(values ?? {}).filter(([setting]) => setting !== "size" || values?.edge !== "plane");
+  const phrases = told.map(([setting, value]) => {
     const key = [`setting.${setting}.${value}`, `setting.${setting}`].find(hasText);
     return key && t(key, setting === "size" ? value : { value: setting === "edge" ? wordFor("edge", value) : value });
   });

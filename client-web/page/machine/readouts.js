@@ -3,6 +3,7 @@
 import { animate, throttled } from "../base/animation.js";
 import { knownColour } from "../base/colour.js";
 import { byId, fill, h, setText } from "../base/dom.js";
+import { counted, isPlane } from "../base/geometry.js";
 import { preferences } from "../base/preferences.js";
 import { isAlive } from "../glass/scene.js";
 import { formatEither, formatNumber, t } from "../lang/index.js";
@@ -11,6 +12,8 @@ import { runnableRule } from "../link/stepping.js";
 /** @import { App } from "../app.js" */
 
 const DIGITS = 6;
+/** After a jump, a count may be too long for the wheels. A phone then shows it as 4.5e15. */
+const VAST = 1e9;
 const MOST_FACES = 4;
 const SUMMARY_MS = 1000;
 
@@ -24,6 +27,8 @@ export function mountReadouts({ jar, scene, editor }) {
     const zeros = "0".repeat(Math.max(0, DIGITS - String(value).length));
     if (counter.dataset.zeros !== zeros) counter.dataset.zeros = zeros;
     counter.classList.toggle("long", value >= 10 ** DIGITS);
+    if (value >= VAST) counter.dataset.short = value.toExponential(2).replace("+", "");
+    else delete counter.dataset.short;
   }
 
   function showCounters() {
@@ -35,13 +40,15 @@ export function mountReadouts({ jar, scene, editor }) {
   function summarise() {
     if (!scene.picture) return;
     const { shape, generation, population } = scene.picture;
-    setText(byId("summary"), t("glass.summary", { width: shape.width, height: shape.height, generation, population }));
+    const summary = isPlane(shape) ? "glass.summary.plane" : "glass.summary";
+    setText(byId("summary"), t(summary, { width: shape.width, height: shape.height, generation, population }));
   }
 
   function announceCursor() {
     const { aim, aimedByKeys } = editor;
     if (!aim || !aimedByKeys || !scene.picture) return;
-    setText(byId("cursor-report"), t(isAlive(scene.picture, aim) ? "glass.cursorAlive" : "glass.cursorDead", aim));
+    const report = isAlive(scene.picture, aim) ? "glass.cursorAlive" : "glass.cursorDead";
+    setText(byId("cursor-report"), t(report, counted(aim, scene.picture.shape)));
   }
 
   function showLid() {

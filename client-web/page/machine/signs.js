@@ -2,7 +2,7 @@
 
 import { knownColour } from "../base/colour.js";
 import { byId, h, icon, setText, swatch } from "../base/dom.js";
-import { clamp } from "../base/geometry.js";
+import { clamp, counted } from "../base/geometry.js";
 import { t } from "../lang/index.js";
 import { attempt } from "./notices.js";
 
@@ -13,8 +13,8 @@ export const SIGNS = ["look", "nice", "help", "careful"];
 
 const LIFE_MS = 9000;
 const MOST_SHOWN = 6;
-/** In CSS pixels: a cell's size after going to a sign, and the room that a sign's arrow takes. */
-const CLOSE_UP = 7;
+/** In CSS pixels: a cell's size after going to a place, and the room that a sign's arrow takes. */
+export const CLOSE_UP = 7;
 const ARROW_ROOM = 20;
 
 export function goToNewestSign() {
@@ -90,7 +90,7 @@ export function mountSigns({ jar, scene, camera, editor, glass }) {
     shown.set(sign.id, { sign, element: layer.appendChild(element) });
     place({ sign, element });
     setTimeout(() => element.isConnected && remove(sign.id), LIFE_MS);
-    setText(byId("sign-report"), t("sign.report", { name: sign.name, sign: word, x: sign.x, y: sign.y }));
+    setText(byId("sign-report"), t("sign.report", { name: sign.name, sign: word, ...counted(sign, camera.jar) }));
   }
 
   jar.on("hands", ({ signs = [] }) => signs.forEach(show));

@@ -2,7 +2,7 @@
 
 import { animate } from "../base/animation.js";
 import { byId, colourName, setText } from "../base/dom.js";
-import { contains, whole } from "../base/geometry.js";
+import { contains, counted, isPlane, whole } from "../base/geometry.js";
 import { preferences } from "../base/preferences.js";
 import { hasText, loadNames, t } from "../lang/index.js";
 import { jarPath } from "../link/identity.js";
@@ -105,6 +105,7 @@ export function mountStatusLine(app) {
     if (editor.ghost) return { text: t(editor.ghost.tooLarge ? "ghost.tooLarge" : "state.placing") };
     if (jar.muted) return { text: t("forbidden.muted"), offer: sample };
     if (editor.sign) return { text: t("state.signing") };
+    if (status.reason === "outgrown") return { text: t("state.outgrown") };
     if (coverage.far) return { text: t("state.far") };
     if (editor.tooFine && !watching) return { text: t("state.tooFine") };
     /** @type {Line["offer"]} */
@@ -145,11 +146,12 @@ export function mountStatusLine(app) {
     const shape = scene.picture?.shape;
     if (!shape) return;
     const { aim, selection } = editor;
-    const place = selection
-      ? `${selection.width}×${selection.height}`
-      : aim && contains(whole(shape), aim) && `${aim.x}, ${aim.y}`;
+    const cell = aim && contains(whole(shape), aim) ? aim : isPlane(shape) && camera.middle;
+    const at = cell && counted(cell, shape);
+    const place = selection ? `${selection.width}×${selection.height}` : at && `${at.x}, ${at.y}`;
+    const size = isPlane(shape) ? t("edge.plane") : `${shape.width}×${shape.height}`;
     const steadied = glass.steadied && jar.status?.running && !scene.held;
-    const facts = [steadied && t("state.steadied"), place, `${shape.width}×${shape.height}`, shape.rule];
+    const facts = [steadied && t("state.steadied"), place, size, shape.rule];
     setText(byId("facts"), facts.filter(Boolean).join("  ·  "));
   }
 
@@ -165,6 +167,7 @@ export function mountStatusLine(app) {
   coverage.on("change", render);
   preferences.on("change", render);
   scene.on("picture", () => animate(renderFacts));
+  camera.on("move", () => animate(renderFacts));
   editor.on(["aim", "change"], () => animate(renderFacts));
   render();
 }

@@ -37,7 +37,7 @@ export class Editor extends Emitter {
   aim = null;
   /** Whether the keyboard moved the aim last. */
   aimedByKeys = false;
-  /** @type {{cells: Map<number, Cell>, alive: boolean} | null} */
+  /** @type {{cells: Map<string, Cell>, alive: boolean} | null} */
   stroke = null;
   /** @type {Rect | null} */
   selection = null;
@@ -160,6 +160,7 @@ export class Editor extends Emitter {
     } else {
       this.select(null);
     }
+    this.#app.camera.stay();
     this.#press = { tool, start: aim, last: aim, moved: false };
     this.emit("change");
   }
@@ -211,6 +212,7 @@ export class Editor extends Emitter {
   /** @param {Ghost} ghost */
   pickUp(ghost) {
     this.dismiss();
+    this.#app.camera.stay();
     this.ghost = ghost;
     this.emit("change");
   }
@@ -295,7 +297,7 @@ export class Editor extends Emitter {
   #paint(cell) {
     const bounds = this.#bounds;
     if (this.stroke && this.stroke.cells.size < MOST_CELLS && contains(bounds, cell)) {
-      this.stroke.cells.set(cell.y * bounds.width + cell.x, [cell.x, cell.y]);
+      this.stroke.cells.set(`${cell.x},${cell.y}`, [cell.x, cell.y]);
     }
   }
 }

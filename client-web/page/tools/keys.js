@@ -55,7 +55,7 @@ export function isTyping({ target }) {
 
 /** @param {App} app */
 export function mountKeys(app) {
-  const { editor, edits, deeds, camera, scene, drawers, glass } = app;
+  const { editor, edits, deeds, camera, coverage, scene, drawers, glass } = app;
 
   let shiftDragging = false;
   /** What a click left the focus on. Unlike a control that was reached by keyboard, it has no claim on the keys. */
@@ -157,7 +157,7 @@ export function mountKeys(app) {
     // AltGr, which many layouts need for brackets, reports as Ctrl and Alt together.
     if ((event.ctrlKey || event.metaKey || event.altKey) && !event.getModifierState("AltGraph")) {
       if (event.altKey || event.shiftKey) return;
-      if (key === "a" && free) return () => editor.select(whole(camera.jar));
+      if (key === "a" && free) return () => attempt(coverage.extent().then((all) => editor.select(all)));
       return key === "z" ? () => byId("undo").click() : undefined;
     }
     if (key in ARROWS) {

@@ -22,7 +22,7 @@ const MASKS = 1;
 const RUNS = 0;
 /** In place of the mask of births, it says that a number of states and a table follow. */
 const TABLE = 1;
-const EDGES = ["torus", "dead"];
+const EDGES = ["torus", "dead", "plane"];
 const MAX_SIDE = 16384;
 const MAX_VIEW_CELLS = 2 ** 25;
 const MAX_STEPS = 256;

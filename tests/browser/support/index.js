@@ -1,6 +1,7 @@
 /** All that a browser test needs. One Chromium serves each test file. */
 
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { after } from "node:test";
 import axe from "axe-core";
 import { launchChromium, openPage } from "./browser.js";
@@ -63,6 +64,12 @@ export function dropFile(page, name, content) {
     },
     [name, [...Buffer.from(content)]],
   );
+}
+
+/** Presses a key, and gives the file that it downloads. */
+export async function downloaded(page, label) {
+  const [file] = await Promise.all([page.waitForEvent("download"), press(page, label)]);
+  return { name: file.suggestedFilename(), bytes: await readFile(await file.path()) };
 }
 
 /** Opens a drawer by its name in `drawers/index.js`, and gives its body once that is filled. */

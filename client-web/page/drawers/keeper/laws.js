@@ -6,12 +6,13 @@ import { markForbidden } from "../../machine/controls.js";
 import { Draft } from "../../machine/draft.js";
 import { attempt } from "../../machine/notices.js";
 import { ruleSwitches } from "../../machine/rule-switches.js";
+import { setEdge } from "../../tools/workbench/endless.js";
 import { form } from "../form.js";
 import { choices, showChoice } from "../jar-fields.js";
 import { ruleGallery } from "./rule-gallery.js";
 
 const SETTINGS = /** @type {const} */ ([
-  ["edge", ["torus", "dead"]],
+  ["edge", ["torus", "dead", "plane"]],
   ["on_still", ["stop", "continue"]],
   ["on_stale", ["keep", "sow", "reseed"]],
 ]);
@@ -20,7 +21,8 @@ const SETTINGS = /** @type {const} */ ([
  * @param {import("../../app.js").App} app
  * @param {AbortSignal} closed
  */
-export function lawsSection({ jar, deeds }, closed) {
+export function lawsSection(app, closed) {
+  const { jar, deeds } = app;
   const forbidden = hint();
   const rule = h("input", { required: true, autocapitalize: "off", spellcheck: "false" });
   const gallery = ruleGallery(propose, closed);
@@ -29,7 +31,9 @@ export function lawsSection({ jar, deeds }, closed) {
   const apply = h("button", { class: "key" }, t("keeper.applyRule"));
   const selects = SETTINGS.map(([setting, values]) => {
     const select = choices(`keeper.${setting}`, [...values]);
-    select.onchange = () => attempt(deeds.configure({ [setting]: select.value })).then(render);
+    const change = () =>
+      setting === "edge" ? setEdge(app, select.value) : deeds.configure({ [setting]: select.value });
+    select.onchange = () => attempt(change()).then(render);
     return { setting, select };
   });
 

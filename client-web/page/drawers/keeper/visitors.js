@@ -1,14 +1,16 @@
-/** Who is here. A keeper can find any of them, however large the crowd, and mute or remove them. */
+/** Who is here, and on a plane the way to each. A keeper can find any of them, however large the crowd, and mute or remove them. */
 
 import { throttled } from "../../base/animation.js";
 import { field, h, key, section, setText, swatch } from "../../base/dom.js";
+import { isPlane } from "../../base/geometry.js";
 import { matches } from "../../base/text.js";
 import { t } from "../../lang/index.js";
+import { blocked } from "../../link/messages.js";
 import { ask } from "../../machine/ask.js";
 import { explain } from "../../machine/notices.js";
+import { CLOSE_UP } from "../../machine/signs.js";
 import { followPresence, peopleList, personKey } from "./people.js";
 
-/** @import { Jar } from "../../link/jar.js" */
 /** @import { Visitor } from "../../link/messages.js" */
 /** @typedef {{visitors: Visitor[], next_after: number | null}} Page */
 
@@ -17,10 +19,10 @@ const WORTH_SEARCHING = 8;
 const TYPING_MS = 250;
 
 /**
- * @param {Jar} jar
+ * @param {import("../../app.js").App} app
  * @param {AbortSignal} closed
  */
-export function visitorsSection(jar, closed) {
+export function visitorsSection({ jar, scene, camera, drawers }, closed) {
   const list = peopleList(t("keeper.here"));
   const search = h("input", { type: "search", oninput: throttled(() => turnTo(0), TYPING_MS) });
   const searching = field(t("keeper.search"), search);
@@ -68,16 +70,27 @@ export function visitorsSection(jar, closed) {
   }
 
   /** @param {Visitor} visitor */
+  async function goTo({ id, name }) {
+    const place = jar.whereabouts.get(id);
+    if (!place) throw blocked(t("endless.unseen", { name }));
+    scene.goLive();
+    drawers.makeRoom();
+    camera.reveal(place, CLOSE_UP);
+  }
+
+  /** @param {Visitor} visitor */
   function entry(visitor) {
     const { id, name, muted } = visitor;
     const marks = { you: id === jar.you.id, keeper: visitor.role === "keeper", muted };
     const notes = Object.entries(marks).flatMap(([mark, applies]) => (applies ? [t(`keeper.mark.${mark}`)] : []));
     const maySanction = isKeeper() && !marks.keeper && !marks.you;
+    const mayBeFar = jar.status && isPlane(jar.status) && !marks.you;
     return h(
       "li",
       {},
       swatch(visitor.colour),
       h("span", {}, h("bdi", {}, name), " ", h("small", {}, notes.join(", "))),
+      mayBeFar && personKey(`go-${id}`, "endless.goTo", name, () => goTo(visitor)),
       maySanction && personKey(`mute-${id}`, muted ? "keeper.unmute" : "keeper.mute", name, () => switchMute(visitor)),
       maySanction && personKey(`remove-${id}`, "keeper.remove", name, () => remove(visitor)),
     );
@@ -97,7 +110,7 @@ export function visitorsSection(jar, closed) {
     setText(remark, unnamed > 0 ? t("keeper.more", { count: unnamed }) : foundNobody ? t("keeper.nobody") : "");
   }
 
-  jar.on(["presence", "link"], render, closed);
+  jar.on(["presence", "link", "status"], render, closed);
   jar.on(["you", "sanctions"], refresh, closed);
   followPresence(jar, refresh, closed);
   render();

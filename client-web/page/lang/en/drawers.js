@@ -1,4 +1,5 @@
 import editor from "./editor.js";
+import endless from "./endless.js";
 import jars from "./jars.js";
 import lessons from "./lessons.js";
 
@@ -29,6 +30,7 @@ export default {
   "save.file": "As a file",
   "save.format": "Format",
   "save.download": "Download",
+  "save.csv": "Download CSV",
   "save.browser": "In this browser",
   "save.name": "Name",
   "save.keep": "Keep",
@@ -214,6 +216,7 @@ export default {
   "find.none": "None yet. When something rare grows here by itself, its colour gets the credit.",
 
   ...editor,
+  ...endless,
   ...jars,
   ...lessons,
 };

@@ -33,7 +33,6 @@ export default {
 
   "pattern.empty": "There are no live cells in it.",
   "pattern.fileTooLarge": "That file is over 64 MiB.",
-  "pattern.beyondAnyJar": "That pattern is {width} × {height} cells, more than any jar holds.",
   "pattern.otherRule": "This pattern is made for the rule {rule}, and the jar runs {current}.",
   "pattern.otherWorld": "It asks for a jar of {width} × {height} cells with {edge}.",
   "pattern.loadingChanges": "Loading it changes the jar, and replaces its cells, for everyone.",
@@ -65,7 +64,7 @@ export default {
   "bench.go": "Go",
   "bench.origin": "Reset stops the jar at generation {generation}, where you set it going.",
   "bench.noOrigin": "Press Start or Step first. Reset then returns to that moment.",
-  "bench.tooFar": "From here the jar can go as far as generation {furthest} at once.",
+  "bench.working": "Working out generation {generation}…",
 
   "setup.shrinks": "This shrinks the jar to {width} × {height} cells, for everyone.",
   "setup.initializeAnyway": "Go ahead",

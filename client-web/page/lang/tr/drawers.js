@@ -1,4 +1,5 @@
 import editor from "./editor.js";
+import endless from "./endless.js";
 import jars from "./jars.js";
 import lessons from "./lessons.js";
 
@@ -29,6 +30,7 @@ export default {
   "save.file": "Dosya olarak",
   "save.format": "Biçim",
   "save.download": "İndir",
+  "save.csv": "CSV indir",
   "save.browser": "Bu tarayıcıda",
   "save.name": "Ad",
   "save.keep": "Sakla",
@@ -214,6 +216,7 @@ export default {
   "find.none": "Henüz yok. Burada kendiliğinden nadir bir şey oluşursa, onun renginin hanesine yazılır.",
 
   ...editor,
+  ...endless,
   ...jars,
   ...lessons,
 };

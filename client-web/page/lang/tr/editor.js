@@ -33,7 +33,6 @@ export default {
 
   "pattern.empty": "İçinde canlı hücre yok.",
   "pattern.fileTooLarge": "Bu dosya 64 MiB'tan büyük.",
-  "pattern.beyondAnyJar": "Bu desen {width} × {height} hücre; hiçbir kavanoza sığmaz.",
   "pattern.otherRule": "Bu desen {rule} kuralı için yapılmış; kavanozun kuralı ise {current}.",
   "pattern.otherWorld": "{width} × {height} hücrelik bir kavanoz ve {edge} istiyor.",
   "pattern.loadingChanges": "Yüklemek kavanozu ve hücrelerini herkes için değiştirir.",
@@ -65,7 +64,7 @@ export default {
   "bench.go": "Git",
   "bench.origin": "Başa dön, kavanozu başlattığın {generation}. nesilde durdurur.",
   "bench.noOrigin": "Önce Başlat ya da Adım’a bas. Başa dön, o ana geri getirir.",
-  "bench.tooFar": "Kavanoz buradan bir seferde en çok {furthest}. nesle gidebilir.",
+  "bench.working": "{generation}. nesil hesaplanıyor…",
 
   "setup.shrinks": "Bu, kavanozu herkes için {width} × {height} hücreye küçültür.",
   "setup.initializeAnyway": "Devam et",

@@ -1,5 +1,7 @@
 /** The events that led to the jar's present. */
 
+import { isHalt } from "../../glass/history.js";
+
 /** @import { Jar } from "../../link/jar.js" */
 /** @import { LogEntry, Moment } from "../../link/messages.js" */
 
@@ -16,7 +18,7 @@ export async function* commandsBack(jar) {
   for (let page = 0; page < MOST_PAGES; page++) {
     /** @type {{events: LogEntry[], next_before: number | null}} */
     const { events, next_before } = await jar.requestJson("/timeline", { query: { before, limit: EVENTS_PER_PAGE } });
-    yield* events.filter(({ action }) => action !== "still" && action !== "extinct").reverse();
+    yield* events.filter((event) => !isHalt(event)).reverse();
     if (next_before === null) return;
     before = next_before;
   }

@@ -8,6 +8,7 @@ import { cellsAt, cellsIn, crop } from "../../patterns/pattern.js";
 import { writeEdit } from "../../patterns/rle.js";
 import { step } from "../../wire/stepper.js";
 import { MOST_CELLS } from "../edits.js";
+import { LONGEST_SIDE } from "./room.js";
 
 /** @import { App } from "../../app.js" */
 /** @import { Rect } from "../../base/geometry.js" */
@@ -29,6 +30,7 @@ const MOST_FORESIGHT = 2 ** 30;
  */
 export function patch({ jar, edits, scene }, box, grid, { at, was, ...options } = {}) {
   if (grid && grid.population() > MOST_CELLS) throw blocked(t("edit.tooMany"));
+  if (Math.max(box.width, box.height) > LONGEST_SIDE) throw blocked(t("endless.tooWide"));
   const before = was ?? (scene.picture && cellsIn(scene.picture, box));
   /** @type {(these: Grid | null, others: Grid | null) => import("../../base/geometry.js").Cell[]} */
   const onlyIn = (these, others) =>

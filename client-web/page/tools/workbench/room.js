@@ -26,13 +26,13 @@ export async function checkSize(jar, size) {
 }
 
 /**
- * Offers to grow the jar for a pattern that does not fit, if it can be grown that far.
+ * The size that a jar would be grown to for a pattern, and the question to ask first. Rejects with a `Refusal` where
+ * it cannot be grown that far.
  * @param {Jar} jar
  * @param {Size} needs
  * @param {{from?: Size, margin?: boolean}} [options]
- * @returns {Promise<Size | null>} the size that was agreed on
  */
-export async function askToGrow(jar, needs, { from = jar.replica.shape, margin = true } = {}) {
+export async function growthFor(jar, needs, { from = jar.replica.shape, margin = true } = {}) {
   const problem = t("pattern.doesNotFit", { width: needs.width, height: needs.height });
   const forbidden = jar.forbids("configure");
   if (forbidden) throw blocked(`${problem} ${forbidden}`);
@@ -47,5 +47,15 @@ export async function askToGrow(jar, needs, { from = jar.replica.shape, margin =
   const size = sizeWith(cells);
   const isTight = margin && cells < MARGIN.least;
   const question = [problem, t("pattern.growQuestion", size), isTight && t("pattern.tight", { count: cells })];
-  return (await ask(question.filter(Boolean).join(" "), { grow: t("pattern.grow") })) ? size : null;
+  return { size, question: question.filter(Boolean).join(" ") };
+}
+
+/**
+ * Offers to grow the jar for a pattern that does not fit, if it can be grown that far.
+ * @param {Parameters<typeof growthFor>} wish
+ * @returns {Promise<Size | null>} the size that was agreed on
+ */
+export async function askToGrow(...wish) {
+  const { size, question } = await growthFor(...wish);
+  return (await ask(question, { grow: t("pattern.grow") })) ? size : null;
 }

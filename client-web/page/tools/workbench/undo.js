@@ -161,8 +161,8 @@ async function changesOfShape(jar, { seq, generation }) {
   const now = jar.replica.shape;
   return [
     rule !== now.rule && t("undo.rule", { rule }),
-    edge !== now.edge && t("undo.edge", { edge: wordFor("edge", edge) }),
-    (width !== now.width || height !== now.height) && t("undo.size", { width, height }),
+    edge !== now.edge && (edge === "plane" ? t("endless.again") : t("undo.edge", { edge: wordFor("edge", edge) })),
+    edge !== "plane" && (width !== now.width || height !== now.height) && t("undo.size", { width, height }),
   ];
 }
 
