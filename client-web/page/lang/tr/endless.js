@@ -15,7 +15,7 @@ export default {
   "endless.again": "Kavanoz yeniden sonsuz olur.",
   "endless.place": "Bulunduğun yer",
   "endless.placeHint": "Merkezden sağa ve aşağı sayılır. Sığdır yaşamı bulur; ikinci basış merkeze götürür.",
-  "endless.goTo": "Yanına git",
+  "endless.goTo": "Git",
   "endless.unseen": "{name} henüz hiçbir yerde görülmedi. Bir işaret koymasını iste.",
   "endless.tooSpread": "Yaşam bunun için fazla dağınık. Bir bölümünü seç ya da kavanozu dosya olarak indir.",
   "endless.tooWide": "Bu, tek bir düzenleme için fazla geniş. Daha azını seç ya da Temizle’ye bas.",
