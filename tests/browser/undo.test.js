@@ -116,6 +116,7 @@ test("Delete and Cut empty a running soup, after asking about others' cells, and
   await server.command({ type: "clear" });
   await server.paint(BLOCK, await bo.evaluate(() => app.jar.you.colour));
   await eventually(() => page.evaluate(() => app.jar.tally.reduce((sum, cells) => sum + cells)), 4);
+  await eventually(() => shownCells(page), BLOCK);
   await type(page, "Delete");
   await shows(page, "dialog p", /wipes their cells/);
   await press(page.locator("dialog"), "Cancel");
