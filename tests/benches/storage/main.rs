@@ -1,12 +1,13 @@
-//! Durable commands, reading the past, recovery, and a thousand jars, all through the real server.
+//! Durable commands, reading the past, recovery, a thousand jars and a plane, all through the real server.
 //!
-//! `cargo bench -p lifejar-tests --bench storage [-- commands|history|jars]`. Needs Linux. The data goes to the
+//! `cargo bench -p lifejar-tests --bench storage [-- commands|history|jars|plane]`. Needs Linux. The data goes to the
 //! temporary folder, so point `TMPDIR` at the disk that is to be measured.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 mod commands;
 mod history;
 mod jars;
+mod plane;
 
 use std::time::Instant;
 
@@ -18,6 +19,7 @@ fn main() -> Result<()> {
         ("commands", || run(commands::measure())),
         ("history", || run(history::measure())),
         ("jars", || run(jars::measure())),
+        ("plane", || run(plane::measure())),
     ])
 }
 
