@@ -10,7 +10,6 @@ use lifejar_protocol::{Find, Moment, OnStale, OnStill, Policy};
 use super::{Cells, Contents};
 
 #[derive(Clone, Debug, PartialEq)]
-#[expect(clippy::large_enum_variant, reason = "nearly every record is a command")]
 pub enum Record {
     Command(CommandRecord),
     /// The jar stopped by itself.
