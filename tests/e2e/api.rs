@@ -97,7 +97,7 @@ async fn the_overview_and_a_binary_moment_show_the_cells() {
     assert_eq!(
         server.get("/api/jars/main/overview?size=16").await.expect(200),
         json!({"seq": 1, "generation": 0, "width": 64, "height": 4, "scale": 4, "columns": 16, "rows": 1,
-            "density": "/xAAAAAAAAAAAAAAAAAAAA=="})
+            "density": "/xAAAAAAAAAAAAAAAAAAAA==", "x": 0, "y": 0, "live_box": {"x": 0, "y": 0, "width": 5, "height": 4}})
     );
     let cells = server.cells("main", None).await.unwrap();
     server.order("main", json!({"type": "clear"})).await;
