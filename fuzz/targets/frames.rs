@@ -49,7 +49,8 @@ fn pictures(shape: Shape, view: Rect, colours: [Colour; 3]) -> [ColouredPicture;
 }
 
 fn shown(replica: &Replica) -> ColouredPicture {
-    ColouredPicture::new(replica.picture().unwrap().clone(), replica.colours().clone()).with_dying(replica.dying().clone())
+    ColouredPicture::new(replica.picture().unwrap().clone(), replica.colours().clone())
+        .with_dying(replica.dying().clone())
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
