@@ -1,6 +1,7 @@
 //! What a bystander gets while one address does its worst within the default limits.
 //!
-//! `cargo bench -p lifejar-tests --bench fairness`. It needs Linux and 4,000 open files.
+//! `cargo bench -p lifejar-tests --bench fairness`, with `-- together` to leave out each abuse alone. It needs
+//! Linux and 4,000 open files.
 #![allow(clippy::expect_used, clippy::panic, clippy::unwrap_used)]
 
 use std::time::{Duration, Instant};
@@ -32,7 +33,8 @@ async fn main() {
         "| Beside | Visits | A visit, p50 ms | Slowest | Against alone | Server's peak MiB |\n|---|---|---|---|---|---|"
     );
     let alone = measure("nobody", &[], None).await;
-    for (number, name) in ABUSES.iter().enumerate() {
+    let wants_each = std::env::args().all(|argument| argument != "together");
+    for (number, name) in ABUSES.iter().enumerate().filter(|_| wants_each) {
         measure(name, &[number], Some(alone)).await;
     }
     measure("all of these at once", &Vec::from_iter(0..ABUSES.len()), Some(alone)).await;
@@ -50,6 +52,13 @@ async fn measure(name: &str, abuses: &[usize], alone: Option<f64>) -> f64 {
     hog.make_jar("sparse", json!({}), 0.001).await;
     hog.make_jar("full", json!({}), 1.0).await;
     hog.make_jar("thin", json!({"width": 1, "height": 16_384, "rule": "B1357/S02468"}), 0.5).await;
+
+    for (name, rule) in (0..30)
+        .map(|n| (format!("boom{n}"), "B2/S"))
+        .chain([("scattered".into(), "B3/S23"), ("chaos".into(), "B34/S34")])
+    {
+        hog.make_plane(&name, rule).await;
+    }
 
     let is_over = std::cell::Cell::new(false);
     let abusing = async {
@@ -117,17 +126,15 @@ async fn abuse(number: usize, hog: &Hog<'_>, server: &Server, past: &str) {
         }
         8 => {
             for jar in (0..30).map(|n| format!("boom{n}")) {
-                hog.make_plane(&jar, "B2/S").await;
                 hog.flood(&jar, 1, 1, json!({"type": "start"})).await;
             }
-            hog.make_plane("scattered", "B3/S23").await;
             for (row, alive) in (0..20).flat_map(|row| [(row, true), (row, false)]) {
                 let cells: Vec<_> = (0..8000).map(|n| (n * 1000, row * 1000)).collect();
                 hog.flood("scattered", 1, 1, json!({"type": "set", "cells": cells, "alive": alive})).await;
             }
         }
         _ => {
-            hog.make_plane("chaos", "B34/S34").await;
+            server.order_as_operator("main", json!({"type": "configure", "rule": "B357/S0246"})).await;
             for jar in ["chaos", "main"] {
                 hog.flood(jar, 10, 5, json!({"type": "jump", "generation": 1_u64 << 40})).await;
             }

@@ -54,16 +54,13 @@ impl<'a> Hog<'a> {
         self.server.order_as_operator(name, json!({"type": "reseed", "ratio": ratio, "seed": 1})).await;
     }
 
-    /// Makes a plane with some cells at its origin, unless the address may make or wake no more.
+    /// Makes a plane with a soup at its origin.
     pub async fn make_plane(&self, name: &str, rule: &str) {
         let plane = json!({"name": name, "edge": "plane", "rule": rule, "rate": 1000});
-        self.http("POST /api/jars", plane.to_string()).await;
-        self.http(
-            &format!("POST /api/jars/{name}/commands"),
-            json!({"type": "stamp", "pattern": Hog::chequerboard(5), "x": 1_000_000_000, "y": 1_000_000_000})
-                .to_string(),
-        )
-        .await;
+        self.http("POST /api/jars", plane.to_string()).await.expect(201);
+        // Whoever wakes a jar holds its memory.
+        self.http(&format!("GET /api/jars/{name}"), "").await.expect(200);
+        self.server.order_as_operator(name, json!({"type": "reseed", "seed": 1})).await;
     }
 
     /// Makes a jar that once held a soup this many cells a side, and returns the query for that moment.

@@ -14,7 +14,7 @@ use super::{Contents, Jar, Sender};
 use crate::why::Why;
 
 /// The jar stands still meanwhile, so a visitor's jump must not keep the others waiting long.
-const FOR_VISITORS: Effort = Effort { time: Duration::from_millis(600), memory: 64 << 20 };
+const FOR_VISITORS: Effort = Effort { time: Duration::from_millis(400), memory: 64 << 20 };
 const FOR_KEEPERS: Effort = Effort { time: Duration::from_secs(10), memory: 256 << 20 };
 
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ struct Effort {
 }
 
 /// Where HashLife can take over, the tiles have this long.
-const TILES_TIME: Duration = Duration::from_millis(150);
+const TILES_TIME: Duration = Duration::from_millis(100);
 
 pub struct Jump {
     world: World,

@@ -1,5 +1,6 @@
 //! `lifejar serve`: puts the server together, runs it, and takes it down cleanly.
 
+mod allocator;
 mod banner;
 mod logs;
 mod main_jar;
@@ -96,6 +97,7 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> anyhow::Result<()> {
+    allocator::return_large_buffers();
     args.logs.start();
     let runtime = tokio::runtime::Runtime::new().context("cannot start")?;
     let served = runtime.block_on(serve(args));
