@@ -173,9 +173,9 @@ impl Driver {
         }
     }
 
-    /// A large jar runs on a thread of its own, and so is in nobody's way.
+    /// A large jar runs on a thread of its own, and so is in nobody's way. But any guest can grow many large planes.
     fn give_way(&mut self, took: Duration) {
-        if self.task.jar().is_large() {
+        if self.task.jar().is_large() && !self.task.jar().shape().is_plane() {
             return;
         }
         let now = now();

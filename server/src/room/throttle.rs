@@ -1,4 +1,5 @@
-//! Keeps small jars, which run on the threads that move messages, from taking those over. Time is an argument.
+//! Keeps small jars, which run on the threads that move messages, from taking those over, and planes from taking the
+//! cores. Time is an argument.
 //!
 //! While they are within their share together, nothing happens. Past it, each must rest for a multiple of the time that
 //! it ran, which slows the costly ones and is too short for the cheap ones to notice.
