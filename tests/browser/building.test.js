@@ -152,7 +152,9 @@ test("a ghost is advanced, nudged, and pasted as OR, XOR or copy, each with one 
     await takeInHand(page, "bo$2bo$3o!");
     await type(page, "o");
     await page.getByRole("button", { name: mode, exact: true }).waitFor();
-    await dragCells(page, [10, 10]);
+    // Clicks on one cell could come so fast as to be a double click.
+    await hoverCell(page, [10, 10]);
+    await type(page, "Enter");
     await settled(page);
     assert.deepEqual(await server.cells(), shape(picture, 9, 9), mode);
     await type(page, "z");
