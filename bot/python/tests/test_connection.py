@@ -40,6 +40,19 @@ def test_it_comes_back_after_a_crash_as_who_it_was(limited_server):
         assert next(entry for entry in entries if entry["seq"] == seq)["actor"] == "Phoenix"
 
 
+def test_it_comes_back_with_a_key_shown_since_to_a_jar_that_has_shrunk_away_from_its_view(limited_server):
+    with lifejar.connect(limited_server.url) as jar:
+        jar.send("auth", key=OPERATOR)
+        jar.configure(width=300, policy="watch")
+        jar.look(280, 0, 9, 9)
+        limited_server.kill()
+        limited_server.command += ["--width", "20"]
+        limited_server.start()
+        assert jar.until(lambda frame: frame.view.x == 0).cells.shape == (128, 20)
+        jar.clear()
+        assert jar.population == 0 and not jar.status.rested
+
+
 def test_it_gives_up_on_a_server_that_stays_away(limited_server):
     with lifejar.connect(limited_server.url, patience=0.1) as jar:
         limited_server.kill()

@@ -6,6 +6,7 @@ import os
 import warnings
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,7 +16,7 @@ from ._base import BaseJar
 from ._frames import Frame, View
 from ._http import PATIENCE, request
 from ._link import Link
-from ._messages import Ack, Message, colour_number
+from ._messages import Ack, Message, colour_number, read_ack
 
 # The most that a view of JSON frames may have.
 _MOST_MIRRORED = 1024 * 1024
@@ -38,6 +39,8 @@ class AsyncJar(BaseJar[Coroutine[Any, Any, Ack]]):
         answer = await self._link.ask({"type": type, **fields})
         if type in ("rename", "colour"):
             self._link.you.update(fields)
+        elif type == "auth":
+            self._link.address = replace(self._link.address, key=fields["key"])
         return await self._shown(answer)
 
     async def until(self, condition: Callable[[Frame], object], timeout: float | None = None) -> Frame:
@@ -86,7 +89,7 @@ class AsyncJar(BaseJar[Coroutine[Any, Any, Ack]]):
         return await asyncio.to_thread(asking)
 
     async def _shown(self, answer: Message) -> Ack:
-        link, ack = self._link, Ack.of(answer)
+        link, ack = self._link, read_ack(answer)
         # A server that has started afresh may never reach that `seq`.
         connections = link.connections
         await link.until(lambda: link.frame.seq >= ack.seq or link.connections > connections)
@@ -98,7 +101,7 @@ class AsyncJar(BaseJar[Coroutine[Any, Any, Ack]]):
     async def _look(self, view: View) -> Ack:
         link = self._link
         snapshots = link.snapshots
-        ack = Ack.of(await link.ask({"type": "view", **view._asdict()}))
+        ack = read_ack(await link.ask({"type": "view", **view._asdict()}))
         link.view = view
         await link.until(lambda: link.snapshots > snapshots)
         return ack

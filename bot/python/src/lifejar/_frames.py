@@ -18,7 +18,7 @@ class View(NamedTuple):
     height: int
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, kw_only=True)
 class Frame:
     """The cells of a view at one moment. Its arrays are indexed `[y, x]` from the view's top-left, and never change."""
 
@@ -51,7 +51,8 @@ class Frame:
 def from_snapshot(message: Message) -> Frame:
     view = View(*(message["view"][name] for name in View._fields))
     nothing = np.zeros((view.height, view.width), np.uint8)
-    return after_delta(Frame(0, 0, 0, view, nothing != 0, nothing, nothing), {**message, "born": message["cells"]})
+    empty = Frame(seq=0, generation=0, population=0, view=view, cells=nothing != 0, colours=nothing, dying=nothing)
+    return after_delta(empty, {**message, "born": message["cells"]})
 
 
 def after_delta(before: Frame, message: Message) -> Frame:
@@ -71,4 +72,5 @@ def after_delta(before: Frame, message: Message) -> Frame:
         array[y, x] = values
     # The next frame is made from these, so a bot that drew on them would corrupt its own mirror.
     cells.flags.writeable = colours.flags.writeable = dying.flags.writeable = False
-    return Frame(message["seq"], message["generation"], message["population"], before.view, cells, colours, dying)
+    counters = {name: message[name] for name in ("seq", "generation", "population")}
+    return Frame(**counters, view=before.view, cells=cells, colours=colours, dying=dying)

@@ -15,9 +15,9 @@ from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed, InvalidHandshake, InvalidStatus
 
 from ._address import Address
-from ._errors import Disconnected, LifejarError, RateLimited, Unavailable, http_error, refusal
+from ._errors import Disconnected, LifejarError, OutOfBounds, RateLimited, Unavailable, http_error, refusal
 from ._frames import Frame, View, after_delta, from_snapshot
-from ._messages import Message, Status, encode
+from ._messages import Message, Status, encode, read_status
 
 _FINAL_CLOSES = {4003: "a keeper removed this visitor", 4004: "the jar was deleted"}
 _FIRST_RETRY = 0.2
@@ -165,6 +165,11 @@ class Link:
             pause = min(2 * pause, _LONGEST_RETRY)
             try:
                 return await self._connect()
+            except OutOfBounds:
+                if not self.view:
+                    raise
+                # The jar has shrunk away from it. A connection that had stayed would have the default one too.
+                self.view = None
             except (Disconnected, RateLimited, Unavailable) as error:
                 if isinstance(error, _Dismissed) or time.monotonic() > deadline:
                     raise
@@ -175,7 +180,7 @@ class Link:
             case "welcome":
                 self.you = message["you"]
             case "status":
-                self.status = Status.of(message)
+                self.status = read_status(message)
             case "snapshot":
                 self.frame = from_snapshot(message)
                 self.snapshots += 1

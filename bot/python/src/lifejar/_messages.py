@@ -42,7 +42,7 @@ class Moment(NamedTuple):
     generation: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Ack:
     """The server's yes, with the jar's `seq` and `generation` just afterwards."""
 
@@ -54,20 +54,15 @@ class Ack:
     undo: Moment | None = None
     """After a command that destroyed much: `jar.restore(*ack.undo)` takes it back."""
 
-    @classmethod
-    def of(cls, message: Message) -> "Ack":
-        undo = message.get("undo")
-        values: Message = {field.name: message.get(field.name) for field in fields(cls)}
-        values["undo"] = undo and Moment(undo["seq"], undo["generation"])
-        return cls(**values)
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Status:
     """A jar's settings, and whether it runs."""
 
     running: bool
     reason: str | None
+    rested: bool
+    """It stopped by itself. Under the policy `draw`, a visitor may start it only then."""
     rate: float
     width: int
     height: int
@@ -81,12 +76,19 @@ class Status:
     title: str | None
     available: bool
 
-    @classmethod
-    def of(cls, message: Message) -> "Status":
-        values: Message = {field.name: message.get(field.name) for field in fields(cls)}
-        return cls(**values)
-
     @property
     def origin(self) -> tuple[int, int]:
         """The cell from which pattern files count: the middle of a plane, and the top-left of any other jar."""
         return (_PLANE_ORIGIN, _PLANE_ORIGIN) if self.edge == "plane" else (0, 0)
+
+
+def read_ack(message: Message) -> Ack:
+    values: Message = {field.name: message.get(field.name) for field in fields(Ack)}
+    if undo := values["undo"]:
+        values["undo"] = Moment(undo["seq"], undo["generation"])
+    return Ack(**values)
+
+
+def read_status(message: Message) -> Status:
+    values: Message = {field.name: message.get(field.name) for field in fields(Status)}
+    return Status(**values)

@@ -15,6 +15,8 @@ from ._address import DEFAULT_URL
 from ._blocking import connect
 from ._http import create, delete
 
+__all__ = ["JarEnv"]
+
 Observation = NDArray[np.int8]
 
 # Dead, alive, and alive in the agent's colour.
