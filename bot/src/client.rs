@@ -110,6 +110,8 @@ impl Client {
 
     /// Connects again, with the name, colour, key and view that it last had, for as long as failures are
     /// [transient](Error::is_transient). Commands are never sent again: the old connection may have applied them.
+    ///
+    /// If the jar has shrunk away from the view meanwhile, it gets the default one, as it would have while connected.
     pub async fn reconnect(&mut self) -> Result<(), Error> {
         let mut backoff = FIRST_BACKOFF;
         loop {
@@ -119,6 +121,11 @@ impl Client {
                 Ok(client) => {
                     self.replace_with(client);
                     return Ok(());
+                }
+                Err(Error::Refused(refusal))
+                    if refusal.code == ErrorCode::OutOfBounds && self.options.view.is_some() =>
+                {
+                    self.options.view = None;
                 }
                 Err(error) if !error.is_transient() => return Err(error),
                 Err(Error::Refused(refusal)) => sleep(refusal.retry_after().unwrap_or_default()).await,

@@ -1,14 +1,10 @@
 //! Jars with no edge in reach.
 
-use lifejar_tests::{Cells, GLIDER, KEY, Launch, Nats, Server, Viewer, eventually, moment, pick};
+use lifejar_tests::{GLIDER, KEY, Launch, Nats, Server, Viewer, eventually, glider_at, moment, pick};
 use serde_json::{Value, json};
 
 pub const ORIGIN: u32 = 1_000_000_000;
 const FAR: u32 = ORIGIN + 1_000_000;
-
-fn glider_at(x: u32, y: u32) -> Cells {
-    [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(dx, dy)| (x + dx, y + dy)).into()
-}
 
 fn stamp(x: u32, y: u32) -> Value {
     json!({"type": "stamp", "pattern": GLIDER, "x": x, "y": y})

@@ -27,6 +27,11 @@ pub const PATIENCE: Duration = Duration::from_secs(60);
 
 pub const GLIDER: &str = "bo$2bo$3o!";
 
+/// The cells of [`GLIDER`] with its top-left here.
+pub fn glider_at(x: u32, y: u32) -> Cells {
+    [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(dx, dy)| (x + dx, y + dy)).into()
+}
+
 /// The `(seq, generation)` of an `ack`, or of anything else that has those fields.
 #[track_caller]
 pub fn moment(message: &Value) -> (u64, u64) {

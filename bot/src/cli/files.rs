@@ -1,7 +1,7 @@
 //! Patterns in and out: `load`, `dump`, and the file of a `stamp`.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufWriter, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
@@ -11,7 +11,7 @@ use lifejar_protocol::{MAX_MESSAGE_BYTES, PatternSource};
 
 use super::flags;
 use super::http::Api;
-use super::output::print_ack;
+use super::output::{print_ack, printable};
 
 /// Room for the largest jar in any format but a list of coordinates.
 const MAX_FILE_BYTES: u64 = 1 << 30;
@@ -44,18 +44,26 @@ pub fn dump(&Dump { to }: &Dump, api: &Api) -> anyhow::Result<()> {
     // Reading it also proves that it is a pattern, and so safe to print.
     let pattern = format::read(&rle, &Limits::new(MAX_FILE_BYTES)).context("cannot read what the server sent")?;
     drop(rle);
-    let grid = pattern.grid().context("the server did not send the jar's size")?;
+    if let Some(warning) = to.warning_for_dying_cells().filter(|_| pattern.has_dying_cells()) {
+        eprintln!("lifejar-bot: warning: {warning}");
+    }
+    let Some(grid) = pattern.grid() else { return dump_plane(to, api) };
     let mut about = About::new(pattern.rule().unwrap_or_default()).with_edge(grid.edge);
     if let Some(name) = pattern.name() {
         about = about.with_name(name);
     }
     let cells = pattern.place(grid.width, grid.height, None, true)?;
     let dying = pattern.place_dying(grid.width, grid.height, None, true)?;
-    if let Some(warning) = to.warning_for_dying_cells().filter(|_| !dying.is_empty()) {
-        eprintln!("lifejar-bot: warning: {warning}");
-    }
     let mut out = io::stdout().lock();
     format::write_with_dying(&mut out, to, &cells, &dying, &about)?;
+    Ok(out.flush()?)
+}
+
+/// A plane's life may lie too far apart to be spelled out, so here the server's limits are wanted.
+fn dump_plane(to: Format, api: &Api) -> anyhow::Result<()> {
+    let file = read_all(api.get("pattern", &format!("format={to}"))?).context("cannot download the jar")?;
+    let mut out = BufWriter::new(io::stdout().lock());
+    String::from_utf8_lossy(&file).lines().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
     Ok(out.flush()?)
 }
 

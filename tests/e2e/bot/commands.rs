@@ -1,15 +1,11 @@
 use std::fs;
 use std::net::TcpListener;
 
-use lifejar_tests::{Cells, GLIDER, KEY, Server, eventually, gzip, pick, program};
+use lifejar_tests::{GLIDER, KEY, Server, eventually, glider_at, gzip, pick, program};
 use serde_json::json;
 use tokio::process::Command;
 
 use super::{bot, complaint, finish, printed, run};
-
-fn glider_at(x: u32, y: u32) -> Cells {
-    [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(dx, dy)| (x + dx, y + dy)).into()
-}
 
 #[tokio::test]
 async fn each_command_does_what_it_says() {
@@ -75,6 +71,21 @@ async fn a_jar_too_large_for_a_message_is_dumped_and_loaded_whole() {
     run(&small, &format!("--key {KEY} load {}", file.display())).await;
     assert!(printed(&mut bot(&small.url(), "dump")).await == rle);
     assert!(complaint(&mut bot(&small.url(), &format!("stamp {} 0 0", file.display()))).await.contains("too_large"));
+}
+
+#[tokio::test]
+async fn a_plane_is_dumped_from_its_origin_and_loads_back_in_place() {
+    let server = Server::start("--edge plane --pattern blinker --paused").await;
+    let dump = |format| bot(&server.url(), &format!("dump --to {format}"));
+    assert_eq!(printed(&mut dump("json")).await, "[[1,1,1]]\n");
+    run(&server, "toggle 1000900000 1000900000").await;
+    assert!(complaint(&mut dump("cells")).await.contains("ask for rle"));
+
+    let file = server.launch.folder().join("plane.rle");
+    fs::write(&file, printed(&mut dump("rle")).await).unwrap();
+    run(&server, "clear").await;
+    run(&server, &format!("load {}", file.display())).await;
+    assert!(printed(&mut dump("life106")).await.ends_with("\n-1 0\n0 0\n1 0\n900000 900000\n"));
 }
 
 #[tokio::test]

@@ -38,6 +38,15 @@ async fn a_client_comes_back_as_it_was_unless_it_is_removed() {
 }
 
 #[tokio::test]
+async fn a_client_comes_back_to_a_jar_that_has_shrunk_away_from_its_view() {
+    let server = Server::start("--width 300 --paused").await;
+    let mut client = connect(&server, |options| options.view(Rect::new(256, 0, 9, 9))).await;
+    let _server = restart(server, "--width 20 --paused").await;
+    within("a reconnection", client.reconnect()).await.unwrap();
+    assert_eq!(client.replica().view(), Rect::new(0, 0, 20, 128));
+}
+
+#[tokio::test]
 async fn a_patient_client_waits_out_a_rate_limit() {
     let server = Launch::limited().start("--paused").await;
     let mut client = connect(&server, |options| options).await;
