@@ -9,7 +9,7 @@ use crate::broker::{self, Broker};
 use crate::guard::ApiKey;
 use crate::shelf::{JarMeta, Listing};
 use crate::store::jetstream::JetStreamStore;
-use crate::store::sqlite::{self, SqliteStore};
+use crate::store::sqlite::SqliteStore;
 use crate::store::{Expect, JarId, Mark, Position, Store};
 
 /// Move a stopped server's jars, histories and API keys into a cluster
@@ -29,9 +29,8 @@ pub struct Args {
 }
 
 pub fn execute(args: Args) -> anyhow::Result<()> {
-    let folder = args.folder.path()?;
-    sqlite::existing(&folder)?;
-    let source = SqliteStore::open(&folder)?;
+    let (source, faults) = SqliteStore::examine_stopped(&args.folder.path()?)?;
+    ensure!(faults.is_empty(), "the database is damaged; `lifejar check` says how");
     tokio::runtime::Runtime::new()?.block_on(async {
         let broker = Broker::connect(&args.broker, "migrate").await?;
         migrate(&source, &JetStreamStore::open(&broker, args.broker.nats_replicas).await?).await

@@ -1,5 +1,6 @@
 //! Getting into a cluster.
 
+use std::fs;
 use std::process::Output;
 
 use lifejar_tests::{GLIDER, KEY, Launch, Nats, command};
@@ -7,6 +8,21 @@ use serde_json::{Value, json};
 
 use super::SMALL;
 use crate::storage::thinning::{TIGHT, spoilt_art};
+
+async fn migrate(alone: &Launch, nats: &Nats) -> Output {
+    command("lifejar").args(["migrate", "--nats", &nats.url(), "--data"]).arg(alone.folder()).output().await.unwrap()
+}
+
+#[tokio::test]
+#[ignore = "needs nats-server"]
+async fn a_store_of_the_first_release_moves_and_is_left_so_that_its_release_can_still_open_it() {
+    let (alone, nats) = (Launch::unlimited(), Nats::start("").await);
+    let (file, stored) = (alone.folder().join("lifejar.db"), include_bytes!("../storage/format-1.db"));
+    fs::write(&file, stored).unwrap();
+    assert_eq!(migrate(&alone, &nats).await.stdout, b"jars copied: 2; API keys copied: 1\n");
+    assert!(fs::read(&file).unwrap() == stored);
+    assert!(alone.check(&format!("--nats {}", nats.url())).await.0);
+}
 
 #[tokio::test]
 #[ignore = "needs nats-server"]
@@ -23,19 +39,11 @@ async fn a_lone_servers_store_moves_into_a_cluster() {
     viewer.tell(json!({"type": "load", "pattern": GLIDER})).await;
     let last = viewer.tell(json!({"type": "step", "count": 9})).await["seq"].as_u64().unwrap();
 
-    let migrate = async |nats: &Nats| -> Output {
-        command("lifejar")
-            .args(["migrate", "--nats", &nats.url(), "--data"])
-            .arg(alone.folder())
-            .output()
-            .await
-            .unwrap()
-    };
     let nats = Nats::start("").await;
-    assert!(String::from_utf8_lossy(&migrate(&nats).await.stderr).contains("in use"));
+    assert!(String::from_utf8_lossy(&migrate(&alone, &nats).await.stderr).contains("in use"));
     assert!(server.stop().await.success());
-    assert_eq!(migrate(&nats).await.stdout, b"jars copied: 2; API keys copied: 1\n");
-    assert_eq!(migrate(&nats).await.stdout, b"jars copied: 0; API keys copied: 1\n");
+    assert_eq!(migrate(&alone, &nats).await.stdout, b"jars copied: 2; API keys copied: 1\n");
+    assert_eq!(migrate(&alone, &nats).await.stdout, b"jars copied: 0; API keys copied: 1\n");
 
     let node = nats.nodes(1, SMALL).await.remove(0);
     let mut moved = node.join("").await;
@@ -51,5 +59,5 @@ async fn a_lone_servers_store_moves_into_a_cluster() {
 
     let occupied = Nats::start("").await;
     let _node = occupied.nodes(1, SMALL).await;
-    assert!(String::from_utf8_lossy(&migrate(&occupied).await.stderr).contains("another jar called main"));
+    assert!(String::from_utf8_lossy(&migrate(&alone, &occupied).await.stderr).contains("another jar called main"));
 }

@@ -21,7 +21,6 @@ use rusqlite::{Connection, ErrorCode, OptionalExtension, Row, params};
 
 pub use self::backup::backup;
 use self::committer::Committer;
-pub use self::file::existing;
 use self::space::Space;
 use super::{Document, Expect, JarId, Mark, Position, Store, StoreError, StoreResult};
 
@@ -40,7 +39,7 @@ impl SqliteStore {
     pub fn open(folder: &Path) -> anyhow::Result<SqliteStore> {
         let lock = file::lock(folder)?;
         let (writer, reader) = file::open(folder)?;
-        let committer = Committer::start(Arc::new(Mutex::new(writer)), Some(Space::of(&existing(folder)?)?))?;
+        let committer = Committer::start(Arc::new(Mutex::new(writer)), Some(Space::of(&file::existing(folder)?)?))?;
         tracing::info!(folder = %folder.display(), "keeping jars");
         Ok(SqliteStore { reader: Arc::new(Mutex::new(reader)), committer, _lock: Some(lock) })
     }
@@ -49,6 +48,14 @@ impl SqliteStore {
     pub fn examine(folder: &Path) -> anyhow::Result<(SqliteStore, Vec<String>)> {
         let (connection, faults) = file::examine(folder)?;
         Ok((SqliteStore::on(connection)?, faults))
+    }
+
+    /// The same, while no server has it and none can take it.
+    pub fn examine_stopped(folder: &Path) -> anyhow::Result<(SqliteStore, Vec<String>)> {
+        file::existing(folder)?;
+        let lock = file::lock(folder)?;
+        let (store, faults) = SqliteStore::examine(folder)?;
+        Ok((SqliteStore { _lock: Some(lock), ..store }, faults))
     }
 
     pub fn in_memory() -> anyhow::Result<SqliteStore> {
