@@ -55,6 +55,17 @@ async fn a_picture_shows_any_moment_of_any_jar_at_any_width() {
 }
 
 #[tokio::test]
+async fn dying_cells_fade_in_a_picture() {
+    let server = Server::start("--width 16 --height 1 --rule 345/2/4 --paused").await;
+    server
+        .order("main", json!({"type": "load", "pattern": "x = 3, y = 1, rule = 345/2/4\nABC!", "x": 0, "y": 0}))
+        .await;
+    let row = &pixels(&server.get("/api/jars/main/picture.png?width=16").await)[0];
+    assert_eq!((row[0], row[3]), (INK, PAPER));
+    assert!(row[..4].is_sorted_by(|brighter, fainter| brighter > fainter), "{row:?}");
+}
+
+#[tokio::test]
 async fn a_link_has_a_preview_and_an_unlisted_jar_is_kept_from_search_engines() {
     let server = Server::start("--paused --allow-origin https://life.example").await;
     let key = server.create(json!({"name": "club", "title": "\"></title><b> & co"})).await;

@@ -15,11 +15,11 @@ pub struct Overview {
     pub moment: Moment,
     /// The part that is shown. Unless a view was asked for, that is the whole jar, or all the life of a plane.
     #[serde(flatten)]
-    region: Rect,
+    pub region: Rect,
     /// The smallest rectangle that holds every live cell of the jar.
     live_box: Option<Rect>,
     /// The side of a block, in cells.
-    scale: u32,
+    pub scale: u32,
     pub columns: u32,
     pub rows: u32,
     /// Base64 of a byte for each block, row by row: 0 is empty, 255 is full, and any live cell makes at least 1.

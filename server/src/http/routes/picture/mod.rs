@@ -56,7 +56,7 @@ pub async fn picture(
     let draw = move || {
         let overview = Overview::of(&mut jar, OverviewQuery { size: width.unwrap_or(USUAL_SIDE), view: None });
         let width = width.unwrap_or_else(|| paint::crisp_width(&overview, USUAL_SIDE).max(NARROWEST));
-        png::encode(&paint::paint(&overview, width)).map_err(bad_request)
+        png::encode(&paint::paint(&overview, jar.world(), width)).map_err(bad_request)
     };
     let robots = (!slot.meta().listed).then_some(("x-robots-tag", "noindex"));
     Ok(([(header::CONTENT_TYPE, "image/png")], AppendHeaders(robots), turn.run(draw).await??))

@@ -1,6 +1,6 @@
 //! Turns an overview into pixels, in the colours of the page's dark glass.
 
-use lifejar_engine::Colour;
+use lifejar_engine::{Colour, World};
 
 use crate::jar::Overview;
 
@@ -17,7 +17,11 @@ const SHADES: u8 = 16;
 /// From this many pixels a cell, a line of paper parts the cells.
 const PARTED: u32 = 5;
 
-pub struct Picture {
+/// As on the page: the strength of the oldest dying cell, and how much more a young one can have.
+const FAINTEST_EMBER: f64 = 0.1;
+const EMBER: f64 = 0.5;
+
+pub struct Raster {
     pub width: u32,
     pub height: u32,
     pub palette: Vec<[u8; 3]>,
@@ -31,22 +35,38 @@ pub fn crisp_width(overview: &Overview, side: u32) -> u32 {
 }
 
 /// As high as the jar's proportions make it, up to the longest side; past that the jar stands in the middle.
-pub fn paint(overview: &Overview, width: u32) -> Picture {
+pub fn paint(overview: &Overview, world: &World, width: u32) -> Raster {
     let Overview { columns, rows, .. } = *overview;
     let height = (rows * width / columns).clamp(1, LONGEST_SIDE);
     let drawn_width = if height == LONGEST_SIDE { (columns * height / rows).clamp(1, width) } else { width };
     let margin = (width - drawn_width) / 2;
     let across: Vec<_> = (0..width).map(|x| block_at(x.checked_sub(margin)?, drawn_width, columns)).collect();
-    let pixel = |block: usize| {
-        let colour = overview.colours.as_ref().map_or(0, |colours| colours[block]);
-        colour * SHADES + shade(overview.density[block])
-    };
+    let looks = looks(overview, world);
     let line = |y| {
         let row = block_at(y, height, rows);
         across.iter().map(move |&column| row.zip(column).map(|(row, column)| (row * columns + column) as usize))
     };
-    let pixels = (0..height).flat_map(line).map(|block| block.map_or(0, pixel)).collect();
-    Picture { width, height, palette: palette(overview.colours.is_some()), pixels }
+    let pixels = (0..height).flat_map(line).map(|block| block.map_or(0, |block| looks[block])).collect();
+    Raster { width, height, palette: palette(overview.colours.is_some()), pixels }
+}
+
+/// Each block's place in the palette. As on the page, dying cells show only where a block is one cell.
+fn looks(overview: &Overview, world: &World) -> Vec<u8> {
+    let colour = |block: usize| overview.colours.as_ref().map_or(0, |colours| colours[block]);
+    let densities = overview.density.iter().enumerate();
+    let mut looks: Vec<u8> = densities.map(|(block, &density)| colour(block) * SHADES + shade(density)).collect();
+    if overview.scale == 1 {
+        for (x, y, state) in world.read_dying(overview.region).states() {
+            looks[(y * overview.columns + x) as usize] = ember(state, world.shape().rule.states());
+        }
+    }
+    looks
+}
+
+/// The shade of a dying cell.
+fn ember(state: u8, states: u16) -> u8 {
+    let life_left = 1.0 - f64::from(state - 1) / f64::from(states - 1);
+    ((FAINTEST_EMBER + EMBER * life_left.powf(1.5)) * f64::from(SHADES - 1)).round() as u8
 }
 
 /// Which of the blocks along a side a pixel shows. `None` past their end, and on the line between two.

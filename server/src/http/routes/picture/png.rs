@@ -5,21 +5,21 @@ use std::io::{self, Write};
 use flate2::write::ZlibEncoder;
 use flate2::{Compression, Crc};
 
-use super::paint::Picture;
+use super::paint::Raster;
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
 /// Eight bits, a palette, deflate, the standard filters, and no interlacing.
 const KIND: [u8; 5] = [8, 3, 0, 0, 0];
 const UNFILTERED: u8 = 0;
 
-pub fn encode(picture: &Picture) -> io::Result<Vec<u8>> {
+pub fn encode(raster: &Raster) -> io::Result<Vec<u8>> {
     let mut rows = ZlibEncoder::new(Vec::new(), Compression::new(3));
-    for row in picture.pixels.chunks(picture.width as usize) {
+    for row in raster.pixels.chunks(raster.width as usize) {
         rows.write_all(&[UNFILTERED])?;
         rows.write_all(row)?;
     }
-    let header = [&picture.width.to_be_bytes()[..], &picture.height.to_be_bytes(), &KIND].concat();
-    let chunks = [(b"IHDR", header), (b"PLTE", picture.palette.concat()), (b"IDAT", rows.finish()?), (b"IEND", vec![])];
+    let header = [&raster.width.to_be_bytes()[..], &raster.height.to_be_bytes(), &KIND].concat();
+    let chunks = [(b"IHDR", header), (b"PLTE", raster.palette.concat()), (b"IDAT", rows.finish()?), (b"IEND", vec![])];
     let mut file = SIGNATURE.to_vec();
     for (name, content) in chunks {
         let mut sum = Crc::new();
