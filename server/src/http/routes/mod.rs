@@ -6,6 +6,7 @@ mod document;
 mod jars;
 mod keys;
 mod knowledge;
+mod new_jar;
 mod picture;
 mod server;
 mod visitors;
@@ -55,7 +56,7 @@ pub fn api() -> Router<Arc<App>> {
         .routes(routes!(server::readiness))
         .routes(routes!(server::metrics))
         .routes(routes!(server::about))
-        .routes(routes!(jars::list, jars::create))
+        .routes(routes!(jars::list, new_jar::create))
         .routes(routes!(jars::describe, jars::change_meta, jars::delete))
         .routes(routes!(jars::replace_key))
         .routes(routes!(visitors::list))
