@@ -21,9 +21,9 @@ pub const TIMEOUT: Duration = Duration::from_secs(2);
 /// How long NATS servers that have just started get to choose leaders.
 pub const STARTING: Duration = Duration::from_secs(30);
 
-/// The same refusal is logged no more often than this, and at most so many different ones in that time.
-const REFUSAL_QUIET: Duration = Duration::from_secs(60);
-const MOST_REFUSALS: usize = 16;
+/// The same denial is logged no more often than this, and at most so many different ones in that time.
+const DENIAL_QUIET: Duration = Duration::from_secs(60);
+const MOST_DENIALS: usize = 16;
 
 #[derive(Clone, Default, clap::Args)]
 #[command(next_help_heading = "Cluster")]
@@ -76,21 +76,21 @@ pub struct Broker {
     pub client: Client,
     /// Every change is announced, also where a reconnection is too quick for the value to be seen false.
     pub connected: watch::Receiver<bool>,
-    pub refusals: Arc<Refusals>,
+    pub denials: Arc<Denials>,
 }
 
 /// What NATS will not do until its operator steps in: a subject that is not permitted, or a write with no room for it.
 #[derive(Default)]
-pub struct Refusals {
+pub struct Denials {
     last: Mutex<Option<(Instant, String)>>,
     logged: Mutex<HashMap<String, Instant>>,
 }
 
-impl Refusals {
+impl Denials {
     pub fn note(&self, cause: String) {
         let mut logged = self.logged.lock();
-        logged.retain(|_, at| at.elapsed() < REFUSAL_QUIET);
-        if logged.len() < MOST_REFUSALS && !logged.contains_key(&cause) {
+        logged.retain(|_, at| at.elapsed() < DENIAL_QUIET);
+        if logged.len() < MOST_DENIALS && !logged.contains_key(&cause) {
             tracing::error!("{cause}");
             logged.insert(cause.clone(), Instant::now());
         }
@@ -106,8 +106,8 @@ impl Refusals {
 impl Broker {
     pub async fn connect(options: &Options, name: &str) -> anyhow::Result<Broker> {
         let (announce, connected) = watch::channel(true);
-        let refusals = Arc::new(Refusals::default());
-        let noted = refusals.clone();
+        let denials = Arc::new(Denials::default());
+        let noted = denials.clone();
         let on_event = move |event| {
             match event {
                 Event::Connected => drop(announce.send_replace(true)),
@@ -136,7 +136,7 @@ impl Broker {
         if options.has_tls() {
             options.discover_over_tls(&client).await?;
         }
-        Ok(Broker { client, connected, refusals })
+        Ok(Broker { client, connected, denials })
     }
 
     /// While it is false, the client would hold messages back and send them late.

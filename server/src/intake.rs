@@ -7,7 +7,7 @@ use lifejar_protocol::{Action, Command, ErrorCode, MAX_SEED, Moment, Patch, Patt
 
 use crate::app::App;
 use crate::guard::Rights;
-use crate::jar::{self, LoadOrder, Order, PatchOrder, PatternFile, Sender, SenderId};
+use crate::jar::{self, LoadOrder, Order, ParsedFile, PatchOrder, Sender, SenderId};
 use crate::room::{PendingAnswer, memory_of};
 use crate::shares::{Cost, FILES, HEAVY_COMMANDS, Payer, SNIPPETS, in_place};
 use crate::shelf::Visit;
@@ -62,7 +62,7 @@ impl Intake<'_> {
                 };
                 Order::Patch(Box::new(PatchOrder { x, y, width, height, pattern_file }))
             }
-            Command::Jump { generation } => Order::Jump { generation, landing: None },
+            Command::Jump { generation, .. } => Order::Jump { generation, landing: None },
             _ => return Err(bad_request("this server does not know that command")),
         };
         self.submit(order).await
@@ -94,7 +94,7 @@ impl Intake<'_> {
     }
 
     /// A command's `pattern`, which may be a name from the library.
-    async fn pattern(&self, action: Action, source: PatternSource) -> Result<PatternFile, Refusal> {
+    async fn pattern(&self, action: Action, source: PatternSource) -> Result<ParsedFile, Refusal> {
         let name = as_name(&source);
         if let Some(entry) = name.and_then(library::find) {
             return self.read(action, Bytes::from_static(entry.rle.as_bytes())).await;
@@ -109,12 +109,12 @@ impl Intake<'_> {
         })
     }
 
-    async fn read(&self, action: Action, file: Bytes) -> Result<PatternFile, Refusal> {
+    async fn read(&self, action: Action, file: Bytes) -> Result<ParsedFile, Refusal> {
         self.permit(action)?;
         let limits = Limits::new(self.largest_file());
         let pool = if file.len() <= 4096 { &SNIPPETS } else { &FILES };
         let mut pattern_file =
-            pool.run(self.payer, move || PatternFile::read(file, &limits)).await?.map_err(unreadable)?;
+            pool.run(self.payer, move || ParsedFile::read(file, &limits)).await?.map_err(unreadable)?;
         // A short file can describe a vast pattern. Refuse that here, so that it never waits in a queue.
         let live = pattern_file.pattern.live_box().unwrap_or_default();
         // It is laid out whole, unless it is loaded on a plane.
@@ -134,11 +134,6 @@ impl Intake<'_> {
         let Intake { app, jar, payer, rights, timing, .. } = self;
         let is_light = order.is_light(jar.summary().stepped_cells());
         let place = timing.line.map(|_| payer.take_waiting_place(is_light)).transpose()?;
-        if let Order::Patch(patch) = &order
-            && self.shape().is_plane()
-        {
-            jar::check_area(patch.width.into(), patch.height.into(), jar.most_area())?;
-        }
         payer.charge(cost(&order, self.area()))?;
         let turn = match order {
             _ if is_light || place.is_some() => None,
@@ -162,18 +157,18 @@ impl Intake<'_> {
             Order::Restore { .. } => Some(u64::from(MAX_SIDE).pow(2)),
             _ => None,
         };
-        let room = wanted_cells.map(|cells| app.shelf.reserve_growth(&jar.name, cells));
-        if room.is_some() && !jar.slot.meta().member {
+        let reservation = wanted_cells.map(|cells| app.shelf.reserve_growth(&jar.name, cells));
+        if reservation.is_some() && !jar.slot.meta().member {
             // One whose share is full can enlarge no more jars. If this one grows, whoever woke it holds that.
             memory.resize(memory_of(jar.summary().stepped_cells(), shape.rule, false))?;
         }
-        let most_cells = room.as_ref().map_or(self.area(), |room| room.cells);
+        let most_cells = reservation.as_ref().map_or(self.area(), |reserved| reserved.cells);
         let sender =
             Sender { id: self.id, name: Some(self.name), colour: self.colour, keeper: rights.keeper, most_cells };
         let payer = payer.clone();
         let bill = move |took| {
             payer.bill(took);
-            drop((turn, place, room, memory));
+            drop((turn, place, reservation, memory));
         };
         jar.submit(order, sender, timing, Some(Box::new(bill))).await
     }

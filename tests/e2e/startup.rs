@@ -82,6 +82,17 @@ async fn a_pattern_applies_when_its_content_changes_and_flags_win_over_it() {
 }
 
 #[tokio::test]
+async fn a_new_pattern_applies_in_a_jar_that_was_started_as_a_plane_and_has_an_edge_since() {
+    let launch = Launch::unlimited();
+    let server = launch.start("--edge plane --pattern block --paused").await;
+    server.order_as_operator("main", json!({"type": "configure", "edge": "dead"})).await;
+    server.stop().await;
+    let server = launch.start("--edge plane --pattern glider").await;
+    assert_eq!(pick(&server.describe("main").await, &["edge", "population"]), json!(["dead", 5]));
+    server.until_logged("--edge is passed over").await;
+}
+
+#[tokio::test]
 async fn an_ephemeral_server_has_history_but_stores_nothing() {
     let launch = Launch::unlimited();
     let server = launch.spawn(launch.command("--paused").env("LIFEJAR_EPHEMERAL", "1").env_remove("LIFEJAR_KEY")).await;

@@ -108,7 +108,7 @@ pub async fn execute(single: SingleCommand, options: Options) -> anyhow::Result<
         SingleCommand::Start => Command::Start,
         SingleCommand::Stop(_) => Command::Stop,
         SingleCommand::Step { count } => Command::Step { count },
-        SingleCommand::Jump { generation } => Command::Jump { generation },
+        SingleCommand::Jump { generation } => Command::jump(generation),
         SingleCommand::Clear => Command::Clear,
         SingleCommand::Reseed { size, ratio, seed } => {
             let mut soup = Reseed::default();

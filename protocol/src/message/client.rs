@@ -123,7 +123,8 @@ pub enum Command {
     Restore { seq: u64, generation: u64 },
     /// Makes a rectangle equal to a pattern, or empties it.
     Patch(Patch),
-    /// Stops the jar and takes it to a later generation, however far.
+    /// Stops the jar and takes it to a later generation, however far. [`Command::jump`] makes one.
+    #[non_exhaustive]
     Jump {
         #[cfg_attr(feature = "openapi", schema(maximum = 4_503_599_627_370_496_u64))]
         generation: u64,
@@ -229,7 +230,12 @@ impl Command {
         Command::Stamp { pattern: pattern.into(), x, y }
     }
 
-    /// The same, for when the jar is at exactly this generation. The connection's later commands wait behind it.
+    /// Stops the jar and takes it to a later generation, however far.
+    pub fn jump(generation: u64) -> Command {
+        Command::Jump { generation }
+    }
+
+    /// This command, for when the jar is at exactly this generation. The connection's later commands wait behind it.
     ///
     /// Only `toggle`, `set`, `stamp`, `patch` and `stop` can be timed.
     pub fn at(self, generation: u64) -> Ask {

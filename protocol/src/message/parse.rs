@@ -30,6 +30,7 @@ const PLAIN_WORDS: [(&str, &str); 6] = [
 
 impl Request {
     /// The word of every [`Cause`] for which a request or a view is refused here, beside those of a rule.
+    #[cfg(feature = "openapi")]
     pub const CAUSES: &[&str] = &[
         "malformed",
         "unknown_type",

@@ -35,8 +35,8 @@ use crate::task::Event;
 /// Between two tries at something that NATS did not allow.
 const PAUSE: Duration = Duration::from_millis(200);
 
-/// The same after a refusal, which will stand until someone changes the broker's settings or makes room.
-const REFUSED_PAUSE: Duration = Duration::from_secs(3);
+/// The same after a denial, which will stand until someone changes the broker's settings or makes room.
+const DENIED_PAUSE: Duration = Duration::from_secs(3);
 
 pub struct Cluster {
     broker: Broker,
@@ -97,8 +97,8 @@ impl Host for Cluster {
                     if let Some(StoreError::Damaged(_)) = error.downcast_ref() { DAMAGE_PAUSE } else { PAUSE }
                 }
             };
-            if self.broker.refusals.recent().is_some() {
-                pause = pause.max(REFUSED_PAUSE.saturating_sub(began.elapsed()));
+            if self.broker.denials.recent().is_some() {
+                pause = pause.max(DENIED_PAUSE.saturating_sub(began.elapsed()));
             }
             if !pause.is_zero() {
                 driver.give(Event::Unavailable);
@@ -132,7 +132,7 @@ impl Host for Cluster {
     }
 
     fn is_worth_waiting_for(&self) -> bool {
-        self.broker.refusals.recent().is_none()
+        self.broker.denials.recent().is_none()
     }
 
     fn is_ready(&self) -> bool {

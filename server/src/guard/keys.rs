@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 use subtle::ConstantTimeEq;
 
 /// 128 random bits, as text that survives a URL fragment and a double click.
-pub fn generate() -> String {
+pub fn generate_key() -> String {
     hex::encode(rand::random::<[u8; 16]>())
 }
 

@@ -16,7 +16,7 @@ use lifejar_engine::MAX_SIDE;
 pub use self::address::{Address, Proxies};
 pub use self::gate::{Connection, Gate};
 pub use self::keyring::{ApiKey, Keyring};
-pub use self::keys::{KeyHash, generate as generate_key};
+pub use self::keys::{KeyHash, generate_key};
 pub use self::limiter::{ConnectionPermit, Limiter, Purpose};
 pub use self::origin::{Origin, Origins, is_this_machine};
 pub use self::public_url::PublicUrl;

@@ -74,12 +74,12 @@ impl Cells {
     }
 }
 
-/// All the cells of a world: one piece, or for a plane a small one wherever it has life. It is cheap to clone.
+/// All the cells of a world: one region, or for a plane a small one wherever it has life. It is cheap to clone.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Contents(pub Arc<[Piece]>);
+pub struct Contents(pub Arc<[Region]>);
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct Piece {
+pub struct Region {
     pub x: u32,
     pub y: u32,
     pub cells: Cells,
@@ -87,13 +87,13 @@ pub struct Piece {
 
 impl Contents {
     pub fn of(world: &World) -> Contents {
-        let piece = |region: Rect| Piece { x: region.x, y: region.y, cells: Cells::of_region(world, region) };
-        Contents(world.regions().into_iter().map(piece).collect())
+        let read = |rect: Rect| Region { x: rect.x, y: rect.y, cells: Cells::of_region(world, rect) };
+        Contents(world.regions().into_iter().map(read).collect())
     }
 
     pub fn to_world(&self, shape: Shape) -> Result<World, ReplayError> {
         let mut world = World::new(shape).map_err(ReplayError::new)?;
-        for Piece { x, y, cells } in self.0.iter() {
+        for Region { x, y, cells } in self.0.iter() {
             let (x, y) = (i64::from(*x), i64::from(*y));
             let bitmap = cells.unpack()?;
             world.paste(&bitmap, x, y);
@@ -104,13 +104,13 @@ impl Contents {
     }
 
     pub fn bytes(&self) -> usize {
-        self.0.iter().map(|piece| size_of::<Piece>() + piece.cells.bytes()).sum()
+        self.0.iter().map(|region| size_of::<Region>() + region.cells.bytes()).sum()
     }
 }
 
 impl From<Cells> for Contents {
     fn from(cells: Cells) -> Contents {
-        Contents([Piece { x: 0, y: 0, cells }].into())
+        Contents([Region { x: 0, y: 0, cells }].into())
     }
 }
 

@@ -14,11 +14,12 @@ use super::{Contents, Jar, Sender};
 use crate::why::Why;
 
 /// The jar stands still meanwhile, so a visitor's jump must not keep the others waiting long.
-const FOR_VISITORS: Effort = Effort { time: Duration::from_millis(400), memory: 64 << 20 };
-const FOR_KEEPERS: Effort = Effort { time: Duration::from_secs(10), memory: 256 << 20 };
+const FOR_VISITORS: Leeway = Leeway { time: Duration::from_millis(400), memory: 64 << 20 };
+const FOR_KEEPERS: Leeway = Leeway { time: Duration::from_secs(10), memory: 256 << 20 };
 
+/// What one jump may take.
 #[derive(Clone, Copy)]
-struct Effort {
+struct Leeway {
     time: Duration,
     /// For HashLife.
     memory: usize,
@@ -31,7 +32,7 @@ pub struct Jump {
     world: World,
     generations: u64,
     most_area: u64,
-    effort: Effort,
+    leeway: Leeway,
 }
 
 /// Where a jump ends.
@@ -45,21 +46,26 @@ impl Jar {
     /// `None` if that generation has passed.
     pub fn plan_jump(&self, generation: u64, sender: &Sender) -> Option<Jump> {
         let generations = generation.checked_sub(self.moment.generation)?;
-        let effort = if sender.keeper { FOR_KEEPERS } else { FOR_VISITORS };
-        Some(Jump { world: self.world.clone(), generations, most_area: self.most_area, effort })
+        let leeway = if sender.keeper { FOR_KEEPERS } else { FOR_VISITORS };
+        Some(Jump { world: self.world.clone(), generations, most_area: self.most_area, leeway })
     }
 }
 
 impl Jump {
+    /// The longest that its jar may stand still for it.
+    pub fn most_time(&self) -> Duration {
+        self.leeway.time
+    }
+
     /// `elapsed` says how long it has taken so far.
     pub fn work_out(mut self, elapsed: impl Fn() -> Duration) -> Result<Landing, Refusal> {
         let shape = self.world.shape();
         let suits_hashlife = shape.is_plane() && shape.rule.states() == 2;
-        let time = if suits_hashlife { TILES_TIME } else { self.effort.time };
+        let time = if suits_hashlife { TILES_TIME } else { self.leeway.time };
         self.step_tiles(|| elapsed() > time)?;
         let mut has_lost_colours = false;
         if self.generations > 0 && suits_hashlife {
-            let time = self.effort.time;
+            let time = self.leeway.time;
             has_lost_colours = self.leap(|| elapsed() > time)?;
         } else if self.generations > 0 {
             return Err(self.too_long().into());
@@ -90,17 +96,17 @@ impl Jump {
     }
 
     fn too_long(&self) -> Why {
-        Why::JumpTooLong { milliseconds: self.effort.time.as_millis() as u64 }
+        Why::JumpTooLong { milliseconds: self.leeway.time.as_millis() as u64 }
     }
 
     /// Goes the rest of the way by HashLife, which knows no colours. One that every cell has is kept. True if any is lost.
     fn leap(&mut self, is_out_of_time: impl Fn() -> bool) -> Result<bool, Why> {
         let tally = self.world.tally();
         let population = self.world.population();
-        let shared = Colour::playable().find(|colour| tally[usize::from(colour.number())] == population);
+        let shared = Colour::playable().find(|colour| tally[colour.index()] == population);
         let Shape { width, height, rule, .. } = self.world.shape();
         let within = Bounds { x: 0, y: 0, width: width.into(), height: height.into() };
-        let limits = JumpLimits::new(self.effort.memory, u64::MAX, (self.most_area / TILE_AREA) as usize, within);
+        let limits = JumpLimits::new(self.leeway.memory, u64::MAX, (self.most_area / TILE_AREA) as usize, within);
         let piece = |region: Rect| (region.x.into(), region.y.into(), self.world.read(region));
         let pieces = self.world.regions().into_iter().map(piece);
         let result =

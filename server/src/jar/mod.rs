@@ -11,6 +11,7 @@ mod image;
 mod jump;
 mod order;
 mod overview;
+mod placing;
 mod plane;
 mod policy;
 mod record;
@@ -18,17 +19,18 @@ mod sow;
 mod telling;
 #[cfg(test)]
 mod tests;
+mod warnings;
 
 use std::sync::Arc;
 
 use lifejar_engine::{Colour, Edge, Rule, Shape, World};
 use lifejar_protocol::{Find, Moment, OnStill, Refusal, Status, StopReason};
 
-pub use self::cells::{Cells, Contents, Piece};
+pub use self::cells::{Cells, Contents, Region};
 pub use self::decide::{check_area, configured, inside, no_such_moment};
 pub use self::image::Image;
 pub use self::jump::{Jump, Landing};
-pub use self::order::{LoadOrder, Order, Past, PatchOrder, PatternFile, Sender, SenderId, short_hash};
+pub use self::order::{LoadOrder, Order, ParsedFile, Past, PatchOrder, Sender, SenderId, short_hash};
 pub use self::overview::{Overview, OverviewQuery};
 pub use self::policy::permit;
 pub use self::record::{Change, CommandRecord, Record, Tuning};
@@ -128,6 +130,10 @@ impl Jar {
 
     pub fn stepped_cells(&self) -> u64 {
         stepped_cells(self.shape(), self.area)
+    }
+
+    pub fn most_area(&self) -> u64 {
+        self.most_area
     }
 
     pub fn limit_area(&mut self, most: u64) {
@@ -230,11 +236,16 @@ impl Jar {
     /// Runs on to where a record was made, and applies it.
     pub fn replay(&mut self, record: &Record) -> Result<(), ReplayError> {
         self.run_to(record.before())?;
+        self.apply(record, None)
+    }
+
+    /// `rehearsed` is the world that a command leads to, where judging it has already worked that out.
+    fn apply(&mut self, record: &Record, rehearsed: Option<World>) -> Result<(), ReplayError> {
         match record {
             Record::Rested { .. } => self.motion = Motion::Stopped { rested: true, untouched: true },
             Record::Outgrown { .. } => self.motion = Motion::Outgrown,
             Record::Found { find, .. } => self.keep(find),
-            Record::Command(command) => self.apply(command)?,
+            Record::Command(command) => self.carry_out(command, rehearsed)?,
         }
         self.moment = record.after();
         Ok(())
@@ -247,12 +258,17 @@ impl Jar {
         finds.push(find.clone());
     }
 
-    fn apply(&mut self, CommandRecord { change, colour, .. }: &CommandRecord) -> Result<(), ReplayError> {
+    fn carry_out(&mut self, command: &CommandRecord, rehearsed: Option<World>) -> Result<(), ReplayError> {
+        let change = &command.change;
         let at_rest = matches!(self.motion, Motion::Stopped { untouched: true, .. }).then(|| self.checksum());
-        self.edit(change, *colour)?;
+        match rehearsed {
+            Some(world) => self.world = world,
+            None => self.edit(change, command.colour)?,
+        }
         self.measure();
         let untouched = at_rest.is_some_and(|checksum| checksum == self.checksum());
         self.motion = match (change, self.motion) {
+            (Change::Resume { .. }, unchanged) => unchanged,
             (Change::Start | Change::Sow { .. }, _) => Motion::Running,
             (Change::Clear | Change::Jump { .. }, _) | (_, Motion::Outgrown) => STOPPED,
             (Change::Stop | Change::Step { .. }, _) => Motion::Stopped { rested: false, untouched },

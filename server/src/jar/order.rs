@@ -22,7 +22,7 @@ pub enum Order {
         alive: bool,
     },
     Stamp {
-        pattern_file: PatternFile,
+        pattern_file: ParsedFile,
         x: i64,
         y: i64,
     },
@@ -79,7 +79,7 @@ pub struct PatchOrder {
     pub y: i64,
     pub width: u32,
     pub height: u32,
-    pub pattern_file: Option<PatternFile>,
+    pub pattern_file: Option<ParsedFile>,
 }
 
 impl PatchOrder {
@@ -91,14 +91,14 @@ impl PatchOrder {
 /// A pattern and the file that it was read from. It travels between nodes as the file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(into = "Bytes", try_from = "Bytes")]
-pub struct PatternFile {
+pub struct ParsedFile {
     pub pattern: Arc<Pattern>,
     pub file: Bytes,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct LoadOrder {
-    pub pattern_file: PatternFile,
+    pub pattern_file: ParsedFile,
     /// Where the origin goes, if not where the pattern puts it.
     pub at: Option<(i64, i64)>,
     pub grow: bool,
@@ -110,30 +110,30 @@ pub struct LoadOrder {
     pub rule: Option<Rule>,
 }
 
-impl PatternFile {
-    pub fn read(file: Bytes, limits: &Limits) -> Result<PatternFile, ReadError> {
-        Ok(PatternFile { pattern: Arc::new(format::read(&file, limits)?), file })
+impl ParsedFile {
+    pub fn read(file: Bytes, limits: &Limits) -> Result<ParsedFile, ReadError> {
+        Ok(ParsedFile { pattern: Arc::new(format::read(&file, limits)?), file })
     }
 }
 
-impl From<PatternFile> for Bytes {
-    fn from(pattern_file: PatternFile) -> Bytes {
+impl From<ParsedFile> for Bytes {
+    fn from(pattern_file: ParsedFile) -> Bytes {
         pattern_file.file
     }
 }
 
-impl TryFrom<Bytes> for PatternFile {
+impl TryFrom<Bytes> for ParsedFile {
     type Error = ReadError;
 
     /// The node that forwards it has held it to its sender's limits.
-    fn try_from(file: Bytes) -> Result<PatternFile, ReadError> {
-        PatternFile::read(file, &Limits::new(u64::MAX))
+    fn try_from(file: Bytes) -> Result<ParsedFile, ReadError> {
+        ParsedFile::read(file, &Limits::new(u64::MAX))
     }
 }
 
 impl LoadOrder {
     /// With `adopt`, it takes the rule and the grid that the file names.
-    pub fn new(pattern_file: PatternFile, at: Option<(i64, i64)>, grow: bool, adopt: bool) -> LoadOrder {
+    pub fn new(pattern_file: ParsedFile, at: Option<(i64, i64)>, grow: bool, adopt: bool) -> LoadOrder {
         let (grid, rule) =
             if adopt { (pattern_file.pattern.grid(), pattern_file.pattern.rule()) } else { (None, None) };
         let (width, height) = grid.map(|grid| (grid.width, grid.height)).unzip();

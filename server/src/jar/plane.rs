@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use lifejar_engine::{PLANE_SIDE, Shape, World};
 use lifejar_protocol::Refusal;
 
+use super::placing::name;
 use super::{Cells, Change, Contents, Jar, LoadOrder};
 use crate::why::{Why, bad_request};
 
@@ -57,12 +58,12 @@ impl Jar {
         if area > self.most_area { Err(Why::PlaneFull { most: self.most_area }) } else { Ok(()) }
     }
 
-    /// Tries a `step` on a copy, since a plane may grow past any limit on the way.
-    pub(super) fn rehearse_step(&self, count: u32, most_work: u64) -> Result<(), Why> {
+    /// Tries a `step` on a copy, since a plane may grow past any limit on the way. `None` if it is too short to.
+    pub(super) fn rehearse_step(&self, count: u32, most_work: u64) -> Result<Option<World>, Why> {
         if room_to_run(&self.world, self.area, self.most_area)? >= count.into()
             && self.area * u64::from(count) <= most_work
         {
-            return Ok(());
+            return Ok(None);
         }
         let mut world = self.world.clone();
         let mut done = 0;
@@ -75,11 +76,11 @@ impl Jar {
             }
             done += generations;
         }
-        Ok(())
+        Ok(Some(world))
     }
 
     /// A `load` on a plane, which takes a file's rule and position but never its grid.
-    pub(super) fn load_on_plane(&self, order: &LoadOrder) -> Result<(Shape, Contents), Refusal> {
+    pub(super) fn load_on_plane(&self, order: &LoadOrder) -> Result<Change, Refusal> {
         let pattern = &order.pattern_file.pattern;
         let past_the_rim = |_| Why::PlaneRimReached;
         if pattern.area_on_plane(order.at, order.adopt).map_err(past_the_rim)? > self.most_area {
@@ -88,7 +89,7 @@ impl Jar {
         let shape = Shape::plane(order.rule.unwrap_or(self.shape().rule));
         let mut world = World::new(shape).map_err(bad_request)?;
         pattern.add_to_plane(&mut world, order.at, order.adopt).map_err(past_the_rim)?;
-        Ok((shape, Contents::of(&world)))
+        Ok(Change::Load { shape, cells: Contents::of(&world), name: name(pattern) })
     }
 }
 

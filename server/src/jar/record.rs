@@ -138,6 +138,12 @@ impl Default for Tuning {
 }
 
 impl Record {
+    /// Takes a jar on to a later `seq`, and changes nothing else.
+    pub fn resume(before: Moment, seq: u64, time: u64) -> Record {
+        let change = Change::Resume { seq };
+        Record::Command(CommandRecord { before, time, actor: None, colour: Colour::WILD, change, is_mass_erase: false })
+    }
+
     pub fn before(&self) -> Moment {
         match self {
             Record::Command(command) => command.before,

@@ -1,6 +1,5 @@
-use lifejar_protocol::{Ack, Policy, Settings};
-
-use lifejar_protocol::ErrorCode;
+use lifejar_engine::PLANE_ORIGIN;
+use lifejar_protocol::{Ack, ErrorCode, Policy, Settings};
 
 use super::*;
 
@@ -26,7 +25,7 @@ fn configure(change: impl FnOnce(&mut Settings)) -> Order {
     Order::Configure(settings)
 }
 
-fn pattern_file(rle: &'static str) -> PatternFile {
+fn pattern_file(rle: &'static str) -> ParsedFile {
     bytes::Bytes::from(rle).try_into().unwrap()
 }
 
@@ -119,4 +118,39 @@ fn a_visitor_may_shrink_a_jar_that_is_past_their_limit_but_not_grow_it() {
     ask(&mut jar, VISITOR, configure(|settings| settings.width = Some(19))).unwrap();
     let refusal = ask(&mut jar, VISITOR, configure(|settings| settings.width = Some(20))).unwrap_err();
     assert_eq!(refusal.code, ErrorCode::TooLarge);
+}
+
+fn plane(rle: &'static str, most_area: u64) -> Jar {
+    let mut jar = Jar::new(World::new(Shape::plane(Rule::LIFE)).unwrap(), 0, Tuning::default());
+    tell(&mut jar, load(rle, None, false));
+    jar.limit_area(most_area);
+    jar
+}
+
+#[test]
+fn a_plane_is_still_outgrown_after_a_crash() {
+    let mut jar = plane("3o!", 0);
+    tell(&mut jar, Order::Start);
+    assert!(jar.tick(0).is_some());
+    jar.replay(&Record::resume(jar.moment(), 10_000, 0)).unwrap();
+    assert_eq!((jar.moment().seq, jar.status().reason), (10_000, Some(StopReason::Outgrown)));
+}
+
+#[test]
+fn a_long_step_on_a_plane_ends_where_its_replay_does() {
+    let mut jar = plane("b2o$2o$bo!", 1 << 20);
+    let mut replayed = jar.clone();
+    let (record, _) = jar.obey(Order::Step { count: 1103 }, VISITOR, 0).unwrap();
+    replayed.replay(&record).unwrap();
+    assert_eq!((jar.population(), jar.moment(), jar.area()), (116, replayed.moment(), replayed.area()));
+    assert_eq!(Contents::of(jar.world()), Contents::of(replayed.world()));
+}
+
+#[test]
+fn a_patch_on_a_plane_is_no_larger_than_the_plane_may_be() {
+    let (x, y) = (PLANE_ORIGIN.into(), PLANE_ORIGIN.into());
+    let erase = |side| Order::Patch(Box::new(PatchOrder { x, y, width: side, height: side, pattern_file: None }));
+    let mut jar = plane("3o!", 128 * 128);
+    assert_eq!(ask(&mut jar, VISITOR, erase(129)).unwrap_err().code, ErrorCode::TooLarge);
+    ask(&mut jar, VISITOR, erase(128)).unwrap();
 }

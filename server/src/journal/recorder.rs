@@ -3,12 +3,11 @@
 use std::mem;
 use std::time::Duration;
 
-use lifejar_engine::Colour;
 use lifejar_protocol::Moment;
 
 use super::keeper::KeeperMoments;
 use super::{Batch, PendingCheckpoint, Recovered};
-use crate::jar::{Change, CommandRecord, Jar, Record};
+use crate::jar::{Jar, Record};
 use crate::store::Position;
 
 /// How far past its own `seq` each batch reserves.
@@ -76,15 +75,7 @@ impl Recorder {
         let before = jar.moment();
         let mut recorder =
             Recorder { end, reserved: 0, saved: before, keeper, unsaved: Vec::new(), unsaved_bytes: 0, replay_cost };
-        let change = Change::Resume { seq: reserved + 1 };
-        let record = Record::Command(CommandRecord {
-            before,
-            time,
-            actor: None,
-            colour: Colour::WILD,
-            change,
-            is_mass_erase: false,
-        });
+        let record = Record::resume(before, reserved + 1, time);
         if reserved > before.seq && jar.replay(&record).is_ok() {
             recorder.keep(record);
         }

@@ -90,7 +90,7 @@ impl Pool {
     pub async fn assured_turn(&self, payer: &Payer) -> Turn {
         let width = if payer.share.standing == Standing::Guest { 1 } else { self.widest_lane };
         let lane = payer.share.lanes.lock().entry(self.name).or_insert_with(|| Arc::new(Semaphore::new(width))).clone();
-        let _waiting = Waiting::among(&self.waiting);
+        let _waiting = Waiter::among(&self.waiting);
         // Neither is ever closed.
         let permits = [lane.acquire_owned().await.ok(), self.threads.clone().acquire_owned().await.ok()];
         Turn { payer: payer.clone(), permits: Arc::new(permits), abandoned: CancellationToken::new() }
@@ -125,16 +125,16 @@ impl Drop for Turn {
     }
 }
 
-struct Waiting<'a>(&'a AtomicUsize);
+struct Waiter<'a>(&'a AtomicUsize);
 
-impl Waiting<'_> {
-    fn among(count: &AtomicUsize) -> Waiting<'_> {
+impl Waiter<'_> {
+    fn among(count: &AtomicUsize) -> Waiter<'_> {
         count.fetch_add(1, Ordering::Relaxed);
-        Waiting(count)
+        Waiter(count)
     }
 }
 
-impl Drop for Waiting<'_> {
+impl Drop for Waiter<'_> {
     fn drop(&mut self) {
         self.0.fetch_sub(1, Ordering::Relaxed);
     }

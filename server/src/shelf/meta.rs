@@ -107,3 +107,30 @@ pub fn check_name(name: &str) -> Result<(), Refusal> {
     }
     Err(Why::BadJarName.into())
 }
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::room::feeds::Sanction;
+    use crate::store::sqlite::SqliteStore;
+    use crate::store::{Expect, SharedStore};
+
+    /// The API shows some of these types too, and must not rename what is stored.
+    #[tokio::test]
+    async fn what_format_2_has_added_to_the_documents_is_still_read() {
+        let meta = r#"{"crc":"a7aa31f5","id":7,"title":null,"listed":true,"key":null,"member":false,
+            "flags":{},"sanctions":[{"id":"000000000000002a","name":"Bo","sanction":"mute","until":9}]}"#;
+        let listing = r#"{"crc":"9bdef9f0","glimpse":{"running":false,"width":2000000000,"height":2000000000,
+            "rule":"345/2/4","policy":"draw","generation":1,"population":2,"viewers":0,
+            "area":2048},"last_used":3,"awake_until":0}"#;
+        let store: SharedStore = Arc::new(SqliteStore::in_memory().unwrap());
+        for (key, text) in [("jar.attic", meta), ("card.attic", listing)] {
+            store.put_document(key, Expect::Absent, text.replace(['\n', ' '], "").into()).await.unwrap();
+        }
+        let meta = store.get::<JarMeta>("attic").await.unwrap().unwrap().value;
+        assert_eq!([8, 9].map(|now| meta.sanctions.of(42, now)), [Some(Sanction::Mute), None]);
+        assert_eq!(store.get::<Listing>("attic").await.unwrap().unwrap().value.stats.area(), 2048);
+    }
+}

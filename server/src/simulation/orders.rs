@@ -5,7 +5,7 @@ use lifejar_engine::{Colour, Edge, PLANE_ORIGIN, PLANE_SIDE, Rule, Shape};
 use lifejar_protocol::{Moment, OnStill, Policy, Settings};
 use rand::prelude::*;
 
-use crate::jar::{LoadOrder, Order, PatchOrder, PatternFile, Sender, SenderId};
+use crate::jar::{LoadOrder, Order, ParsedFile, PatchOrder, Sender, SenderId};
 
 pub type Cell = (i64, i64);
 
@@ -72,13 +72,13 @@ impl RandomOrder {
         drawn
     }
 
-    fn matrix(&mut self, rng: &mut impl Rng) -> PatternFile {
+    fn matrix(&mut self, rng: &mut impl Rng) -> ParsedFile {
         let rows = self.scatter(rng.random_range(1..7), rng.random_range(1..7), rng);
         read(format!("{rows:?}"))
     }
 
     /// As a jar's own export.
-    fn whole_world(&mut self, rng: &mut impl Rng) -> PatternFile {
+    fn whole_world(&mut self, rng: &mut impl Rng) -> ParsedFile {
         let Shape { width, height, edge, rule } = *self.grid.insert(shape(rng));
         let spell = |row: &Vec<u8>| row.iter().map(|&cell| if cell == 1 { 'o' } else { 'b' }).collect::<String>();
         let rows: Vec<_> = self.scatter(width, height, rng).iter().map(spell).collect();
@@ -166,6 +166,6 @@ fn maybe<T, R: Rng>(rng: &mut R, draw: impl FnOnce(&mut R) -> T) -> Option<T> {
     rng.random_ratio(2, 5).then(|| draw(rng))
 }
 
-fn read(file: String) -> PatternFile {
-    PatternFile::read(file.into(), &Limits::default()).unwrap()
+fn read(file: String) -> ParsedFile {
+    ParsedFile::read(file.into(), &Limits::default()).unwrap()
 }

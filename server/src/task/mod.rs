@@ -59,7 +59,7 @@ impl JarTask {
             }
             (Event::FrameWanted, _) => state.publisher.want_frame(),
             (Event::Title(title), _) => state.publisher.set_title(title),
-            (Event::MostArea(most), _) => state.limit_area(most),
+            (Event::MostArea(most), _) => state.jar.limit_area(most),
 
             (Event::Own { recovered, node }, Role::Idle) => {
                 self.role = Role::Owner(Box::new(Owner::claim(state, *recovered, node, now)));

@@ -241,7 +241,9 @@ impl Owner {
         if is_keepers {
             self.recorder.credit_keeper(&record);
         }
-        state.emit(Effect::Report(Report::Obeyed));
+        if record.change().is_some() {
+            state.emit(Effect::Report(Report::Obeyed));
+        }
         self.record(state, record, price.map(|cells| (id, cells)));
         Ok(ack)
     }

@@ -13,7 +13,6 @@ pub struct TaskState {
     pub orders: VecDeque<Submission>,
     pub schedule: Schedule,
     pub allowances: Allowances,
-    most_area: u64,
     pub publisher: Publisher,
     pub effects: VecDeque<Effect>,
     /// Counts the terms that have ended, so that the jobs which outlive one are known.
@@ -30,7 +29,6 @@ impl TaskState {
             publisher: Publisher::new(summary, now.instant),
             effects: VecDeque::new(),
             term: 0,
-            most_area: u64::MAX,
         }
     }
 
@@ -42,15 +40,10 @@ impl TaskState {
         self.emit(Effect::Start { term: self.term, job });
     }
 
-    pub fn limit_area(&mut self, most: u64) {
-        self.most_area = most;
-        self.jar.limit_area(most);
-    }
-
     /// Swaps the jar for one that was read from the store.
-    pub fn replace(&mut self, jar: Jar) {
+    pub fn replace(&mut self, mut jar: Jar) {
+        jar.limit_area(self.jar.most_area());
         self.jar = jar;
-        self.jar.limit_area(self.most_area);
         self.allowances.follow(self.jar.tuning().allowance);
         self.publisher.begin_era();
     }

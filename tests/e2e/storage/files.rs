@@ -148,7 +148,7 @@ async fn what_is_left_of_a_jar_half_made_or_half_deleted_is_erased_and_a_whole_o
 }
 
 /// `format-1.db` holds every kind of record and document, and `format-1.json` what the server that wrote it showed.
-/// Never make them anew: a new format gets a pair of its own.
+/// Never make them anew. Format 2 has its samples beside its types, in `server/src/journal/format/`.
 #[tokio::test]
 async fn a_database_of_the_first_release_still_opens() {
     let launch = Launch::unlimited();

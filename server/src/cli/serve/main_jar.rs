@@ -15,7 +15,7 @@ use sha2::{Digest, Sha256};
 
 use crate::cli::flags::one_of;
 use crate::cli::pattern_file;
-use crate::jar::{Jar, LoadOrder, Order, PatternFile, Sender};
+use crate::jar::{Jar, LoadOrder, Order, ParsedFile, Sender};
 use crate::shares::Payer;
 use crate::shelf::{JarMeta, MAIN, Shelf, Slot};
 
@@ -88,7 +88,7 @@ type Flags = Map<String, Value>;
 /// The flags, with their pattern read.
 pub struct Plan {
     args: MainJar,
-    pattern_file: Option<PatternFile>,
+    pattern_file: Option<ParsedFile>,
     /// Those that are remembered, by their names in [`Settings`].
     given: Flags,
 }
@@ -105,7 +105,7 @@ impl MainJar {
         });
         let read = |(path, file): (&PathBuf, Vec<u8>)| {
             let limits = pattern_file::limits(&file);
-            PatternFile::read(file.into(), &limits).with_context(|| path.display().to_string())
+            ParsedFile::read(file.into(), &limits).with_context(|| path.display().to_string())
         };
         let pattern_file = self.pattern.as_ref().zip(file).map(read).transpose()?;
         if pattern_file.is_some() && self.seed.is_some() {
@@ -205,7 +205,8 @@ impl Plan {
         let file = LoadOrder::new(pattern_file, None, width.is_none() && height.is_none(), true);
         let width = width.or(file.width);
         let height = height.or(file.height);
-        let edge = edge.or(file.edge);
+        // No `load` makes a jar a plane. Where that flag applies, a `configure` has done so already.
+        let edge = edge.filter(|&edge| edge != Edge::Plane).or(file.edge);
         let rule = rule.or(file.rule);
         Order::Load(Box::new(LoadOrder { width, height, edge, rule, ..file }))
     }

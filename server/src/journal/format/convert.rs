@@ -7,7 +7,7 @@ use lifejar_protocol::{Find, Moment};
 use serde::de::{DeserializeOwned, IntoDeserializer, value};
 
 use super::{Checkpoint, v2};
-use crate::jar::{Cells, Change, CommandRecord, Contents, Image, Motion, Piece, Record, ReplayError, Tuning};
+use crate::jar::{Cells, Change, CommandRecord, Contents, Image, Motion, Record, Region, ReplayError, Tuning};
 use crate::journal::Batch;
 use crate::journal::keeper::KeeperMoments;
 
@@ -198,15 +198,15 @@ impl From<v2::Cells> for Cells {
     }
 }
 
-impl From<Contents> for Vec<v2::Piece> {
-    fn from(contents: Contents) -> Vec<v2::Piece> {
-        contents.0.iter().cloned().map(|Piece { x, y, cells }| v2::Piece { x, y, cells: cells.into() }).collect()
+impl From<Contents> for Vec<v2::Region> {
+    fn from(contents: Contents) -> Vec<v2::Region> {
+        contents.0.iter().cloned().map(|Region { x, y, cells }| v2::Region { x, y, cells: cells.into() }).collect()
     }
 }
 
-impl From<Vec<v2::Piece>> for Contents {
-    fn from(pieces: Vec<v2::Piece>) -> Contents {
-        Contents(pieces.into_iter().map(|v2::Piece { x, y, cells }| Piece { x, y, cells: cells.into() }).collect())
+impl From<Vec<v2::Region>> for Contents {
+    fn from(regions: Vec<v2::Region>) -> Contents {
+        Contents(regions.into_iter().map(|v2::Region { x, y, cells }| Region { x, y, cells: cells.into() }).collect())
     }
 }
 

@@ -5,6 +5,8 @@
 //! turning it into the next.
 
 mod convert;
+#[cfg(test)]
+mod tests;
 mod v1;
 mod v2;
 
@@ -79,24 +81,5 @@ fn crc(bytes: &[u8]) -> [u8; 4] {
 impl From<ReplayError> for StoreError {
     fn from(error: ReplayError) -> StoreError {
         StoreError::damaged(error)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    type Value = (u64, String);
-
-    #[test]
-    fn any_flipped_bit_or_lost_tail_is_noticed() {
-        let sound = encode(&(7_u64, "text")).unwrap().to_vec();
-        assert_eq!(decode::<Value, Value>(&sound).unwrap(), (7, "text".into()));
-        for bit in 0..sound.len() * 8 {
-            let mut flipped = sound.clone();
-            flipped[bit / 8] ^= 1 << (bit % 8);
-            assert!(decode::<Value, Value>(&flipped).is_err());
-            assert!(decode::<Value, Value>(&sound[..bit / 8]).is_err());
-        }
     }
 }

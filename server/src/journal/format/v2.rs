@@ -1,6 +1,7 @@
 //! Version 2 of the stored format, and how version 1 becomes it: every cell is wild, and colours are switched on.
 //!
 //! Whatever is one of a few words is stored as the word that the protocol has for it, so more words need no new version.
+//! It has been released, so only a new last variant may be added to it; `v2.hex` holds it to that.
 
 use std::sync::Arc;
 
@@ -36,7 +37,7 @@ pub struct Checkpoint {
     pub shape: Shape,
     pub tuning: Tuning,
     pub motion: Motion,
-    pub cells: Vec<Piece>,
+    pub cells: Vec<Region>,
     pub finds: Vec<Find>,
 }
 
@@ -59,13 +60,13 @@ pub enum Change {
     Step { count: u32 },
     Clear,
     Reseed { width: u32, height: u32, ratio: f64, seed: u64 },
-    Load { shape: Shape, cells: Vec<Piece>, name: Option<String> },
+    Load { shape: Shape, cells: Vec<Region>, name: Option<String> },
     Configure { shape: Shape, tuning: Tuning, was: Box<(Shape, Tuning)> },
-    Restore { from: Moment, shape: Shape, cells: Vec<Piece> },
+    Restore { from: Moment, shape: Shape, cells: Vec<Region> },
     Resume { seq: u64 },
     Patch { cells: Cells, x: u32, y: u32, population: u64 },
     Sow { cells: Cells, x: u32, y: u32, name: Option<String> },
-    Jump { generation: u64, cells: Vec<Piece> },
+    Jump { generation: u64, cells: Vec<Region> },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -76,7 +77,7 @@ pub enum Motion {
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct Piece {
+pub struct Region {
     pub x: u32,
     pub y: u32,
     pub cells: Cells,
@@ -188,8 +189,8 @@ impl From<v1::Change> for Change {
     }
 }
 
-fn whole(cells: v1::Cells) -> Vec<Piece> {
-    vec![Piece { x: 0, y: 0, cells: cells.into() }]
+fn whole(cells: v1::Cells) -> Vec<Region> {
+    vec![Region { x: 0, y: 0, cells: cells.into() }]
 }
 
 impl From<v1::Cells> for Cells {

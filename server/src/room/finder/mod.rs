@@ -15,8 +15,7 @@ pub(super) use self::placed::Placed;
 use super::Room;
 use crate::clock;
 use crate::jar::{Cells, Jar, Order};
-use crate::shares::{ANALYSIS, Payer};
-use crate::shares::{Bucket, Quota};
+use crate::shares::{ANALYSIS, Bucket, Payer, Quota};
 
 /// How soon a jar is looked over after cells that cannot be told from finds were put in it, and how often otherwise.
 const BEAT: Duration = Duration::from_secs(1);
@@ -149,9 +148,9 @@ fn commonest_colour(world: &World, place: Rect) -> Colour {
     let mut votes = [0_u32; Colour::COUNT];
     for y in place.y..place.y + place.height {
         for x in place.x..place.x + place.width {
-            votes[usize::from(world.colour(x % shape.width, y % shape.height).number())] += 1;
+            votes[world.colour(x % shape.width, y % shape.height).index()] += 1;
         }
     }
-    let votes_of = |colour: &Colour| votes[usize::from(colour.number())];
+    let votes_of = |colour: &Colour| votes[colour.index()];
     Colour::playable().filter(|colour| votes_of(colour) > 0).max_by_key(votes_of).unwrap_or(Colour::WILD)
 }

@@ -77,8 +77,8 @@ impl Stream {
                 Ok(found) => break found,
                 Err(error) => error,
             };
-            if let Some(refusal) = broker.refusals.recent() {
-                anyhow::bail!("cannot set up the stream {name}: {refusal}");
+            if let Some(denial) = broker.denials.recent() {
+                anyhow::bail!("cannot set up the stream {name}: {denial}");
             }
             let hint = if broker.client.server_info().jetstream { "" } else { " (is NATS run with -js?)" };
             anyhow::ensure!(Instant::now() < deadline, "cannot set up the stream {name}{hint}: {error}");
@@ -95,7 +95,7 @@ impl Stream {
     }
 
     fn failure(&self, cause: impl Display) -> StoreError {
-        unavailable(self.broker.refusals.recent().unwrap_or_else(|| cause.to_string()))
+        unavailable(self.broker.denials.recent().unwrap_or_else(|| cause.to_string()))
     }
 
     /// Stores a message, provided that its subject's last one is `after`, and returns its sequence.
@@ -117,7 +117,7 @@ impl Stream {
                 // From 2.11 on: a rival's write is in flight, and may yet fail.
                 ErrorCode::STREAM_WRONG_LAST_SEQUENCE_CONSTANT if Instant::now() < deadline => sleep(RIVAL_PAUSE).await,
                 code if FULL.contains(&code) => {
-                    self.broker.refusals.note(format!("NATS has no room in {}: {answer}", self.name));
+                    self.broker.denials.note(format!("NATS has no room in {}: {answer}", self.name));
                     return Err(self.failure(answer));
                 }
                 _ => return Err(unavailable(answer)),
