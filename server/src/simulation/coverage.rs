@@ -3,10 +3,13 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-const MUST_HAPPEN: [&str; 31] = [
+const MUST_HAPPEN: [&str; 34] = [
     "acknowledged commands",
     "refused commands",
     "commands past an allowance",
+    "timed commands that waited",
+    "commands that waited behind one",
+    "timed commands that were too late",
     "restores",
     "jumps",
     "commands on a plane",

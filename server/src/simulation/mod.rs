@@ -26,6 +26,7 @@ use rand::prelude::*;
 use self::environment::Environment;
 use self::network::Network;
 use self::orders::RandomOrder;
+use crate::jar::Jar;
 use crate::task::Event;
 
 /// Says how to repeat a run that fails.
@@ -79,9 +80,10 @@ async fn step(network: &mut Network, env: &mut Environment) {
             let time = Duration::from_millis(env.rng.random_range(1..longest));
             network.pass(time, env).await;
         }
-        170..330 => node.submit(RandomOrder::draw(node.task.jar().shape(), &mut env.rng), env),
-        330..345 => node.submit(RandomOrder::restore(past::some_moment(env), &mut env.rng), env),
-        345..348 => node.submit(RandomOrder::jump(node.task.jar().moment().generation, &mut env.rng), env),
+        170..348 => {
+            let order = some_order(node.task.jar(), env);
+            node.submit(order, env);
+        }
         348..650 => node.advance_a_job(env).await,
         650..710 => network.begin_terms(env).await,
         710..780 => network.deliver(0.1, env),
@@ -107,4 +109,13 @@ async fn step(network: &mut Network, env: &mut Environment) {
         }
         _ => {}
     }
+}
+
+fn some_order(jar: &Jar, env: &mut Environment) -> RandomOrder {
+    let order = match env.rng.random_range(0..60) {
+        0 => RandomOrder::jump(jar.moment().generation, &mut env.rng),
+        1..6 => RandomOrder::restore(past::some_moment(env), &mut env.rng),
+        _ => RandomOrder::draw(jar.shape(), &mut env.rng),
+    };
+    order.perhaps_timed(jar, &mut env.rng)
 }

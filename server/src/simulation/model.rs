@@ -23,6 +23,8 @@ pub struct Model {
     pub cause: Option<Action>,
     /// That was an edit which killed over 100 cells, or over half.
     pub is_mass_erase: bool,
+    /// The `seq` since which the cells have only been edited or run. No delta may lead across it.
+    pub replaced_at: u64,
     /// It stopped by itself, and nobody has told it to stop since.
     rested: bool,
     /// It stopped by itself, and no cell has changed since.
@@ -46,6 +48,7 @@ impl Model {
             running: false,
             cause: None,
             is_mass_erase: false,
+            replaced_at: 0,
             rested: false,
             untouched: false,
             is_outgrown: false,
@@ -172,6 +175,9 @@ impl Model {
         let mut next = Model { cause: Some(given.order.action()), is_outgrown: false, ..self.clone() };
         next.moment.seq += 1;
         next.edit(given, past)?;
+        if given.replaces_cells() {
+            next.replaced_at = next.moment.seq;
+        }
         if next.shape.is_plane() != self.shape.is_plane() && !given.sender.keeper {
             return Err(ErrorCode::Forbidden);
         }

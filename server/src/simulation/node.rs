@@ -18,7 +18,7 @@ use super::viewers::Viewers;
 use crate::jar::{Order, Record};
 use crate::room::jobs;
 use crate::store::StoreError;
-use crate::task::{Effect, Ended, Event, JarTask, Job, Notice, Outcome, Report, Submission, Summary, Timing};
+use crate::task::{Effect, Ended, Event, JarTask, Job, Notice, Outcome, Report, Submission, Summary};
 
 pub struct Node {
     /// `None` for a lone server.
@@ -138,13 +138,13 @@ impl Node {
                 Event::Order(Submission {
                     order: order.order.clone(),
                     sender: order.sender.clone(),
-                    timing: Timing::default(),
+                    timing: order.timing,
                     bill: None,
                     reply,
                 }),
                 env,
             );
-            self.senders.waiting.push_back(Waiting { order, answer });
+            self.senders.waiting.push_back(Waiting::new(order, answer));
         }
     }
 
@@ -196,8 +196,8 @@ impl Node {
                 Effect::Answer(reply, answer) => {
                     let _ = reply.send(answer);
                     self.senders.read_answers(&env.ledger);
-                    if let Some((order, code)) = self.senders.take_refused() {
-                        self.check_refusal(&order, code, env).await;
+                    if let Some((refused, code)) = self.senders.take_refused() {
+                        self.check_refusal(&refused, code, env).await;
                     }
                 }
                 Effect::Recorded(record) if self.role == Role::Owner => self.follow_record(&record, env),
@@ -226,7 +226,8 @@ impl Node {
     fn follow_tick(&mut self, env: &mut Environment) {
         assert!(self.model().running, "a stopped jar has run");
         assert!(!self.is_recalling, "the jar has run during a restore");
-        self.path.push(self.model().tick());
+        assert!(!self.senders.awaits(self.model().moment.generation), "the jar has run past a timed order");
+        self.go_on_to(self.model().tick());
         assert_eq!(self.task.jar().moment(), self.model().moment);
         env.ledger.witness(self.model());
     }
@@ -234,21 +235,26 @@ impl Node {
     fn follow_record(&mut self, record: &Record, env: &mut Environment) {
         if let Record::Outgrown { .. } = record {
             count("outgrown planes", true);
-            return self.path.push(self.model().outgrown());
+            return self.go_on_to(self.model().outgrown());
         }
         let Record::Command(command) = record else {
             count("stops by itself", true);
             return self.follow_tick(env);
         };
-        let order = &self.senders.waiting.front().expect("a command that nobody gave").order;
-        assert_eq!(command.actor, order.sender.name, "an order has overtaken another");
+        let obeyed = self.senders.take_obeyed(&command.actor, self.model().moment.generation);
+        let order = &obeyed.order;
         let next = self.expect(order).unwrap_or_else(|code| panic!("{:?} is obeyed, not {code}", order.order));
         count("jumps", matches!(order.order, Order::Jump { .. }));
         count("commands on a plane", next.shape.is_plane());
         count("restores", matches!(order.order, Order::Restore { .. }));
         count("commands to a deposed owner", !self.is_writer(env));
         env.ledger.witness_command(&next, !self.is_writer(env));
-        self.senders.note_applied(self.model().moment, next.moment);
+        self.senders.note_applied(obeyed, self.model().moment, next.moment);
+        self.go_on_to(next);
+    }
+
+    fn go_on_to(&mut self, next: Model) {
+        self.senders.note_change(self.path.last().unwrap(), &next);
         self.path.push(next);
     }
 
@@ -256,7 +262,8 @@ impl Node {
         self.model().obey(order, order.restored_moment().and_then(|from| state_at(&self.path, from)))
     }
 
-    async fn check_refusal(&self, order: &RandomOrder, code: ErrorCode, env: &Environment) {
+    async fn check_refusal(&self, refused: &Waiting, code: ErrorCode, env: &Environment) {
+        let order = &refused.order;
         let from = order.restored_moment();
         let is_justified = match code {
             ErrorCode::Unavailable => {
@@ -265,6 +272,10 @@ impl Node {
                     || !self.is_available
                     || from.is_some()
                     || !self.is_writer(env)
+            }
+            _ if refused.has_missed(self.model(), code) => {
+                count("timed commands that were too late", code == ErrorCode::TooLate);
+                true
             }
             ErrorCode::RateLimited => {
                 count("commands past an allowance", true);
@@ -314,6 +325,7 @@ impl Node {
             assert!(!env.ledger.is_closed, "a clean restart has moved the jar from {:?}", next.moment);
             next.moment.seq = moment.seq;
             next.cause = None;
+            next.replaced_at = moment.seq;
             self.path.push(next);
         }
     }

@@ -5,7 +5,8 @@ use lifejar_engine::{Colour, Edge, PLANE_ORIGIN, PLANE_SIDE, Rule, Shape};
 use lifejar_protocol::{Moment, OnStill, Policy, Settings};
 use rand::prelude::*;
 
-use crate::jar::{LoadOrder, Order, ParsedFile, PatchOrder, Sender, SenderId};
+use crate::jar::{Jar, LoadOrder, Order, ParsedFile, PatchOrder, Sender, SenderId};
+use crate::task::Timing;
 
 pub type Cell = (i64, i64);
 
@@ -13,6 +14,7 @@ pub type Cell = (i64, i64);
 pub struct RandomOrder {
     pub order: Order,
     pub sender: Sender,
+    pub timing: Timing,
     /// For an order with a file: the live cells, and the grid and rule that the file names.
     pub pattern: Vec<Cell>,
     pub size: Cell,
@@ -21,7 +23,14 @@ pub struct RandomOrder {
 
 impl RandomOrder {
     pub fn keepers(order: Order) -> RandomOrder {
-        RandomOrder { order, sender: Sender::SERVER, pattern: Vec::new(), size: (0, 0), grid: None }
+        RandomOrder {
+            order,
+            sender: Sender::SERVER,
+            timing: Timing::default(),
+            pattern: Vec::new(),
+            size: (0, 0),
+            grid: None,
+        }
     }
 
     pub fn restore(from: Moment, rng: &mut impl Rng) -> RandomOrder {
@@ -32,6 +41,22 @@ impl RandomOrder {
     pub fn jump(now: u64, rng: &mut impl Rng) -> RandomOrder {
         let generation = (now + rng.random_range(0..150)).saturating_sub(10);
         RandomOrder { sender: sender(rng), ..RandomOrder::keepers(Order::Jump { generation, landing: None }) }
+    }
+
+    /// Now and then from a connection that has timed an order. Then it may be timed itself, for near this generation.
+    pub fn perhaps_timed(self, jar: &Jar, rng: &mut impl Rng) -> RandomOrder {
+        if rng.random_bool(if jar.is_running() { 0.4 } else { 0.9 }) {
+            return self;
+        }
+        let now = jar.moment().generation;
+        let may_be_timed = self.order.edited_cells().is_some() || matches!(self.order, Order::Stop);
+        let at = may_be_timed.then(|| (now + rng.random_range(0..12)).saturating_sub(1));
+        RandomOrder { timing: Timing { at, line: Some(rng.random_range(0..2)) }, ..self }
+    }
+
+    pub fn replaces_cells(&self) -> bool {
+        use Order::{Clear, Jump, Load, Reseed, Restore};
+        matches!(self.order, Clear | Reseed { .. } | Load(_) | Restore { .. } | Jump { .. })
     }
 
     pub fn restored_moment(&self) -> Option<Moment> {

@@ -200,6 +200,8 @@ impl Viewer {
             Update::Snapshot => count("snapshots", true),
             Update::Delta => {
                 assert!(replica.stamp().moment() >= before, "a delta goes back from {before:?}");
+                let [from, to] = [before, replica.stamp().moment()].map(|moment| ledger.ever[&moment].replaced_at);
+                assert_eq!(from, to, "a delta from {before:?} stands where a snapshot is owed");
                 count(format!("{} deltas", self.format.encoding), true);
             }
             update => panic!("{update:?}"),
