@@ -3,6 +3,7 @@
 import { App } from "./app.js";
 import { linkedJar } from "./base/address.js";
 import { preferences } from "./base/preferences.js";
+import { headStart } from "./early.js";
 import { mountPalette } from "./glass/palette.js";
 import { mountPresence } from "./glass/presence.js";
 import { followLink, takeLinkedKey } from "./links.js";
@@ -22,7 +23,7 @@ import { mountToolbar } from "./tools/toolbar.js";
 
 await preferences.apply();
 
-/** Exported for the browser's console and for tests: `const { app } = await import("/assets/main.js")`. */
+/** Exported for the browser's console and for tests: `const { app } = await import(document.scripts[1].src)`. */
 export const app = new App(linkedJar(), takeLinkedKey());
 
 const machine = [
@@ -38,7 +39,7 @@ const machine = [
 const glass = [mountPalette, mountPresence, mountSigns];
 const tools = [mountGestures, mountKeys, mountMarks, mountToolbar, mountClipboard, mountFileDrop];
 for (const mount of [...machine, ...glass, ...tools, followLink]) mount(app);
-app.jar.connect();
+app.jar.connect(headStart);
 
 /**
  * Loads a part of the page when it is first needed, and never while offline: a browser may not retry a failed module.

@@ -8,6 +8,7 @@
 import { setTimeout as pause } from "node:timers/promises";
 import { LAPTOP, launchChromium, openPage, PHONE } from "../browser/support/browser.js";
 import { startServer } from "../browser/support/server.js";
+import { report } from "./support/targets.js";
 
 const SECONDS = 10;
 const TARGET_MS = 8;
@@ -64,11 +65,6 @@ if (soups.baseline) {
     `a wild soup no slower than the baseline (${ratio.toFixed(2)} times its cost)`,
     ratio <= MOST_AGAINST_BASELINE,
   );
-}
-
-function report(target, met) {
-  console.log(`target of ${target}: ${met ? "met" : "MISSED"}`);
-  if (!met) process.exitCode = 1;
 }
 
 function sowWild(server) {

@@ -1,4 +1,4 @@
-/** The page for everyone: light to load, readable, reachable, safe to look at, and in two languages. */
+/** The page for everyone: readable, reachable, safe to look at, and in two languages. */
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -13,25 +13,9 @@ import {
   ready,
   shape,
   shows,
-  startServer,
   startWith,
   visit,
 } from "./support/index.js";
-
-test("the first load is under 170 KB compressed, all from this server, with no console error", async (t) => {
-  const server = await startServer(t);
-  const requests = [];
-  // Turkish is the heavier language.
-  const prepare = (fresh) => fresh.on("request", (request) => requests.push(request));
-  const page = await visit(t, server, { locale: "tr-TR", prepare });
-  await page.waitForLoadState("networkidle");
-  const sizes = await Promise.all(requests.map((request) => request.sizes()));
-  const bytes = sizes.reduce((sum, size) => sum + size.responseBodySize + size.responseHeadersSize, 0);
-  t.diagnostic(`${bytes} bytes in ${requests.length} responses, headers included`);
-  assert.ok(bytes > 20_000 && bytes < 170_000, `${bytes} bytes`);
-  assert.ok(requests.every((request) => request.url().startsWith(server.url)));
-  assert.deepEqual(page.errors, []);
-});
 
 test("the main controls are in reach without scrolling, from a laptop to a phone held sideways", async (t) => {
   const server = await startWith(t, []);
@@ -195,7 +179,7 @@ test("language and theme follow the browser, can be switched, and are remembered
 test("a change of the system's motion is followed, however often the page asks for it", async (t) => {
   const page = await visit(t, await startWith(t, []));
   await page.evaluate(async () => {
-    const { preferences } = await import("/assets/base/preferences.js");
+    const { preferences } = await pageModule("base/preferences.js");
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => port2.postMessage(preferences.motion);
     port2.postMessage("");

@@ -176,6 +176,6 @@ test("going back to LIVE calls off a step back that is still on its way", async 
     await page.keyboard.press("l");
     await route.continue();
   });
-  await page.evaluate(async () => (await import("/assets/glass/history.js")).stepBack(app));
+  await page.evaluate(async () => (await pageModule("glass/history.js")).stepBack(app));
   assert.equal(await page.evaluate(() => app.scene.held), null);
 });

@@ -51,10 +51,7 @@ test("refusals, file errors and warnings are in Turkish, with their values, and 
     [{ type: "toggle", x: 40, y: 1 }, "O hücre, 32 × 32 boyutundaki bu kavanozun dışında."],
     [{ type: "restore", seq: 99, generation: 0 }, "Kavanoz bu anı hiç yaşamadı ya da artık hatırlamıyor."],
   ]) {
-    await page.evaluate(
-      async (it) => (await import("/assets/machine/notices.js")).attempt(app.jar.command(it)),
-      command,
-    );
+    await page.evaluate(async (it) => (await pageModule("machine/notices.js")).attempt(app.jar.command(it)), command);
     await shows(page, "#refusal", words);
   }
 });

@@ -86,7 +86,7 @@ async fn a_link_has_a_preview_and_an_unlisted_jar_is_kept_from_search_engines() 
 async fn everything_is_served_under_the_public_path_and_at_the_root() {
     let server = Server::start("--paused --public-url https://example.org/fun/life/").await;
     let page = server.get("/").await.text();
-    assert!(page.contains("src=\"/fun/life/assets/main.js\"") && !page.contains("\"/assets/"));
+    assert!(page.contains("src=\"/fun/life/assets/index-") && !page.contains("\"/assets/"));
     assert!(page.contains("\"https://example.org/fun/life/api/jars/main/picture.png\""));
     for path in ["/fun/life", "/fun/life/", "/fun/life/j/main", "/fun/life/j/Main.", "/j/Main/"] {
         assert_eq!(server.get(path).await.text(), page, "{path}");

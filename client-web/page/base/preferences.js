@@ -22,6 +22,10 @@ class Preferences extends Emitter {
     colours: recall("colours", "all"),
   };
 
+  get language() {
+    return chooseLanguage(this.chosen.language === "auto" ? navigator.languages : [this.chosen.language]);
+  }
+
   get dark() {
     return this.chosen.theme === "auto" ? systemDark.matches : this.chosen.theme === "dark";
   }
@@ -50,8 +54,7 @@ class Preferences extends Emitter {
   }
 
   async apply() {
-    const { language: chosen } = this.chosen;
-    const language = chooseLanguage(chosen === "auto" ? navigator.languages : [chosen]);
+    const { language } = this;
     await useLanguage(language);
     const root = document.documentElement;
     root.lang = language;

@@ -1,8 +1,14 @@
-/** The page's text. Only the language in use is loaded, and its text for the drawers only once one is opened. */
+/**
+ * The page's text. Every language's first screen comes with the page, which is quicker than a round trip for one. The
+ * text of the drawers is loaded when one is opened.
+ */
+
+import en from "./en.js";
+import tr from "./tr.js";
 
 const TABLES = {
-  en: { machine: () => import("./en.js"), drawers: () => import("./en/drawers.js") },
-  tr: { machine: () => import("./tr.js"), drawers: () => import("./tr/drawers.js") },
+  en: { machine: en, drawers: () => import("./en/drawers.js") },
+  tr: { machine: tr, drawers: () => import("./tr/drawers.js") },
 };
 
 /** The server names objects in English. @type {Record<string, () => Promise<{default: Record<string, string>}>>} */
@@ -34,11 +40,13 @@ export function chooseLanguage(tags) {
  * @param {Language} code
  */
 export async function useLanguage(code) {
-  const parts = /** @type {const} */ ([TABLES[code].machine(), withDrawers ? TABLES[code].drawers() : null]);
-  // Where the names cannot be fetched, the English ones will do.
-  const [machine, drawers, named] = await Promise.all([...parts, withNames ? NAMES[code]?.().catch(() => null) : null]);
+  const [drawers, named] = await Promise.all([
+    withDrawers ? TABLES[code].drawers() : null,
+    // Where the names cannot be fetched, the English ones will do.
+    withNames ? NAMES[code]?.().catch(() => null) : null,
+  ]);
   names = new Map(Object.entries(named?.default ?? {}));
-  table = { ...machine.default, ...drawers?.default };
+  table = { ...TABLES[code].machine, ...drawers?.default };
   current = code;
   numbers = new Intl.NumberFormat(code, { maximumFractionDigits: 2 });
 }

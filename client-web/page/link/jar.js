@@ -1,6 +1,5 @@
 /** The jar as this page knows it: its cells, its settings, who is here, and the way to ask things of it. */
 
-import { ROOT } from "../base/address.js";
 import { animate } from "../base/animation.js";
 import { knownColour, WILD } from "../base/colour.js";
 import { Emitter } from "../base/emitter.js";
@@ -9,8 +8,9 @@ import { t } from "../lang/index.js";
 import { Replica } from "../wire/replica.js";
 import { Allowance } from "./allowance.js";
 import { request } from "./http.js";
-import { deviceToken, dropKey, keepKey, keyFor, rememberedColour, visitorName, watchKey } from "./identity.js";
-import { blocked, compareMoments, PROTOCOL, Refusal } from "./messages.js";
+import { dropKey, keepKey, keyFor, watchKey } from "./identity.js";
+import { socketAddress } from "./joining.js";
+import { blocked, compareMoments, Refusal } from "./messages.js";
 import { Pacer } from "./pacer.js";
 import { permits } from "./policy.js";
 import { Socket } from "./socket.js";
@@ -20,8 +20,6 @@ import { runnableRule } from "./stepping.js";
 /** @import { Options } from "./http.js" */
 /** @import { Ack, Hands, LogEntry, Moment, Presence, Status, Visitor, Vitals } from "./messages.js" */
 
-/** The server clips it: a jar of ordinary size arrives whole, and of a huge one only a corner. */
-const FIRST_VIEW = "0,0,1024,1024";
 const MISMATCHES_UNTIL_PACKED = 3;
 const LOG_LENGTH = 60;
 const MOST_WHEREABOUTS = 200;
@@ -76,7 +74,6 @@ export class Jar extends Emitter {
   #pacer = new Pacer((message) => this.#play(message));
   #pace = (/** @type {number} */ now) => this.#pacer.tick(now);
   #stepLoad = new StepLoad();
-  #device = deviceToken();
   /** A key that is not in the browser's storage: a link's until it has proved good, or one that could not be stored. */
   #looseKey;
   #isOnlooker;
@@ -106,8 +103,9 @@ export class Jar extends Emitter {
     watchKey(name, () => this.#followKey());
   }
 
-  connect() {
-    this.#socket.open();
+  /** @param {import("./head-start.js").HeadStart} [headStart] */
+  connect(headStart) {
+    this.#socket.open(headStart);
   }
 
   /** The connection's state. It is not `live` before the cells are. */
@@ -263,18 +261,8 @@ export class Jar extends Emitter {
   }
 
   #address() {
-    const query = new URLSearchParams({
-      protocol: String(PROTOCOL),
-      jar: this.name,
-      frames: this.encoding,
-      feeds: "presence,hands,log,vitals,tally",
-      view: FIRST_VIEW,
-      device: this.#device,
-      name: this.you.name || visitorName(),
-    });
-    const colour = this.#isOnlooker ? WILD : this.you.colour || rememberedColour(this.name);
-    if (colour || this.#isOnlooker) query.set("colour", String(colour));
-    return `${ROOT.replace("http", "ws")}/ws?${query}`;
+    const { name, colour } = this.you;
+    return socketAddress(this.name, { frames: this.encoding, name, colour, isOnlooker: this.#isOnlooker });
   }
 
   /** @param {string} state */

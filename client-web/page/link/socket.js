@@ -48,16 +48,20 @@ export class Socket extends Emitter {
     this.#server = server;
   }
 
-  /** Connects, in place of any connection that there is. */
-  open() {
+  /**
+   * Connects, in place of any connection that there is.
+   * @param {{socket: WebSocket | null, held: Event[]}} [headStart] one that was opened earlier, and its events since
+   */
+  open(headStart) {
     this.#drop();
     if (this.state === "live") this.#enter("reconnecting");
-    const socket = new WebSocket(this.#server.address());
+    const socket = headStart?.socket ?? new WebSocket(this.#server.address());
     socket.binaryType = "arraybuffer";
     socket.onmessage = ({ data }) => this.#receive(typeof data === "string" ? JSON.parse(data) : data);
     socket.onclose = ({ code }) => (FINAL[code] ? this.end(FINAL[code]) : this.#retry());
     this.#socket = socket;
     this.#silenceTimer = setInterval(() => this.#checkSilence(), 1000);
+    for (const event of headStart?.held.splice(0) ?? []) socket.dispatchEvent(event);
   }
 
   /** @param {LinkState} state why there will be no further connection */

@@ -1,25 +1,52 @@
-//! The page's own files.
+//! The page's own files: joined, as its HTML asks for them, and as they are written.
 
 use std::path::{Component, Path};
 
-use axum::http::{HeaderMap, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
 use headers::{ETag, HeaderMapExt, IfNoneMatch};
+use lifejar_web::JoinedAsset;
 use sha2::{Digest, Sha256};
 
 use super::error::{ApiResult, Named};
 use crate::why::Why;
 
+const LASTING: &str = "public, max-age=31536000, immutable";
+
 pub async fn serve(Named(path): Named, headers: HeaderMap) -> ApiResult<Response> {
-    let (content_type, bytes) = find(&path)?;
+    if let Some(file) = lifejar_web::joined_asset(&path) {
+        return Ok(joined(file, &headers));
+    }
+    let embedded = || lifejar_web::asset(&path).map(|asset| Bytes::from_static(asset.bytes));
+    let found = lifejar_web::content_type(&path).zip(working_copy(&path).or_else(embedded));
+    let (content_type, bytes) = found.ok_or(Why::NoSuchFile)?;
     Ok(tagged(content_type, bytes, &headers))
 }
 
-/// A file's content type and its bytes.
-pub fn find(path: &str) -> Result<(&'static str, Bytes), Why> {
-    let embedded = || lifejar_web::asset(path).map(|asset| Bytes::from_static(asset.bytes));
-    lifejar_web::content_type(path).zip(working_copy(path).or_else(embedded)).ok_or(Why::NoSuchFile)
+/// A page's HTML. The working copy's loads each file as it is written.
+pub fn html(file: &str) -> Result<Bytes, Why> {
+    working_copy(file).or_else(|| lifejar_web::joined_page(file).map(Bytes::from)).ok_or(Why::NoSuchFile)
+}
+
+fn joined(file: JoinedAsset, request: &HeaderMap) -> Response {
+    let mut headers = HeaderMap::new();
+    headers.insert(header::CONTENT_TYPE, HeaderValue::from_static(file.asset.content_type));
+    headers.insert(header::VARY, header::ACCEPT_ENCODING.into());
+    if file.is_lasting {
+        headers.insert(header::CACHE_CONTROL, HeaderValue::from_static(LASTING));
+    }
+    if !accepts_gzip(request) {
+        return (headers, file.asset.bytes).into_response();
+    }
+    headers.insert(header::CONTENT_ENCODING, HeaderValue::from_static("gzip"));
+    (headers, file.gzip).into_response()
+}
+
+/// Browsers name it bare. Whoever gives it a weight is left to the router's own compression, which weighs it.
+fn accepts_gzip(request: &HeaderMap) -> bool {
+    let accepted = request.get(header::ACCEPT_ENCODING).and_then(|value| value.to_str().ok());
+    accepted.is_some_and(|codings| codings.split(',').any(|coding| coding.trim() == "gzip"))
 }
 
 /// An answer with an `ETag`, and without its body if the browser has that already.

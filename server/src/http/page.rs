@@ -87,9 +87,9 @@ impl Page {
 
     /// The scripts find the server's path from their own address, so only the page's links to them need it.
     fn with_head(&self, app: &App, head: &str, headers: &HeaderMap) -> ApiResult<Response> {
-        let (content_type, bytes) = assets::find(self.file)?;
+        let bytes = assets::html(self.file)?;
         let page = String::from_utf8_lossy(&bytes).replace("\"/assets/", &format!("\"{}/assets/", app.path()));
-        Ok(assets::tagged(content_type, page.replacen(TITLE, head, 1).into(), headers))
+        Ok(assets::tagged("text/html; charset=utf-8", page.replacen(TITLE, head, 1).into(), headers))
     }
 }
 

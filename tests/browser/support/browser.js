@@ -42,7 +42,8 @@ export function launchChromium() {
 }
 
 /**
- * Opens the page and waits until it is live. In the page, `app` is then the page's own object.
+ * Opens the page and waits until it is live. In the page, `app` is then the page's own object, and
+ * `pageModule(path)` imports one of its modules.
  * @param browser
  * @param {string} url
  * @param options Playwright's for a context, and: `name`, the visitor's; `live: false` not to wait; `prepare(page)`,
@@ -70,7 +71,9 @@ export async function openPage(browser, url, { name, live = true, prepare, ...op
 /** Call this again after the page has navigated or reloaded. */
 export async function ready(page, live = true) {
   await page.evaluate(async () => {
-    globalThis.app = (await import(document.querySelector("script[type=module]").src)).app;
+    const { src } = document.querySelector("script[src$='main.js']");
+    globalThis.app = (await import(src)).app;
+    globalThis.pageModule = (path) => import(new URL(path, src));
   });
   if (live) await page.locator("body[data-link=live]").waitFor();
 }
