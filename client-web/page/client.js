@@ -1,4 +1,4 @@
-/** A client for bots, in Node and in browsers, made of the page's own socket, decoder and stepper. */
+/** A client for bots, in Node and in browsers, made of the page's own socket, decoder and stepper. `../types.d.ts` describes it. */
 
 import { Emitter } from "./base/emitter.js";
 import { requestJson } from "./link/http.js";
@@ -9,21 +9,7 @@ import { Replica } from "./wire/replica.js";
 
 export { Refusal };
 
-/** @import { Ack } from "./link/messages.js" */
-/** @import { Rect } from "./base/geometry.js" */
-/** @typedef {string | number[][]} Pattern a name from the library, a pattern file's text, or rows of 0 and 1 */
-/** @typedef {Record<string, unknown>} Fields further fields of the message, such as `at` */
-
-/**
- * @typedef {object} Options
- * @property {string} [jar] `main` by default
- * @property {string} [key] makes this client a keeper
- * @property {string} [name] what others see
- * @property {number} [colour] 0 to 8; by default the one that the fewest others have
- * @property {Rect} [view] the part to mirror; by default up to 4,096² cells about the middle
- * @property {string[]} [feeds] such as `log`; their messages are `message` events
- * @property {number} [patience] the milliseconds for which a rate limit is waited out, or a lost connection tried again
- */
+/** @import { Ack, Events, Fields, Jar, Options, Status } from "../types.js" */
 
 const PROBE_MS = 8000;
 /** As many as the server reads ahead. Further messages wait their turn here. */
@@ -38,11 +24,7 @@ const ENDINGS = {
   lost: "the server cannot be reached",
 };
 
-/**
- * Joins a jar, and resolves once its cells are here. Rejects with a `Refusal`.
- * @param {string} [url] a server's address or a link to a jar; a keeper's link gives its key too
- * @param {Options} [options]
- */
+/** @type {typeof import("../types.js").connect} */
 export async function connect(url = "ws://127.0.0.1:8080", options = {}) {
   const { protocol, host, pathname, searchParams, hash } = new URL(url.includes("://") ? url : `ws://${url}`);
   const [, path, linked] = pathname.match(/^(.*?)(?:\/(?:j|embed)\/([^/]+)|\/ws)?\/?$/) ?? [];
@@ -62,13 +44,10 @@ function describe(root, jar) {
   return requestJson(`/api/jars/${encodeURIComponent(jar)}`, { root, signal: AbortSignal.timeout(PROBE_MS) });
 }
 
-/** @typedef {{frame: void, status: void, link: void, message: any}} Events */
-
-/**
- * A connection to a jar, with a mirror of its cells. Coordinates are the jar's: x runs right and y down.
- * @extends {Emitter<Events>}
- */
-class Client extends Emitter {
+/** @implements {Jar} */
+class Client {
+  /** @type {Emitter<Events>} */
+  #events = new Emitter();
   #replica = new Replica();
   #socket = new Socket({ address: () => this.#address(), isUp: () => this.#isUp() });
   #device = Math.random().toString(36).slice(2);
@@ -90,7 +69,6 @@ class Client extends Emitter {
    * @param {Options & {jar: string, key: string, patience: number}} options
    */
   constructor(root, options) {
-    super();
     this.#root = root;
     this.#options = options;
     this.#socket.on("message", (message) => this.#receive(message));
@@ -98,17 +76,16 @@ class Client extends Emitter {
     this.#socket.open();
   }
 
-  /** The connection's state, which is `live` while commands can be given. */
   get link() {
     const { state } = this.#socket;
     return state === "live" && !(this.#hasCells && this.#hasRights) ? "connecting" : state;
   }
 
   get status() {
-    return this.#replica.status;
+    // It comes before the first cells, which `connect` waits for.
+    return /** @type {Status} */ (this.#replica.status);
   }
 
-  /** The rectangle that is mirrored. */
   get view() {
     return this.#replica.view;
   }
@@ -121,55 +98,58 @@ class Client extends Emitter {
     return this.#replica.generation;
   }
 
-  /** Of the whole jar. */
   get population() {
     return this.#replica.population;
   }
 
-  /** The mirror's live cells of each colour, wild first. */
   get tally() {
     return this.#replica.grid.tally();
   }
 
-  /** That of the cells which this client brings to life. */
   get colour() {
-    return this.#options.colour;
+    return this.#options.colour ?? 0;
   }
 
-  /** @type {(x: number, y: number) => boolean} */
+  /** @type {Jar["get"]} */
   get = (x, y) => this.#replica.get(x, y);
-  /** @type {(x: number, y: number) => number} */
+  /** @type {Jar["colourAt"]} */
   colourAt = (x, y) => this.#replica.colour(x, y);
-  /** 0 for dead, 1 for alive, and more for dying. @type {(x: number, y: number) => number} */
+  /** @type {Jar["stateAt"]} */
   stateAt = (x, y) => this.#replica.grid.state(x - this.view.x, y - this.view.y);
-  /** @type {() => [x: number, y: number][]} */
+  /** @type {Jar["liveCells"]} */
   liveCells = () => Array.from(this.#replica.grid.cells(), ([x, y]) => [this.view.x + x, this.view.y + y]);
 
-  /** @type {(x: number, y: number, more?: Fields) => Promise<Ack>} */
+  /** @type {Jar["toggle"]} */
   toggle = (x, y, more) => this.send({ type: "toggle", x, y, ...more });
-  /** @type {(cells: [x: number, y: number][], more?: Fields) => Promise<Ack>} */
+  /** @type {Jar["set"]} */
   set = (cells, more) => this.send({ type: "set", cells, alive: true, ...more });
-  /** @type {(pattern: Pattern, x: number, y: number, more?: Fields) => Promise<Ack>} */
+  /** @type {Jar["stamp"]} */
   stamp = (pattern, x, y, more) => this.send({ type: "stamp", pattern, x, y, ...more });
-  /** @type {(rect: Rect, more?: Fields) => Promise<Ack>} */
+  /** @type {Jar["patch"]} */
   patch = (rect, more) => this.send({ type: "patch", ...rect, ...more });
-  start = () => this.send({ type: "start" });
-  /** @type {(more?: Fields) => Promise<Ack>} */
+  /** @type {Jar["start"]} */
+  start = (more) => this.send({ type: "start", ...more });
+  /** @type {Jar["stop"]} */
   stop = (more) => this.send({ type: "stop", ...more });
-  step = (count = 1) => this.send({ type: "step", count });
-  /** @type {(generation: number) => Promise<Ack>} */
-  jump = (generation) => this.send({ type: "jump", generation });
-  clear = () => this.send({ type: "clear" });
-  /** @type {(more?: Fields) => Promise<Ack>} */
+  /** @type {Jar["step"]} */
+  step = (count = 1, more = {}) => this.send({ type: "step", count, ...more });
+  /** @type {Jar["jump"]} */
+  jump = (generation, more) => this.send({ type: "jump", generation, ...more });
+  /** @type {Jar["clear"]} */
+  clear = (more) => this.send({ type: "clear", ...more });
+  /** @type {Jar["reseed"]} */
   reseed = (more) => this.send({ type: "reseed", ...more });
-  /** @type {(pattern: Pattern, more?: Fields) => Promise<Ack>} */
+  /** @type {Jar["load"]} */
   load = (pattern, more) => this.send({ type: "load", pattern, ...more });
-  /** @type {(settings: Fields) => Promise<Ack>} */
+  /** @type {Jar["configure"]} */
   configure = (settings) => this.send({ type: "configure", ...settings });
-  /** @type {(moment: {seq: number, generation: number}) => Promise<Ack>} */
-  restore = ({ seq, generation }) => this.send({ type: "restore", seq, generation });
+  /** @type {Jar["restore"]} */
+  restore = ({ seq, generation }, more) => this.send({ type: "restore", seq, generation, ...more });
 
-  /** @param {Rect} view the part to mirror from now on. The server widens it. */
+  /** @type {Jar["on"]} */
+  on = (names, listener, signal) => this.#events.on(names, listener, signal);
+
+  /** @type {Jar["look"]} */
   async look(view) {
     const { grid } = this.#replica;
     const ack = await this.send({ type: "view", ...view });
@@ -178,11 +158,7 @@ class Client extends Emitter {
     return ack;
   }
 
-  /**
-   * Sends any message, waits out rate limits, and resolves once the mirror shows it. Rejects with a `Refusal`.
-   * @param {{type: string} & Fields} message
-   * @returns {Promise<Ack>}
-   */
+  /** @type {Jar["send"]} */
   async send(message) {
     if (new Blob([JSON.stringify(message)]).size > LONGEST_MESSAGE - 32) {
       throw new Refusal({ code: "too_large", message: "a message may be up to 1 MiB" });
@@ -195,11 +171,7 @@ class Client extends Emitter {
     return ack;
   }
 
-  /**
-   * Resolves once the condition holds, which is tried now and after every frame. Rejects if the connection ends.
-   * @param {() => unknown} condition
-   * @returns {Promise<void>}
-   */
+  /** @type {Jar["until"]} */
   until(condition) {
     return new Promise((resolve, reject) => {
       const waiting = new AbortController();
@@ -218,7 +190,6 @@ class Client extends Emitter {
     });
   }
 
-  /** A Node program does not end while a connection is open. */
   close() {
     this.#end("closed");
   }
@@ -285,7 +256,7 @@ class Client extends Emitter {
     this.#hasRights = false;
     if (state === "removed" || state === "gone") this.#end(state);
     if (state === "live") this.#showKey();
-    this.emit("link");
+    this.#events.emit("link");
   }
 
   async #showKey() {
@@ -294,7 +265,7 @@ class Client extends Emitter {
     try {
       if (key) await this.#socket.send({ type: "auth", key });
       this.#hasRights = true;
-      this.emit("link");
+      this.#events.emit("link");
     } catch (error) {
       const refusal = /** @type {Refusal} */ (error);
       // A connection that was lost meanwhile comes back, and shows the key again.
@@ -310,14 +281,14 @@ class Client extends Emitter {
     } else if (outcome !== "ignored") {
       const isFirst = !this.#hasCells;
       this.#hasCells = true;
-      this.emit("frame");
-      if (isFirst) this.emit("link");
+      this.#events.emit("frame");
+      if (isFirst) this.#events.emit("link");
     } else if (message.type === "status") {
-      this.emit("status");
+      this.#events.emit("status");
     } else if (message.type === "welcome") {
       Object.assign(this.#options, { name: message.you.name, colour: message.you.colour });
     } else if (message.type) {
-      this.emit("message", message);
+      this.#events.emit("message", message);
     }
   }
 
@@ -341,6 +312,6 @@ class Client extends Emitter {
   #end(why, refusal = new Refusal({ code: "offline", message: ENDINGS[why] })) {
     this.#ended ??= refusal;
     this.#socket.end(why === "removed" || why === "gone" ? why : "closed");
-    this.emit("link");
+    this.#events.emit("link");
   }
 }
