@@ -73,7 +73,7 @@ export function followLink(app) {
   scene.on("held", forgetLeftMoment);
   addEventListener("hashchange", () => {
     const key = takeLinkedKey();
-    if (key) attempt(jar.authenticate(key));
+    if (key) attempt(jar.keeperKey.enter(key));
     follow();
   });
 }

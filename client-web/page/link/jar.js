@@ -8,8 +8,8 @@ import { t } from "../lang/index.js";
 import { Replica } from "../wire/replica.js";
 import { Allowance } from "./allowance.js";
 import { request } from "./http.js";
-import { dropKey, keepKey, keyFor, watchKey } from "./identity.js";
 import { socketAddress } from "./joining.js";
+import { KeeperKey } from "./keeper-key.js";
 import { blocked, compareMoments, Refusal } from "./messages.js";
 import { Pacer } from "./pacer.js";
 import { permits } from "./policy.js";
@@ -74,11 +74,6 @@ export class Jar extends Emitter {
   #pacer = new Pacer((message) => this.#play(message));
   #pace = (/** @type {number} */ now) => this.#pacer.tick(now);
   #stepLoad = new StepLoad();
-  /** A key that is not in the browser's storage: a link's until it has proved good, or one that could not be stored. */
-  #looseKey;
-  #isOnlooker;
-  /** While the key is being replaced, a refusal of the old one means nothing. @type {Promise<unknown> | null} */
-  #replacingKey = null;
   /** Whether predicted frames have proved too slow or unreliable on this device. */
   #gaveUpPredicting = false;
   /** This connection's first frame: the log tells of earlier events too, which are no news. @type {Moment | null} */
@@ -91,16 +86,16 @@ export class Jar extends Emitter {
    */
   constructor(name, linkedKey, { onlooker = "" } = {}) {
     super();
-    this.#isOnlooker = onlooker !== "";
+    this.isOnlooker = onlooker !== "";
     this.you.name = onlooker;
     this.name = name;
-    this.#looseKey = linkedKey ?? "";
+    /** @type {KeeperKey} */
+    this.keeperKey = new KeeperKey(this, this.#socket, linkedKey, (role) => this.#become({ role }));
     this.#socket.on("message", (message) => this.#receive(message));
-    this.#socket.on("state", (state) => this.#changeState(state));
+    this.#socket.on("state", () => this.#changeState());
     this.#socket.on("stalled", () => this.emit("stalled"));
     addEventListener("online", () => this.#socket.wake());
     document.addEventListener("visibilitychange", () => document.hidden || this.#socket.wake());
-    watchKey(name, () => this.#followKey());
   }
 
   /** @param {import("./head-start.js").HeadStart} [headStart] */
@@ -119,9 +114,9 @@ export class Jar extends Emitter {
     return this.#socket.isStalled;
   }
 
-  /** The keeper's key, or "". It is read from storage each time, so that all tabs agree. */
+  /** The keeper's key, or "". */
   get key() {
-    return this.#isOnlooker ? "" : this.#looseKey || keyFor(this.name);
+    return this.keeperKey.text;
   }
 
   /** A mute sticks to a browser, and does not bind a keeper who uses it. */
@@ -176,7 +171,7 @@ export class Jar extends Emitter {
    * @param {{type: string} & Record<string, unknown>} message
    */
   send(message) {
-    return this.#socket.send(message).catch((refusal) => this.#doubtKey(refusal));
+    return this.#socket.send(message).catch((refusal) => this.keeperKey.doubt(refusal));
   }
 
   /**
@@ -205,7 +200,7 @@ export class Jar extends Emitter {
    */
   request(path, options) {
     return request(`/api/jars/${this.name}${path}`, { key: this.key, ...options }).catch((refusal) =>
-      this.#doubtKey(refusal),
+      this.keeperKey.doubt(refusal),
     );
   }
 
@@ -217,28 +212,6 @@ export class Jar extends Emitter {
    */
   async requestJson(path, options) {
     return (await this.request(path, options)).json();
-  }
-
-  /** @param {string} key makes this visitor a keeper, now and on later visits */
-  async authenticate(key) {
-    const { role } = await this.#socket.send({ type: "auth", key });
-    this.#keep(key);
-    this.#become({ role });
-  }
-
-  /** Ends every earlier keeper link. */
-  async replaceKey() {
-    // The old key is dead at once, so the new one is kept whether or not the socket is up.
-    const replacing = this.requestJson("/key", { method: "POST" }).then(({ key }) => this.#keep(key));
-    this.#replacingKey = replacing.catch(() => {});
-    await replacing;
-    await this.#showKey();
-  }
-
-  /** Makes this browser a visitor, in every tab. */
-  forgetKey() {
-    this.#keep("");
-    this.#followKey();
   }
 
   /** @param {string} name */
@@ -262,15 +235,12 @@ export class Jar extends Emitter {
 
   #address() {
     const { name, colour } = this.you;
-    return socketAddress(this.name, { frames: this.encoding, name, colour, isOnlooker: this.#isOnlooker });
+    return socketAddress(this.name, { frames: this.encoding, name, colour, isOnlooker: this.isOnlooker });
   }
 
-  /** @param {string} state */
-  #changeState(state) {
+  #changeState() {
     this.#pacer.flush();
     this.#joinedAt = null;
-    if (state === "live") this.#showKey();
-    if (state === "gone") this.#keep("");
     this.emit("link");
   }
 
@@ -285,53 +255,6 @@ export class Jar extends Emitter {
       if (code === "not_found" || code === "bad_message") this.#socket.end("gone");
       return code !== "offline" && code !== "unavailable";
     }
-  }
-
-  /** @param {string} key */
-  #keep(key) {
-    this.#looseKey = keepKey(this.name, key) ? "" : key;
-  }
-
-  /** A connection keeps its rights to its end, so giving them up takes a new one. */
-  #followKey() {
-    if (this.key) {
-      this.#showKey();
-    } else if (this.you.role === "keeper") {
-      this.#become({ role: "visitor" });
-      if (this.#socket.state === "live") this.connect();
-    }
-  }
-
-  /** Shows the server the key in hand, and gives that key up if it is refused. */
-  async #showKey() {
-    const { key } = this;
-    if (!key) return;
-    const answer = await this.#socket.send({ type: "auth", key }).catch((refusal) => refusal);
-    await this.#replacingKey;
-    // A connection that was given a key while it was being forgotten must not go on with its rights.
-    if (!this.key && !(answer instanceof Refusal)) this.connect();
-    if (key !== this.key) return;
-    if (!(answer instanceof Refusal)) {
-      if (this.#looseKey) this.#keep(key);
-      this.#become({ role: answer.role });
-    } else if (answer.code === "forbidden") {
-      this.#looseKey = "";
-      dropKey(this.name, key);
-      // The browser may hold a better one, from before a stale link.
-      if (this.key && this.key !== key) return void this.#showKey();
-      this.#become({ role: "visitor" });
-      this.emit("keyRefused");
-    }
-  }
-
-  /**
-   * The server does not announce that a key has been replaced: its holder finds out by being refused.
-   * @param {Refusal} refusal is thrown again
-   * @returns {never}
-   */
-  #doubtKey(refusal) {
-    if (refusal.code === "forbidden") this.#showKey();
-    throw refusal;
   }
 
   /** @param {Partial<Visitor>} change */
@@ -369,13 +292,13 @@ export class Jar extends Emitter {
       this.log = [];
       this.whereabouts.clear();
       this.allowance.report(message.allowance_left, performance.now());
-      if (!this.#isOnlooker) remember(`colour.${this.name}`, message.you.colour);
+      if (!this.isOnlooker) remember(`colour.${this.name}`, message.you.colour);
       this.#become({ muted: false, ...message.you });
     } else if (message.type === "presence") {
       this.presence = message;
       const listed = this.presence.visitors.find(({ id }) => id === this.you.id);
       if (listed) this.#become({ muted: listed.muted });
-      if (listed && listed.role !== "keeper" && this.you.role === "keeper") this.#showKey();
+      if (listed && listed.role !== "keeper" && this.you.role === "keeper") this.keeperKey.show();
       this.emit("presence");
     } else if (message.type === "hands") {
       this.#noteWhereabouts(message);

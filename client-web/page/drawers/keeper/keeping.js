@@ -19,7 +19,7 @@ export function keySection(jar) {
   async function unlock() {
     // A whole keeper link is as likely to be pasted as the key in it.
     const text = secret.value.trim();
-    await jar.authenticate(new URLSearchParams(text.split("#")[1]).get("key") ?? text).catch((refusal) => {
+    await jar.keeperKey.enter(new URLSearchParams(text.split("#")[1]).get("key") ?? text).catch((refusal) => {
       throw refusal.code === "forbidden" ? blocked(t("keeper.wrongKey")) : refusal;
     });
   }
@@ -75,12 +75,12 @@ function listingSection(jar, ended) {
 function keysSection(jar) {
   async function replaceKey() {
     if (!(await ask(t("keeper.replaceQuestion"), { replace: t("keeper.replace") }))) return;
-    await jar.replaceKey();
+    await jar.keeperKey.replace();
     notify(t("keeper.replaced"), { lasting: true });
   }
 
   async function forgetKey() {
-    if (await ask(t("keeper.forgetQuestion"), { forget: t("keeper.forget") })) jar.forgetKey();
+    if (await ask(t("keeper.forgetQuestion"), { forget: t("keeper.forget") })) jar.keeperKey.forget();
   }
 
   async function deleteJar() {
@@ -89,7 +89,7 @@ function keysSection(jar) {
     )
       return;
     await jar.request("", { method: "DELETE" });
-    jar.forgetKey();
+    jar.keeperKey.forget();
     location.assign(jarPath("main"));
   }
 
