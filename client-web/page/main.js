@@ -4,6 +4,7 @@ import { App } from "./app.js";
 import { linkedJar } from "./base/address.js";
 import { preferences } from "./base/preferences.js";
 import { headStart } from "./early.js";
+import { mountOwnCursor } from "./glass/own-cursor.js";
 import { mountPalette } from "./glass/palette.js";
 import { mountPresence } from "./glass/presence.js";
 import { followLink, takeLinkedKey } from "./links.js";
@@ -15,6 +16,7 @@ import { mountReadouts } from "./machine/readouts.js";
 import { mountSigns } from "./machine/signs.js";
 import { mountStatusLine } from "./machine/status-line.js";
 import { mountColourKey, mountTally } from "./machine/tally.js";
+import { mountValidity } from "./machine/validity.js";
 import { mountClipboard, mountFileDrop } from "./tools/clipboard.js";
 import { mountGestures } from "./tools/gestures.js";
 import { mountKeys } from "./tools/keys.js";
@@ -35,8 +37,9 @@ const machine = [
   mountTally,
   mountColourKey,
   mountAllowanceMeter,
+  mountValidity,
 ];
-const glass = [mountPalette, mountPresence, mountSigns];
+const glass = [mountPalette, mountPresence, mountOwnCursor, mountSigns];
 const tools = [mountGestures, mountKeys, mountMarks, mountToolbar, mountClipboard, mountFileDrop];
 for (const mount of [...machine, ...glass, ...tools, followLink]) mount(app);
 app.jar.connect(headStart);

@@ -229,4 +229,23 @@ test("on a phone a finger moves a ghost, a pinch does not, and a double press on
   await page.getByRole("button", { name: "Drop" }).dblclick();
   await settled(page);
   assert.deepEqual([await server.cells(), (await server.status()).rate], [shape("ooo", 7, 8), 10]);
+
+  // A finger drags the selection too, in one edit, unless a second finger makes that a pinch.
+  await page.tap("#fit");
+  await page.tap("#tool-select");
+  await touchCells(page, [6, 7], [10, 9]);
+  await page.getByRole("button", { name: "Cut" }).waitFor();
+  const { seq } = await server.status();
+  await touchCells(page, [8, 8], [10, 9], [12, 11]);
+  await eventually(() => server.cells(), shape("ooo", 11, 11));
+  await settled(page);
+  await touch("touchStart", [12, 11]);
+  await touch("touchMove", [9, 11]);
+  await eventually(() => page.evaluate(() => app.editor.moved?.box.x), 7);
+  await touch("touchStart", [9, 11], [20, 15]);
+  await touch("touchEnd");
+  await settled(page);
+  assert.deepEqual([await page.evaluate(() => app.editor.selection.x), (await server.status()).seq], [10, seq + 1]);
+  await touchCells(page, [12, 11]);
+  await eventually(() => page.evaluate(() => app.editor.selection), null);
 });

@@ -156,6 +156,25 @@ test("Fit finds the life, from afar it is an overview, and places count from the
   await looksAt(page, [...west, ...east]);
 });
 
+test("Go to finds someone who may only watch, without showing their cursor", async (t) => {
+  const server = await startWith(t, block(0, 0), "--edge plane --policy watch");
+  await visit(t, server, { name: "Bo", path: "/#at=5000,7000,12", ...PHONE });
+  const ada = await visit(t, server, { name: "Ada", path: KEEPER });
+  await eventually(() => ada.evaluate(() => [...app.jar.whereabouts.values()].some(({ name }) => name === "Bo")));
+  assert.equal(await ada.locator("#presence .cursor").count(), 0);
+  await press(await openDrawer(ada, "keeper"), "Go to: Bo");
+  await looksAt(ada, [at(5000, 7000)]);
+});
+
+test("a link to the present moment shows its overview from afar", async (t) => {
+  const server = await startWith(t, [...block(0, 0), ...block(40_000, 0)], "--edge plane");
+  const { seq } = await server.status();
+  const page = await visit(t, server, { path: `/#moment=${seq},0&at=20000,0,0.01` });
+  await eventually(() => page.evaluate(() => app.scene.rewound && app.coverage.far && !!app.coverage.overviews?.glass));
+  await page.evaluate((earlier) => app.scene.visit({ seq: earlier, generation: 0 }), seq - 1);
+  assert.equal(await page.evaluate(() => app.coverage.overviews.glass), null);
+});
+
 test("a far generation is one jump, which Fit follows, Reset takes back and Time tells of", async (t) => {
   const server = await startWith(t, glider(0, 0), "--edge plane");
   const page = await visit(t, server, { name: "Ada", path: KEEPER });

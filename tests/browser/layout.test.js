@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, openDrawer, pointOf, press, shape, shows, startWith, visit } from "./support/index.js";
+import { eventually, openDrawer, pointOf, press, shape, shows, startWith, touchCells, visit } from "./support/index.js";
 
 const handheld = (width, height) => ({ viewport: { width, height }, hasTouch: true, isMobile: true });
 const BLOCK = shape("oo/oo", 30, 30);
@@ -55,6 +55,34 @@ test("on a phone neither the bar nor a notice lies on a picked specimen, or on t
       [false, false, false],
     );
   }
+});
+
+test("on a phone a refusal never covers a notice, whichever came first, and a new jar shows the link for visitors", async (t) => {
+  const server = await startWith(t, BLOCK, "--width 64 --height 64 --policy draw");
+  const page = await visit(t, server, { ...handheld(360, 640), reducedMotion: "reduce" });
+  const say = (how, text) =>
+    page.evaluate(
+      async ([name, words]) => (await pageModule("machine/notices.js"))[name](words, { lasting: true }),
+      [how, text],
+    );
+  const isCovered = async () =>
+    overlap(await page.locator("#refusal").boundingBox(), await page.locator("#notices").boundingBox());
+  await page.tap("#tool-hand");
+  for (const row of [20, 8, 14]) {
+    await touchCells(page, [32, row]);
+    await say("refuse", "A refusal that is long enough to take two lines on a small screen.");
+    await say("notify", `News of row ${row}`);
+    assert.equal(await isCovered(), false, `the notice came second, at row ${row}`);
+    await say("refuse", "Another refusal.");
+    assert.equal(await isCovered(), false, `the refusal came second, at row ${row}`);
+  }
+
+  await press(await openDrawer(page, "jars"), "New jar");
+  await page.getByLabel("Title").fill("Club");
+  await press(page, "Create the jar");
+  const link = page.getByLabel("Link for visitors");
+  await link.waitFor();
+  assert.ok(overlap(await link.boundingBox(), await page.locator(".drawer-body").boundingBox()));
 });
 
 test("on a phone held sideways each lesson's task, board and Check show together, as do the stack's keys", async (t) => {

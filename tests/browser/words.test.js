@@ -56,6 +56,31 @@ test("refusals, file errors and warnings are in Turkish, with their values, and 
   }
 });
 
+test("a form complains in the page's language, not the browser's, and a nameless program is named in it", async (t) => {
+  const server = await startWith(t, []);
+  const prepare = (fresh) => fresh.addInitScript(() => localStorage.setItem("lifejar.language", '"tr"'));
+  const page = await visit(t, server, { prepare });
+  await press(page, "Adım");
+  await shows(page, "#generation", "1");
+  await server.command({ type: "toggle", x: 1, y: 1 });
+  await shows(page, "#population", "1");
+  await page.click("#undo");
+  await shows(page, "dialog p", /Bir program/);
+  await page.keyboard.press("Escape");
+
+  const setup = await openDrawer(page, "setup");
+  const [width, height] = await setup.locator("[type=number]:visible").all();
+  await width.fill("1.5");
+  await height.fill("");
+  await height.press("Enter");
+  await shows(page, "#refusal", /^Genişlik, 1 ile .* arasında bir tam sayı olmalı\.$/);
+  assert.ok(await width.evaluate((input) => input === document.activeElement));
+  const name = (await openDrawer(page, "settings")).getByRole("textbox");
+  await name.fill("");
+  await name.press("Enter");
+  await shows(page, "#refusal", /^Önce “.+” alanını doldur\.$/);
+});
+
 test("a cause that the page does not know is told in the server's words", async (t) => {
   const server = await startWith(t, []);
   const down = (message) => {

@@ -71,6 +71,7 @@ export async function mount(body, { jar }) {
     section(t("help.hands"), h("p", {}, t("help.sparkText")), h("p", {}, t("help.handsText"))),
     section(t("help.colours"), h("p", {}, t("help.coloursText")), h("p", {}, t("help.togetherText"))),
     section(t("help.build"), h("p", {}, t("help.buildText")), h("p", {}, t("help.undoText"))),
+    section(t("help.endless"), h("p", {}, t("help.endlessText")), h("p", {}, t("help.findingText"))),
     section(t("help.keys"), h("dl", { class: "keys" }, ...keys)),
   );
 }

@@ -101,5 +101,7 @@ function showLinks(body, jar, title) {
   const go = h("a", { class: "key primary", href: keeperPath(jar) }, t("jars.go"));
   const news = h("p", { class: "card" }, h("strong", {}, h("bdi", {}, title)), h("br"), t("jars.created"));
   fill(body, news, visitorLink(jar.name), keeperLink(jar), go, hint(t("jars.createdHint")));
-  go.focus();
+  // On a phone, scrolling to it would leave only the keeper's link in sight, to be sent to friends by mistake.
+  go.focus({ preventScroll: true });
+  body.scrollTop = 0;
 }

@@ -1,7 +1,7 @@
 /** Starts `/embed/{jar}`: the glass alone, for watching. docs/hosting.md lists its options. */
 
 import { linkedJar, PATH } from "../base/address.js";
-import { byId, setText } from "../base/dom.js";
+import { byId, fill, h, setText } from "../base/dom.js";
 import { preferences } from "../base/preferences.js";
 import { Camera } from "../glass/camera.js";
 import { Coverage } from "../glass/coverage.js";
@@ -51,7 +51,9 @@ async function invite() {
   if (!isOn("qr")) return;
   byId("qr", HTMLImageElement).src = `${PATH}/api/jars/${jar.name}/qr.svg`;
   setText(byId("scan"), t("embed.scan"));
-  setText(byId("address"), url.replace(/^https:\/\/|\/$/g, ""));
+  // A line breaks only after a slash, since a name in two halves is typed wrongly.
+  const parts = url.replace(/^https:\/\/|\/$/g, "").split(/(?<=\/)/);
+  fill(byId("address"), ...parts.map((part) => h("span", {}, part)));
 }
 
 jar.on(["link", "status", "stalled"], render);

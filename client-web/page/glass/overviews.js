@@ -60,15 +60,15 @@ export class Overviews {
     refresh();
   }
 
-  /** For the minimap. There is none of the past. */
+  /** For the minimap. */
   get map() {
-    return this.#scene.rewound ? null : this.#all.overview;
+    return this.#shown(this.#all);
   }
 
   /** For the glass, where it lacks cells. */
   get glass() {
     if (!isPlane(this.#size)) return this.map;
-    const overview = this.#scene.rewound || !this.#coverage.far ? null : (this.#near.overview ?? this.map);
+    const overview = this.#coverage.far ? (this.#shown(this.#near) ?? this.map) : null;
     return overview && overview.scale * this.#camera.cellSize <= BLOCK_PIXELS.most ? overview : null;
   }
 
@@ -81,6 +81,15 @@ export class Overviews {
     const life = held ? await this.#lifeAt(held) : (await this.#fetch({ size: SIZE.map })).live_box;
     this.#camera.life = life && withMargin(life);
     return life;
+  }
+
+  /**
+   * There is none of the past, but a moment that was linked to may still be the present.
+   * @param {Latest} latest
+   */
+  #shown({ overview, moment }) {
+    const { held, rewound } = this.#scene;
+    return held && rewound && moment !== nameOf(held) ? null : overview;
   }
 
   /**
@@ -101,11 +110,11 @@ export class Overviews {
     }
     this.#all.rest();
     this.#near.rest();
-    const { picture, held } = this.#scene;
-    if (!picture || held || document.hidden || this.#jar.link !== "live") return;
+    const { picture } = this.#scene;
+    const moment = nameOf(this.#jar.replica);
+    if (!picture || nameOf(picture) !== moment || document.hidden || this.#jar.link !== "live") return;
     const { far } = this.#coverage;
     if (covers(picture.view, whole(picture.shape)) && !far) return;
-    const moment = `${picture.seq},${picture.generation}`;
     const isEndless = isPlane(camera.jar);
     const changed = () => this.#coverage.emit("change");
     this.#all.want({ size: far && !isEndless ? SIZE.glass : SIZE.map }, moment, () => {
@@ -178,6 +187,11 @@ class Latest {
     this.#fetch = fetch;
   }
 
+  /** That of the overview. */
+  get moment() {
+    return this.#answered?.moment;
+  }
+
   /**
    * @param {Query} query
    * @param {string} moment
@@ -228,6 +242,11 @@ class Latest {
     }
     this.#askSoon();
   }
+}
+
+/** @param {import("../link/messages.js").Moment} moment */
+function nameOf({ seq, generation }) {
+  return `${seq},${generation}`;
 }
 
 /** @param {Rect} rect */

@@ -1,15 +1,13 @@
-/** Other people on the glass: their cursors, and a ripple where they poke. Also tells them where our cursor is. */
+/** Other people on the glass: their cursors, and a ripple where they poke. */
 
-import { throttled } from "../base/animation.js";
 import { knownColour } from "../base/colour.js";
 import { byId, fill, h, icon, swatch } from "../base/dom.js";
-import { contains, isPlane } from "../base/geometry.js";
+import { permits } from "../link/policy.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Point } from "../base/geometry.js" */
 /** @import { Hand } from "../link/messages.js" */
 
-const SEND_EVERY_MS = 120;
 /** The server forgets a cursor that rests for five seconds, and need not say so. */
 const CURSOR_LIFE_MS = 6000;
 const POKE_LIFE_MS = 1400;
@@ -17,13 +15,11 @@ const POKE_LIFE_MS = 1400;
 const NAME_FADE = { delay: 1500, duration: 300, fill: "forwards" };
 const MOST_POKES = 24;
 const MOST_SIGNS = 6;
-/** The server passes on no more cursors than this at a time. */
-const MOST_CURSORS = 16;
 /** In CSS pixels. Nearer than this to the right of the glass, a name hangs to the left. */
 const NAME_TAG_ROOM = 130;
 
 /** @param {App} app */
-export function mountPresence({ jar, scene, camera, editor }) {
+export function mountPresence({ jar, scene, camera }) {
   const layer = byId("presence");
   /** @type {Map<number, HTMLElement>} */
   const cursors = new Map();
@@ -103,6 +99,15 @@ export function mountPresence({ jar, scene, camera, editor }) {
     }
   }
 
+  /**
+   * Whoever may only watch sends a place to be found at, which is no cursor.
+   * @param {Hand} hand
+   */
+  function isWatching({ id }) {
+    const visitor = jar.presence.visitors.find((listed) => listed.id === id);
+    return visitor && jar.status && !permits(jar.status, visitor.role, "toggle");
+  }
+
   jar.on("hands", (hands) => {
     if (scene.held) return showCursors([]);
     const isOwn = (/** @type {Hand} */ { id }) => id === jar.you.id;
@@ -110,7 +115,7 @@ export function mountPresence({ jar, scene, camera, editor }) {
     // A cursor that rests on its own sign would only cover what it points at.
     const isOnSign = (/** @type {Hand} */ { id, x, y }) =>
       signs.some((sign) => sign.id === id && sign.x === x && sign.y === y);
-    showCursors(hands.cursors.filter((hand) => !isOwn(hand) && !isOnSign(hand)));
+    showCursors(hands.cursors.filter((hand) => !isOwn(hand) && !isOnSign(hand) && !isWatching(hand)));
     clearTimeout(expiry);
     expiry = setTimeout(showCursors, CURSOR_LIFE_MS, []);
     // In a stopped jar one's own ripples would only cover the drawing.
@@ -128,26 +133,5 @@ export function mountPresence({ jar, scene, camera, editor }) {
   jar.on("link", () => showCursors([]));
   camera.on("move", () => {
     for (const [element, cell] of places) place(element, cell);
-  });
-
-  let sent = "";
-  /** On a plane, whoever points at nothing is at the middle of their glass, so that they can be found. */
-  function tell() {
-    const { aim } = editor;
-    const cell = aim && contains(camera.visible, aim) ? aim : isPlane(camera.jar) && camera.middle;
-    const { x, y } = cell && !scene.held ? cell : { x: null, y: null };
-    if (sent === `${x},${y}` || jar.presence.count < 2 || jar.forbids("toggle")) return;
-    sent = `${x},${y}`;
-    // A lost cursor is not worth a word.
-    jar.send({ type: "cursor", x, y }).catch(() => {});
-  }
-  const tellSoon = throttled(tell, SEND_EVERY_MS);
-  editor.on("aim", tellSoon);
-  camera.on("move", () => isPlane(camera.jar) && tellSoon());
-  jar.on("presence", () => {
-    if (!isPlane(camera.jar) || jar.presence.count > MOST_CURSORS) return;
-    // A newcomer has not heard it.
-    sent = "";
-    tellSoon();
   });
 }

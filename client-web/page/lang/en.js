@@ -32,6 +32,8 @@ export default {
   "control.fillJar": "Fill jar",
   "control.seeding": "Seed…",
   "control.range": "{label} can be from {min} to {max}.",
+  "control.missing": "Fill in “{label}” first.",
+  "control.wholeFrom": "{label} can be a whole number from {min} up.",
   "control.wholeRange": "{label} can be a whole number from {min} to {max}.",
   "state.connecting": "Opening the jar…",
   "state.reconnecting": "Connection lost. Reconnecting…",

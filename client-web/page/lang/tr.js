@@ -32,6 +32,8 @@ export default {
   "control.fillJar": "Doldur",
   "control.seeding": "Ekim…",
   "control.range": "{label}, {min} ile {max} arasında olmalı.",
+  "control.missing": "Önce “{label}” alanını doldur.",
+  "control.wholeFrom": "{label}, en az {min} olan bir tam sayı olmalı.",
   "control.wholeRange": "{label}, {min} ile {max} arasında bir tam sayı olmalı.",
   "state.connecting": "Kavanoz açılıyor…",
   "state.reconnecting": "Bağlantı koptu. Yeniden bağlanılıyor…",

@@ -2,9 +2,9 @@
 
 import { byId } from "../base/dom.js";
 import { clamp } from "../base/geometry.js";
-import { t } from "../lang/index.js";
 import { Draft } from "./draft.js";
 import { refuse } from "./notices.js";
+import { complaintAbout } from "./validity.js";
 
 const SWEEP_DEGREES = 270;
 const PIXELS_PER_DETENT = 12;
@@ -48,10 +48,9 @@ export class Dial {
 
   /** Whether the field holds a value that will do. If not, it says why. */
   check() {
-    const { validity, min, max, step, labels } = this.input;
-    const range = { label: labels?.[0].textContent ?? "", min: Number(min), max: Number(max) };
-    if (!validity.valid) refuse(t(step === "any" ? "control.range" : "control.wholeRange", range));
-    return validity.valid;
+    const { valid } = this.input.validity;
+    if (!valid) refuse(complaintAbout(this.input));
+    return valid;
   }
 
   get value() {

@@ -1,7 +1,7 @@
 /** Telling the visitor things: news on the glass, and refusals beside whatever was just used. */
 
 import { byId, h, key } from "../base/dom.js";
-import { clamp } from "../base/geometry.js";
+import { clamp, intersect } from "../base/geometry.js";
 import { hasText, t } from "../lang/index.js";
 import { Refusal } from "../link/messages.js";
 
@@ -12,6 +12,8 @@ const BRIEF_MS = 3500;
 const LASTING_MS = 10_000;
 const MOST_NOTICES = 2;
 const MOST_WARNINGS = 3;
+/** In CSS pixels: how far a refusal keeps from the finger, and from the window's rim or a notice. */
+const CLEARANCE = { finger: 30, rim: 8 };
 /** A module that cannot be fetched fails with a plain TypeError, which only its wording tells from a bug. */
 const NOT_FETCHED = /imported module|module script/;
 
@@ -33,11 +35,14 @@ export function notify(text, { lasting = false, topic = text, action } = {}) {
   [...board.children].find((old) => old.getAttribute("data-topic") === topic)?.remove();
   if (board.children.length >= MOST_NOTICES) board.firstElementChild?.remove();
   board.append(notice);
+  placeRefusal();
   setTimeout(() => notice.remove(), lasting || action ? LASTING_MS : BRIEF_MS);
 }
 
 /** Where the visitor last pressed, which is where they are looking. @type {{x: number, y: number} | null} */
 let lastPress = null;
+/** What the refusal is about. */
+let refusedAt = { x: 0, y: 0 };
 let refusalTimer = 0;
 
 for (const type of ["pointerdown", "keydown", "drop"]) {
@@ -53,19 +58,34 @@ for (const type of ["pointerdown", "keydown", "drop"]) {
 
 /**
  * @param {string} text why something was not done
- * @param {number} [holdsForMs] how long that stays true, where it is only a matter of waiting
+ * @param {{holdsForMs?: number, control?: Element}} [options] how long that stays true, where it is only a matter of
+ *   waiting; and the control at fault, where that is not what was pressed
  */
-export function refuse(text, holdsForMs = Infinity) {
+export function refuse(text, { holdsForMs = Infinity, control } = {}) {
   const balloon = byId("refusal");
   balloon.replaceChildren(h("span", {}, text));
   const focused = document.activeElement === document.body ? null : document.activeElement;
-  const box = (focused ?? byId("cells")).getBoundingClientRect();
-  const { x, y } = lastPress ?? { x: box.left + box.width / 2, y: box.top + box.height / 2 };
-  const { offsetWidth: width, offsetHeight: height } = balloon;
-  balloon.style.left = `${clamp(x - width / 2, 8, innerWidth - width - 8)}px`;
-  balloon.style.top = `${y - height - 30 >= 8 ? y - height - 30 : y + 30}px`;
+  const box = (control ?? focused ?? byId("cells")).getBoundingClientRect();
+  refusedAt = (!control && lastPress) || { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+  placeRefusal();
   clearTimeout(refusalTimer);
   refusalTimer = setTimeout(() => balloon.replaceChildren(), clamp(holdsForMs, GLANCE_MS, BRIEF_MS + 60 * text.length));
+}
+
+/** Above the finger, or else below it, and never over a notice, which may hold an Undo. */
+function placeRefusal() {
+  const balloon = byId("refusal");
+  const { offsetWidth: width, offsetHeight: height } = balloon;
+  const { finger, rim } = CLEARANCE;
+  const notices = byId("notices").getBoundingClientRect();
+  const x = clamp(refusedAt.x - width / 2, rim, innerWidth - width - rim);
+  const isClear = (/** @type {number} */ y) => {
+    const covered = intersect({ x, y, width, height }, notices);
+    return y >= rim && y + height <= innerHeight && covered.width * covered.height === 0;
+  };
+  const y = [refusedAt.y - height - finger, refusedAt.y + finger].find(isClear) ?? notices.bottom + rim;
+  balloon.style.left = `${x}px`;
+  balloon.style.top = `${y}px`;
 }
 
 /**
@@ -122,7 +142,7 @@ export async function attempt(work) {
     const isCalledOff = error instanceof DOMException && error.name === "AbortError";
     const holdsForMs = error instanceof Refusal ? error.retryAfterMs : undefined;
     // Whoever waits for the outcome does not wait for the words too.
-    if (!isCalledOff) explain(error).then((text) => refuse(text, holdsForMs));
+    if (!isCalledOff) explain(error).then((text) => refuse(text, { holdsForMs }));
     return null;
   }
 }

@@ -46,14 +46,21 @@ function variantOf(entry) {
 }
 
 /**
+ * Whoever did something, for a sentence. The isolates keep a right-to-left name from reordering the words around it.
+ * @param {LogEntry["actor"]} actor
+ */
+export function actorName(actor) {
+  return actor ? `\u2068${actor === NAMELESS ? t("log.aProgram") : actor}\u2069` : t("log.theJar");
+}
+
+/**
  * An entry as a sentence, such as "Ada reseeded". It is the page's own: a pattern's name is told only where the page
  * has words for it, since a file may be called anything.
  * @param {LogEntry} entry
  */
 export function tell(entry) {
   const { action, actor, generation, detail, colour, values } = entry;
-  // The isolates keep a right-to-left name from reordering the sentence around it.
-  const name = actor ? `\u2068${actor === NAMELESS ? t("log.aProgram") : actor}\u2069` : t("log.theJar");
+  const name = actorName(actor);
   const key = [`log.${action}.${variantOf(entry)}`, `log.${action}`].find(hasText) ?? "log.other";
   const count = values?.cells ?? values?.count ?? 1;
   const settings = action === "configure" ? settingsOf(entry) : "";

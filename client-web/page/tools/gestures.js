@@ -1,11 +1,11 @@
 /** Mouse, pen and fingers on the glass. */
 
-import { contains } from "../base/geometry.js";
+import { contains, copiesOf } from "../base/geometry.js";
 
 /** @import { App } from "../app.js" */
 /** @import { Point } from "../base/geometry.js" */
 
-/** @typedef {"tool" | "pan" | "aim" | "drop"} Kind the last two are what a press does with a ghost */
+/** @typedef {"tool" | "pan" | "nudge" | "aim" | "drop"} Kind `nudge` drags the selection; the last two are for a ghost */
 
 /** In CSS pixels: a press that wanders less is still a click, even where that crosses into the next cell. */
 const SLOP = { mouse: 3, touch: 8 };
@@ -19,7 +19,7 @@ const PINCH_ZOOM = 0.01;
 const LINE_PIXELS = 32;
 
 /** @param {App} app */
-export function mountGestures({ glass, camera, coverage, editor }) {
+export function mountGestures({ glass, scene, camera, coverage, editor, edits }) {
   const { canvas } = glass;
   /** @type {Map<number, Point>} */
   const pointers = new Map();
@@ -68,7 +68,22 @@ export function mountGestures({ glass, camera, coverage, editor }) {
     // A finger hides what is under it, so it only moves the ghost, and the Drop key does the rest.
     if (ghost) return event.pointerType === "touch" || (ghost.pinned && !contains(ghost.box, cell)) ? "aim" : "drop";
     if (tool === "sign") return "tool";
+    // A finger has no arrow keys.
+    if (tool === "select" && event.pointerType === "touch" && isSelected(cell) && !edits.obstacle) return "nudge";
     return tool === "hand" || coverage.far || editor.tooFine ? "pan" : "tool";
+  }
+
+  /** @param {Point} cell */
+  function isSelected(cell) {
+    const box = editor.moved?.box ?? editor.selection;
+    return box && scene.picture && copiesOf(box, scene.picture.shape).some((copy) => contains(copy, cell));
+  }
+
+  /** Puts back what a finger has dragged, when that turns out to be the start of a pinch, or is called off. */
+  function takeBackDrag() {
+    if (gesture?.ghostWas) editor.ghost?.moveTo(gesture.ghostWas);
+    if (gesture?.kind === "nudge" && editor.selection) editor.select({ ...editor.selection });
+    editor.cancel();
   }
 
   canvas.addEventListener("pointerdown", (event) => {
@@ -76,9 +91,7 @@ export function mountGestures({ glass, camera, coverage, editor }) {
     const cell = camera.cellAt(start);
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, start);
-    editor.cancel();
-    // The first finger of a pinch may have dragged it.
-    if (gesture?.ghostWas) editor.ghost?.moveTo(gesture.ghostWas);
+    takeBackDrag();
     const dragging = pointers.size > 1 || event.button !== 0;
     const kind = kindOf(event, cell);
     gesture = { kind, start, dragging, ghostWas: kind === "aim" ? editor.ghost?.at : undefined };
@@ -108,11 +121,15 @@ export function mountGestures({ glass, camera, coverage, editor }) {
     if (!gesture.dragging) return;
     pointers.set(event.pointerId, pixel);
     if (gesture.kind === "pan") return pan(event.pointerId, last, pixel);
+    if (gesture.kind === "nudge") return nudge(camera.cellAt(last), camera.cellAt(pixel));
     if (gesture.kind !== "tool") return carryGhost(event);
     // A quick curve arrives as one event with its path folded inside.
     for (const part of event.getCoalescedEvents?.() ?? []) editor.aimAt(camera.cellAt(glass.pixelOf(part)));
     editor.aimAt(camera.cellAt(pixel));
   });
+
+  /** @type {(from: Point, to: Point) => void} */
+  const nudge = (from, to) => distance(from, to) > 0 && editor.nudge([to.x - from.x, to.y - from.y]);
 
   /**
    * @param {number} id
@@ -133,6 +150,8 @@ export function mountGestures({ glass, camera, coverage, editor }) {
     const { kind, dragging, start } = gesture;
     gesture = null;
     if (kind === "tool") editor.release();
+    else if (kind === "nudge" && dragging) editor.settle();
+    else if (kind === "nudge") editor.select(null);
     else if (kind === "aim") carryGhost(event);
     else if (kind === "drop") editor.ghost?.drop();
     else if (!dragging && (coverage.far || editor.tooFine)) camera.zoomBy(4, start);
@@ -140,8 +159,8 @@ export function mountGestures({ glass, camera, coverage, editor }) {
 
   canvas.addEventListener("pointercancel", (event) => {
     pointers.delete(event.pointerId);
+    takeBackDrag();
     if (pointers.size === 0) gesture = null;
-    editor.cancel();
   });
   // A lifted finger leaves its aim behind, for the magnifier and the labels.
   canvas.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && editor.aimAt(null));

@@ -113,7 +113,7 @@ export default {
     "This jar runs another rule, {rule}: the digits after B are the counts that give birth, and those after S the counts that survive.",
   "help.hands": "Your hands",
   "help.handsText":
-    "With the pen, click a cell to flip it, or drag to paint. A lone cell dies at once, so draw a few together. Zoom with the wheel or a pinch, and pan with the right button or two fingers. Rest the pointer on a shape to learn its name. Speed is in generations a second.",
+    "With the pen, click a cell to flip it, or drag to paint. A lone cell dies at once, so draw a few together. Zoom with the wheel or a pinch, and pan with the right button or two fingers. A finger can drag a selection. Rest the pointer on a shape to learn its name. Speed is in generations a second.",
   "help.keys": "Keys",
   "help.sparkText":
     "Tap the glass for a spark: a few cells that grow into hundreds. Flick to send a glider that way. The keys beside Spark hold a glider, a spaceship, a gun that fires gliders, and an acorn.",

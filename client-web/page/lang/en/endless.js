@@ -22,5 +22,10 @@ export default {
   "endless.unseen": "{name} has not been seen anywhere yet. Ask them to put up a sign.",
   "endless.tooSpread": "The life is spread too far for that. Select a part, or download the jar as a file.",
   "endless.tooWide": "That is too wide for one edit. Select less, or press Clear.",
+  "help.endless": "Endless jars",
+  "help.endlessText":
+    "An endless jar has no edge, so gliders fly on for ever. Choose Endless as the size of a new jar, or, as a keeper, press Make it endless in Setup.",
+  "help.findingText":
+    "Lost? Fit finds the life, and a second press returns to the origin, where two faint lines cross. Press Viewers to go to someone, or type a place in Setup.",
   "keeper.edge.plane": "There is none: the jar is endless",
 };

@@ -113,7 +113,7 @@ export default {
     "Bu kavanozun kuralı başka, {rule}: B'den sonraki rakamlar doğuran, S'den sonrakiler yaşatan komşu sayılarıdır.",
   "help.hands": "Ellerin",
   "help.handsText":
-    "Kalemle bir hücreyi çevirmek için tıkla, boyamak için sürükle. Tek başına hücre hemen ölür, birkaçını birlikte çiz. Tekerlekle ya da iki parmakla yakınlaş; sağ tuşla ya da iki parmakla kaydır. Adını öğrenmek için imleci bir şeklin üstünde beklet. Hız, saniyedeki nesil sayısıdır.",
+    "Kalemle bir hücreyi çevirmek için tıkla, boyamak için sürükle. Tek başına hücre hemen ölür, birkaçını birlikte çiz. Tekerlekle ya da iki parmakla yakınlaş; sağ tuşla ya da iki parmakla kaydır. Seçimi parmağınla sürükleyebilirsin. Adını öğrenmek için imleci bir şeklin üstünde beklet. Hız, saniyedeki nesil sayısıdır.",
   "help.keys": "Tuşlar",
   "help.sparkText":
     "Kıvılcım için cama dokun: birkaç hücre yüzlercesine dönüşür. Fiske atarsan o yöne bir planör uçar. Kıvılcımın yanındaki tuşlarda planör, uzay gemisi, planör atan bir top ve palamut var.",

@@ -19,5 +19,10 @@ export default {
   "endless.unseen": "{name} henüz hiçbir yerde görülmedi. Bir işaret koymasını iste.",
   "endless.tooSpread": "Yaşam bunun için fazla dağınık. Bir bölümünü seç ya da kavanozu dosya olarak indir.",
   "endless.tooWide": "Bu, tek bir düzenleme için fazla geniş. Daha azını seç ya da Temizle’ye bas.",
+  "help.endless": "Sonsuz kavanozlar",
+  "help.endlessText":
+    "Sonsuz kavanozun kenarı yoktur; planörler hep uçar. Yeni kavanozun boyutu olarak Sonsuz’u seç ya da bakıcıysan Kurulum çekmecesinde Sonsuz yap’a bas.",
+  "help.findingText":
+    "Kayboldun mu? Sığdır yaşamı bulur; ikinci basış, iki soluk çizginin kesiştiği merkeze götürür. Birinin yanına gitmek için İzleyici sayacına bas ya da Kurulum çekmecesine bir yer yaz.",
   "keeper.edge.plane": "Kenar yoktur: kavanoz sonsuzdur",
 };

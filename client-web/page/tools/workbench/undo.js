@@ -5,6 +5,7 @@ import { formatBoth, t, wordFor } from "../../lang/index.js";
 import { blocked, Refusal } from "../../link/messages.js";
 import { DRAWING } from "../../link/policy.js";
 import { ask } from "../../machine/ask.js";
+import { actorName } from "../../machine/paper-log.js";
 import { cellsIn } from "../../patterns/pattern.js";
 import { decodeSnapshot } from "../../wire/frames.js";
 import { isWork } from "../deeds.js";
@@ -146,7 +147,7 @@ async function mayGoBack({ jar, deeds }, moment, { events, complete }, { ownWork
 
 /** @param {LogEntry[]} events */
 function namesOf(events) {
-  const names = [...new Set(events.map(({ actor }) => `\u2068${actor}\u2069`))];
+  const names = [...new Set(events.map(({ actor }) => actorName(actor)))];
   const listed = names.length > MOST_NAMES ? [...names.slice(0, MOST_NAMES), t("undo.andOthers")] : names;
   return formatBoth(listed);
 }
