@@ -30,7 +30,8 @@ export default {
   jar_too_small: "The pattern needs a jar of {width} × {height} cells, and this one has {jar_width} × {jar_height}.",
   rectangle_too_large: "That area is larger than this jar of {width} × {height}.",
   rectangle_too_small: "The pattern is larger than its area of {width} × {height}.",
-  plane_full: "The life in this endless jar would take more ground than it may: {most} cells. Erase some of it first.",
+  plane_full:
+    "The life in this endless jar would take more ground than it may: {most} cells. Erase some, or go less far.",
   plane_rim_reached: "Life would reach the very rim of this jar, a billion cells from its origin.",
   jump_too_long: "That generation is too far to work out in time. Try a nearer one.",
   no_empty_ground: "The jar has no empty ground to sow on.",

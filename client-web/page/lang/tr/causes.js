@@ -30,7 +30,8 @@ export default {
   jar_too_small: "Desen için {width} × {height} hücrelik bir kavanoz gerek; bu kavanoz {jar_width} × {jar_height}.",
   rectangle_too_large: "Bu alan, {width} × {height} boyutundaki bu kavanozdan büyük.",
   rectangle_too_small: "Desen, {width} × {height} boyutundaki alanından büyük.",
-  plane_full: "Bu sonsuz kavanozdaki yaşam, izin verilen {most} hücreden fazla yer kaplardı. Önce bir kısmını sil.",
+  plane_full:
+    "Bu sonsuz kavanozdaki yaşam, izin verilen {most} hücreden fazla yer kaplardı. Birazını sil ya da daha az ilerle.",
   plane_rim_reached: "Yaşam, bu kavanozun merkezden bir milyar hücre uzaktaki sınırına varırdı.",
   jump_too_long: "O nesil zamanında hesaplanamayacak kadar uzak. Daha yakın birini dene.",
   no_empty_ground: "Kavanozda ekilecek boş yer yok.",
