@@ -169,6 +169,7 @@ impl Node {
     pub async fn take_turn(&mut self, env: &mut Environment) {
         self.is_turn_due = false;
         let began = env.now().instant;
+        let before = self.task.jar().moment();
         loop {
             let has_more = self.task.work(env.now());
             self.carry_out_effects(env).await;
@@ -180,9 +181,10 @@ impl Node {
                 break;
             }
         }
-        let wake = self.task.wake_at();
-        assert!(wake.is_none_or(|wake| wake + Duration::from_millis(200) > began), "it would spin");
         let jar = self.task.jar();
+        // Generations that waited for a timed order are run first, and those that have fallen due since come next.
+        let is_overdue = self.task.wake_at().is_some_and(|wake| wake + Duration::from_millis(200) <= began);
+        assert!(!is_overdue || jar.moment() != before, "it would spin");
         match self.role {
             Role::Owner => self.model().check_jar(&mut jar.clone()),
             _ => env.ledger.ever[&jar.moment()].check_cells(jar),
