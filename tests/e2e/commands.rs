@@ -2,7 +2,7 @@
 
 use futures_util::future::join_all;
 use lifejar_engine::{Edge, Rule, Shape, World};
-use lifejar_tests::{Cells, GLIDER, Server, moment, pick};
+use lifejar_tests::{Cells, GLIDER, Server, glider_at, moment, pick};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use serde_json::{Value, json};
@@ -35,15 +35,14 @@ async fn it_stops_when_still_or_extinct_and_never_for_an_oscillator() {
 async fn edits_put_cells_where_they_say() {
     let server = Server::start("--width 10 --height 8").await;
     let mut viewer = server.join("").await;
-    let glider_at =
-        |x: u32, y: u32| [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(a, b)| ((a + x) % 10, (b + y) % 8)).into();
+    let wrapped_glider = |x, y| glider_at(x, y).into_iter().map(|(x, y)| (x % 10, y % 8)).collect();
     let steps: [(Value, Cells); 10] = [
         (json!({"type": "clear"}), [].into()),
         (json!({"type": "set", "cells": [[0, 0], [9, 7], [9, 7]], "alive": true}), [(0, 0), (9, 7)].into()),
         (json!({"type": "set", "cells": [[0, 0], [1, 1]], "alive": false}), [(9, 7)].into()),
         (json!({"type": "toggle", "x": 9, "y": 7}), [].into()),
         (json!({"type": "stamp", "pattern": "!", "x": 1, "y": 1}), [].into()),
-        (json!({"type": "stamp", "pattern": GLIDER, "x": 8, "y": 7}), glider_at(8, 7)),
+        (json!({"type": "stamp", "pattern": GLIDER, "x": 8, "y": 7}), wrapped_glider(8, 7)),
         (json!({"type": "step", "count": 8}), glider_at(0, 1)),
         (json!({"type": "load", "pattern": GLIDER}), glider_at(4, 3)),
         (json!({"type": "load", "pattern": [[], [0, 1]]}), [(1, 1)].into()),

@@ -15,6 +15,7 @@ mod placing;
 mod plane;
 mod policy;
 mod record;
+mod sender;
 mod sow;
 mod telling;
 #[cfg(test)]
@@ -30,10 +31,11 @@ pub use self::cells::{Cells, Contents, Region};
 pub use self::decide::{check_area, configured, inside, no_such_moment};
 pub use self::image::Image;
 pub use self::jump::{Jump, Landing};
-pub use self::order::{LoadOrder, Order, ParsedFile, Past, PatchOrder, Sender, SenderId, short_hash};
+pub use self::order::{LoadOrder, Order, ParsedFile, Past, PatchOrder};
 pub use self::overview::{Overview, OverviewQuery};
 pub use self::policy::permit;
 pub use self::record::{Change, CommandRecord, Record, Tuning};
+pub use self::sender::{Sender, SenderId, short_hash};
 use crate::why::bad_request;
 
 pub const DEFAULT_SHAPE: Shape = Shape { width: 128, height: 128, edge: Edge::Torus, rule: Rule::LIFE };

@@ -12,6 +12,7 @@ mod event;
 mod mirror;
 mod owner;
 mod pace;
+mod preparation;
 mod progress;
 mod publisher;
 mod schedule;

@@ -3,9 +3,10 @@
 use std::mem;
 use std::time::{Duration, Instant};
 
-use lifejar_protocol::{Ack, Moment, Refusal};
+use lifejar_protocol::{Ack, Refusal};
 
 use super::pace::Pace;
+use super::preparation::Preparation;
 use super::progress::Unsent;
 use super::state::TaskState;
 use super::{Bill, Effect, Ended, Job, Notice, Now, Outcome, Reply, Report, Submission, outcome_unknown};
@@ -26,12 +27,11 @@ pub struct Owner {
     claimed: Option<Jar>,
     recorder: Recorder,
     pace: Pace,
-    turn: Option<Turn>,
+    /// `None` between turns.
+    phase: Option<Phase>,
     /// When the last turn ended, if it left orders that it had no time for.
     cut_short: Option<Instant>,
-    preparing: Preparing,
-    /// Its sender pays for this time too.
-    preparing_since: Option<Instant>,
+    preparation: Preparation,
     /// The order that the last piece of work obeyed or refused, and since when it has taken time.
     unbilled: Option<(Bill, Instant)>,
     bills: Vec<Effect>,
@@ -46,20 +46,9 @@ pub struct Owner {
 
 /// A turn is the orders that wait, then the generations that are due, then a frame and a save.
 #[derive(Clone, Copy)]
-enum Turn {
+enum Phase {
     Orders { began: Instant },
     Generations { began: Instant, due: u32, done: u32, first: u64 },
-}
-
-/// A `restore` or a `jump` stays first in the queue, and the jar stands still, until its cells have been read or worked out.
-/// So its `undo` is the jar that its sender gave up, and commands keep their order without a second queue.
-#[derive(Clone, Copy, PartialEq)]
-enum Preparing {
-    No,
-    /// The commands about the moment to restore are still on their way to the store.
-    AwaitingSave,
-    UnderWay,
-    Ready,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -79,10 +68,9 @@ impl Owner {
             claimed: Some(jar),
             recorder,
             pace: Pace::default(),
-            turn: None,
+            phase: None,
             cut_short: None,
-            preparing: Preparing::No,
-            preparing_since: None,
+            preparation: Preparation::default(),
             unbilled: None,
             bills: Vec::new(),
             acks: Vec::new(),
@@ -136,13 +124,13 @@ impl Owner {
             self.wind_up(state, now);
             return false;
         }
-        self.turn = match self.turn.unwrap_or(Turn::Orders { began: now.instant }) {
-            Turn::Orders { began } => Some(self.take_order(state, began, now)),
-            Turn::Generations { began, due, done, first } => {
+        self.phase = match self.phase.unwrap_or(Phase::Orders { began: now.instant }) {
+            Phase::Orders { began } => Some(self.take_order(state, began, now)),
+            Phase::Generations { began, due, done, first } => {
                 let is_held = done > 0 && state.is_held_by_schedule();
                 if done < due && (done == 0 || now.instant - began < HALF_TURN) && state.jar.is_running() && !is_held {
                     self.tick(state, now);
-                    Some(Turn::Generations { began, due, done: done + 1, first })
+                    Some(Phase::Generations { began, due, done: done + 1, first })
                 } else {
                     if is_held {
                         self.pace.give_back(due - done);
@@ -154,74 +142,32 @@ impl Owner {
                 }
             }
         };
-        self.turn.is_some()
+        self.phase.is_some()
     }
 
     fn may_run(&self, state: &TaskState) -> bool {
-        self.preparing == Preparing::No && !state.is_held_by_schedule()
+        !self.preparation.holds_jar() && !state.is_held_by_schedule()
     }
 
     /// Obeys the next order if there is one and there is time, and else moves on to the generations.
-    fn take_order(&mut self, state: &mut TaskState, began: Instant, now: Now) -> Turn {
+    fn take_order(&mut self, state: &mut TaskState, began: Instant, now: Now) -> Phase {
         self.bills.extend(self.unbilled.take().map(|(bill, since)| Effect::Bill(bill, now.instant - since)));
         let is_late = now.instant - began > HALF_TURN;
-        if !is_late && let Some(Submission { order, sender, reply, bill, .. }) = self.next_order(state, now) {
-            self.unbilled = bill.zip(self.preparing_since.take().or(Some(now.instant)));
+        if !is_late && let Some((submission, since)) = self.preparation.next_order(state, &self.recorder, now.instant) {
+            let Submission { order, sender, reply, bill, .. } = submission;
+            self.unbilled = bill.zip(Some(since));
             match self.obey(state, order, sender, now) {
                 Ok(ack) => self.acks.push((reply, ack)),
                 Err(refusal) => state.emit(Effect::Answer(reply, Err(refusal))),
             }
-            return Turn::Orders { began };
+            return Phase::Orders { began };
         }
         self.cut_short = is_late.then_some(now.instant);
         self.recorder.worked(now.instant - began);
         let jar = &state.jar;
         self.pace.follow(jar.is_running().then(|| jar.tuning().rate), now.instant);
         let due = if self.may_run(state) { self.pace.take(now.instant) } else { 0 };
-        Turn::Generations { began: now.instant, due, done: 0, first: jar.moment().generation }
-    }
-
-    /// The first order in the queue, unless it has to wait.
-    fn next_order(&mut self, state: &mut TaskState, now: Now) -> Option<Submission> {
-        if self.preparing == Preparing::UnderWay {
-            return None;
-        }
-        if !state.publisher.is_available() {
-            self.preparing = Preparing::No;
-            self.preparing_since = None;
-            state.refuse_waiting();
-        }
-        if self.preparing == Preparing::No {
-            state.arrange_orders();
-        }
-        let next = state.orders.front().filter(|_| self.recorder.has_room(&state.jar))?;
-        if self.preparing != Preparing::Ready && state.jar.permit(&next.sender, next.order.action()).is_ok() {
-            match next.order {
-                Order::Restore { from, .. } if from <= state.jar.moment() => self.recall(state, from),
-                Order::Jump { generation, .. } if let Some(jump) = state.jar.plan_jump(generation, &next.sender) => {
-                    self.preparing = Preparing::UnderWay;
-                    state.start(Job::Jump(Box::new(jump)));
-                }
-                _ => {}
-            }
-            if self.preparing != Preparing::No {
-                self.preparing_since = Some(now.instant);
-                return None;
-            }
-        }
-        self.preparing = Preparing::No;
-        state.orders.pop_front()
-    }
-
-    /// The log can tell of a moment once it has the command after it, or if there is none.
-    fn recall(&mut self, state: &mut TaskState, from: Moment) {
-        let now = state.jar.moment();
-        let saved = self.recorder.saved();
-        self.preparing = Preparing::AwaitingSave;
-        if from.seq < saved.seq || saved.seq == now.seq {
-            self.preparing = Preparing::UnderWay;
-            state.start(Job::Recall { from, now });
-        }
+        Phase::Generations { began: now.instant, due, done: 0, first: jar.moment().generation }
     }
 
     fn obey(&mut self, state: &mut TaskState, order: Order, sender: Sender, now: Now) -> Result<Ack, Refusal> {
@@ -330,7 +276,7 @@ impl Owner {
         match outcome {
             Outcome::Save(commit, end) => self.finish_save(state, *commit, end),
             Outcome::Checkpoint => self.checkpoints_under_way -= 1,
-            Outcome::Recall(_) | Outcome::Jump(_) => self.finish_preparing(state, outcome),
+            Outcome::Recall(_) | Outcome::Jump(_) => self.preparation.finish(state, outcome),
             Outcome::Reread(_) => unreachable!("an owner never rereads its jar"),
         }
     }
@@ -375,22 +321,5 @@ impl Owner {
     /// Their commands have been applied, but there is no telling when they will be durable, or whether.
     fn abandon_acks(&mut self, state: &mut TaskState) {
         state.effects.extend(self.acks.drain(..).map(|(reply, _)| Effect::Answer(reply, Err(outcome_unknown()))));
-    }
-
-    fn finish_preparing(&mut self, state: &mut TaskState, outcome: Outcome) {
-        self.preparing = Preparing::No;
-        // The queue is empty if the term has begun to end meanwhile.
-        let Some(mut first) = state.orders.pop_front() else { return };
-        match (outcome, &mut first.order) {
-            (Outcome::Recall(Ok(found)), Order::Restore { past, .. }) => *past = found,
-            (Outcome::Jump(found), Order::Jump { landing, .. }) => *landing = Some(found),
-            (Outcome::Recall(Err(error)), _) => {
-                self.preparing_since = None;
-                return state.emit(Effect::Answer(first.reply, Err(error.into())));
-            }
-            _ => unreachable!("an order has overtaken one that was being prepared"),
-        }
-        self.preparing = Preparing::Ready;
-        state.orders.push_front(first);
     }
 }

@@ -58,13 +58,13 @@ async fn messages_cells_and_work_each_have_a_budget() {
 #[tokio::test]
 async fn the_cooldown_allows_a_few_in_a_row_and_spares_keepers_step_and_speed() {
     let server = Launch::limited().start("--paused").await;
-    let upheavals = [
+    let replacements = [
         json!({"type": "reseed"}),
         json!({"type": "clear"}),
         json!({"type": "load", "pattern": GLIDER}),
         json!({"type": "restore", "seq": 0, "generation": 0}),
     ];
-    for command in upheavals {
+    for command in replacements {
         let mut visitor = server.join("view=0,0,1,1").await;
         assert!((5..12).contains(&accepted(&burst(&mut visitor, 12, command.clone()).await)), "{command}");
         for free in [json!({"type": "step"}), json!({"type": "configure", "rate": 20})] {
@@ -133,7 +133,6 @@ async fn the_operator_scales_budgets_and_a_key_has_more_to_spend() {
 async fn identifying_is_billed_by_the_time_that_it_takes() {
     let server = Launch::limited().start("--paused --budget 0.01").await;
     let identify = async || server.http("POST /api/identify", &[], "o3b3o$3o2bo$bo!").await.status;
-    // Were only the fixed price charged, the budget would pay for fifty.
     let statuses = join_all((0..20).map(|_| identify())).await;
     assert!(statuses.contains(&200) && statuses.contains(&429), "{statuses:?}");
 }

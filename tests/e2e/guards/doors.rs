@@ -104,9 +104,7 @@ async fn silent_and_stalled_clients_are_dropped_but_a_quiet_viewer_is_not() {
 
 #[tokio::test]
 async fn a_trusted_proxys_idle_connection_outlasts_anyone_elses() {
-    use tokio::io::{AsyncReadExt, AsyncWriteExt};
-
-    let ask = async |socket: &mut tokio::net::TcpStream| {
+    let ask = async |socket: &mut TcpStream| {
         socket.write_all(b"GET /metrics HTTP/1.1\r\nHost: localhost\r\n\r\n").await.unwrap();
         let mut answer = Vec::new();
         while !answer.ends_with(b"# EOF\n") {
@@ -120,10 +118,10 @@ async fn a_trusted_proxys_idle_connection_outlasts_anyone_elses() {
     // The proxy's is the older, so it would be the first to go.
     for flags in ["--trust-proxy 127.0.0.1", ""] {
         let server = Launch::limited().start(&format!("--paused {flags}")).await;
-        let mut socket = tokio::net::TcpStream::connect(&server.address).await.unwrap();
+        let mut socket = TcpStream::connect(&server.address).await.unwrap();
         ask(&mut socket).await;
         idle.push((socket, server));
     }
-    lifejar_tests::within("the stranger to be dropped", idle[1].0.read_to_end(&mut Vec::new())).await.unwrap();
+    within("the stranger to be dropped", idle[1].0.read_to_end(&mut Vec::new())).await.unwrap();
     ask(&mut idle[0].0).await;
 }
