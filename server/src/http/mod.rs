@@ -46,9 +46,6 @@ const USUAL_HEADERS: [(HeaderName, &str); 4] = [
     (header::CACHE_CONTROL, "no-cache"),
 ];
 
-/// A script or a style sheet is no document, and a first load has some ninety: on them these would cost 15 KB.
-const DOCUMENT_HEADERS: [HeaderName; 2] = [header::CONTENT_SECURITY_POLICY, header::REFERRER_POLICY];
-
 /// Compressing a longer answer would hold up a thread that moves frames.
 const LONGEST_COMPRESSED: u64 = 256 << 10;
 
@@ -92,18 +89,11 @@ async fn screen(State(app): State<Arc<App>>, mut request: Request, next: Next) -
         Err(refusal) => ApiError::from(refusal).into_response(),
     };
     if response.status() != StatusCode::SWITCHING_PROTOCOLS {
-        let is_wanted = |name: &HeaderName| !(is_script_or_style(&response) && DOCUMENT_HEADERS.contains(name));
-        let wanted: Vec<_> = USUAL_HEADERS.into_iter().filter(|(name, _)| is_wanted(name)).collect();
-        for (name, value) in wanted {
+        for (name, value) in USUAL_HEADERS {
             response.headers_mut().entry(name).or_insert(HeaderValue::from_static(value));
         }
     }
     response
-}
-
-fn is_script_or_style(response: &Response) -> bool {
-    let content_type = response.headers().get(header::CONTENT_TYPE).and_then(|value| value.to_str().ok());
-    content_type.is_some_and(|given| given.starts_with("text/javascript") || given.starts_with("text/css"))
 }
 
 #[derive(Clone, Copy)]

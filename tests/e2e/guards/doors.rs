@@ -44,7 +44,7 @@ async fn a_foreign_page_or_host_name_is_kept_out_of_both_doors() {
 }
 
 #[tokio::test]
-async fn every_document_has_a_strict_content_security_policy() {
+async fn every_answer_has_a_strict_content_security_policy() {
     let server = Launch::limited().start("--paused").await;
     for path in ["/", "/j/nowhere", "/api/jars/main/pattern", "/nowhere"] {
         let headers = server.get(path).await.headers;
@@ -52,8 +52,6 @@ async fn every_document_has_a_strict_content_security_policy() {
         assert!(policy.starts_with("default-src 'self';") && !policy.contains("unsafe") && !policy.contains('*'));
         assert_eq!(headers["x-content-type-options"], "nosniff");
     }
-    let script = server.get("/assets/main.js").await.headers;
-    assert!(!script.contains_key("content-security-policy") && script["x-content-type-options"] == "nosniff");
 }
 
 #[tokio::test]
