@@ -3,7 +3,6 @@
 import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 import { after } from "node:test";
-import axe from "axe-core";
 import { launchChromium, openPage } from "./browser.js";
 import { eventually } from "./waiting.js";
 
@@ -13,6 +12,9 @@ export { eventually };
 
 const browser = await launchChromium();
 after(() => browser.close());
+
+/** Read as text, since importing it would cost each test file a third of a second. */
+const AXE = new URL(import.meta.resolve("axe-core/axe.min.js"));
 
 /** What Chromium itself logs for a refused request or a lost connection. */
 const NETWORK_NOISE = /^(Failed to load resource|WebSocket connection to)/;
@@ -165,7 +167,7 @@ export function shape(picture, left = 0, top = 0) {
 
 /** Fails on anything that axe-core finds serious or critical in the page as it stands. */
 export async function assertAccessible(page, what = "the page", within = "html") {
-  if (await page.evaluate(() => !globalThis.axe)) await page.evaluate(axe.source);
+  if (await page.evaluate(() => !globalThis.axe)) await page.evaluate(await readFile(AXE, "utf8"));
   const { violations } = await page.evaluate(
     (part) => globalThis.axe.run(part, { resultTypes: ["violations"] }),
     within,
