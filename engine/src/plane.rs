@@ -123,14 +123,14 @@ impl Plane {
     /// The live cells, in no particular order.
     pub fn cells(&self) -> impl Iterator<Item = (i64, i64)> + '_ {
         self.tiles.iter().filter(|(_, tile)| !tile.is_empty()).flat_map(|(place, tile)| {
-            (0..Tile::HEIGHT).flat_map(move |row| {
+            set_bits(tile.live_rows().into()).flat_map(move |row| {
                 set_bits(tile.row(row)).map(move |column| (place.x + i64::from(column), place.y + i64::from(row)))
             })
         })
     }
 }
 
-/// What it takes to trade cells with HashLife, and to compare the two.
+/// What it takes to trade cells with HashLife and the analysis, and to weigh the work of stepping.
 impl Plane {
     pub(crate) const TILE_BYTES: usize = tiles::TILE_BYTES;
 
@@ -158,8 +158,25 @@ impl Plane {
 
     /// The same in reading order.
     pub(crate) fn tiles_in_order(&self) -> impl Iterator<Item = (Place, Tile)> {
+        self.sorted_tiles().into_iter().map(|(place, tile)| (place, *tile))
+    }
+
+    /// Visits the live cells in reading order, which is much faster than sorting them.
+    pub(crate) fn for_each_cell(&self, mut visit: impl FnMut(i64, i64)) {
+        for band in self.sorted_tiles().chunk_by(|a, b| a.0.y == b.0.y) {
+            let rows = band.iter().fold(0, |rows, (_, tile)| rows | tile.live_rows());
+            for row in set_bits(rows.into()) {
+                for (place, tile) in band {
+                    set_bits(tile.row(row))
+                        .for_each(|column| visit(place.x + i64::from(column), place.y + i64::from(row)));
+                }
+            }
+        }
+    }
+
+    fn sorted_tiles(&self) -> Vec<(Place, &Tile)> {
         let mut tiles: Vec<_> = self.tiles.iter().filter(|(_, tile)| !tile.is_empty()).collect();
         tiles.sort_unstable_by_key(|(place, _)| (place.y, place.x));
-        tiles.into_iter().map(|(place, tile)| (place, *tile))
+        tiles
     }
 }

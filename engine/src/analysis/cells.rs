@@ -52,7 +52,9 @@ pub(super) struct CellList(Vec<Point>);
 
 impl CellList {
     pub fn of(plane: &Plane) -> CellList {
-        plane.cells().collect()
+        let mut cells = Vec::new();
+        plane.for_each_cell(|x, y| cells.push(Point { x, y }));
+        CellList(cells)
     }
 
     /// The top-left and bottom-right of the bounding box.

@@ -16,6 +16,8 @@ use crate::{Rule, library};
 
 /// Coordinates stay well within what `f64` holds exactly.
 const MAX_COORDINATE: i64 = 1 << 40;
+/// Where patterns are put. A small one then starts within a tile, and not on the corner of four.
+const TOP_LEFT: Point = Point { x: 24, y: 8 };
 
 /// What a pattern does on the unbounded plane. A field is `None` where it does not apply.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
@@ -125,7 +127,7 @@ impl Identity {
 fn cells_of(pattern: &Pattern, rule: Rule, meter: &mut WorkMeter) -> Option<Phase> {
     meter.charge_cells(pattern.population().try_into().ok()?).ok()?;
     let near = |at: u64| i64::try_from(at).ok().filter(|&at| at < MAX_COORDINATE);
-    let point = |x, y| near(x).zip(near(y)).map(Point::from);
+    let point = |x, y| near(x).zip(near(y)).map(|cell| Point::from(cell) + TOP_LEFT);
     let dying = || pattern.dying_states().filter(|&(_, _, state)| u16::from(state) < rule.states());
     meter.charge_cells(dying().take(meter.effort.cells as usize + 1).count()).ok()?;
     Some(Phase {

@@ -3,6 +3,7 @@
 use super::canvas::Canvas;
 use super::{DoesNotFit, Limits, Pattern, ReadError};
 use crate::bitmap::set_bits;
+use crate::kernel::Tile;
 use crate::{PLANE_ORIGIN, Rect, World};
 
 impl Pattern {
@@ -62,7 +63,8 @@ impl Pattern {
         let mut tiles = Vec::new();
         for (x, y, cells) in live.chain(self.dying.iter().map(|word| (word.x, word.y, word.cells()))) {
             for column in [cells.trailing_zeros(), cells.ilog2()] {
-                let tile = ((left + i64::from(x + column)) as u32 / 64, (top + i64::from(y)) as u32 / 32);
+                let tile =
+                    ((left + i64::from(x + column)) as u32 / Tile::WIDTH, (top + i64::from(y)) as u32 / Tile::HEIGHT);
                 if tiles.last() != Some(&tile) {
                     tiles.push(tile);
                 }
@@ -70,6 +72,6 @@ impl Pattern {
         }
         tiles.sort_unstable();
         tiles.dedup();
-        Ok(tiles.len() as u64 * 64 * 32)
+        Ok(tiles.len() as u64 * Tile::AREA)
     }
 }

@@ -1,7 +1,11 @@
 //! Rules as logic gates. Each bit of a vector is another cell, so a number is spread over one vector per binary digit.
 
-use super::Lanes;
+use super::Logic;
 use crate::Rule;
+
+/// The tables of the gates that add three bits.
+pub(super) const PARITY: i32 = 0b1001_0110;
+pub(super) const MAJORITY: i32 = 0b1110_1000;
 
 /// A number from 0 to 3 for each cell.
 #[derive(Clone, Copy)]
@@ -10,23 +14,26 @@ pub(crate) struct Count<L> {
     pub(super) twos: L,
 }
 
-impl<L: Lanes> Count<L> {
+impl<L: Logic> Count<L> {
     #[inline(always)]
     pub(super) fn of_two(a: L, b: L) -> Self {
         Count { ones: a ^ b, twos: a & b }
     }
 
-    /// Adds one more cell to a count of at most 2.
     #[inline(always)]
-    pub(super) fn plus(self, cell: L) -> Self {
-        Count { ones: self.ones ^ cell, twos: self.twos | self.ones & cell }
+    pub(super) fn of_three(a: L, b: L, c: L) -> Self {
+        if L::TERNARY {
+            Count { ones: L::gate::<PARITY>(a, b, c), twos: L::gate::<MAJORITY>(a, b, c) }
+        } else {
+            Count { ones: a ^ b ^ c, twos: a & b | (a ^ b) & c }
+        }
     }
 
     /// The total of three counts, as four binary digits from the lowest.
     #[inline(always)]
     pub(super) fn sum(above: Self, beside: Self, below: Self) -> [L; 4] {
-        let Count { ones, twos: carry } = Count::of_two(above.ones, below.ones).plus(beside.ones);
-        let high = Count::of_two(above.twos, below.twos).plus(beside.twos);
+        let Count { ones, twos: carry } = Count::of_three(above.ones, below.ones, beside.ones);
+        let high = Count::of_three(above.twos, below.twos, beside.twos);
         let Count { ones: twos, twos: carry } = Count::of_two(high.ones, carry);
         let Count { ones: fours, twos: eights } = Count::of_two(high.twos, carry);
         [ones, twos, fours, eights]
@@ -35,23 +42,49 @@ impl<L: Lanes> Count<L> {
     /// How many of the eight are set, as four binary digits from the lowest.
     #[inline(always)]
     pub(super) fn of_eight(&[a, b, c, d, e, f, g, h]: &[L; 8]) -> [L; 4] {
-        Count::sum(Count::of_two(a, b).plus(c), Count::of_two(d, e), Count::of_two(f, g).plus(h))
+        Count::sum(Count::of_three(a, b, c), Count::of_two(d, e), Count::of_three(f, g, h))
+    }
+}
+
+/// Rows of cells, counted along each row.
+#[derive(Clone, Copy)]
+pub(crate) struct Rows<L> {
+    alive: L,
+    /// The cells to the west and east.
+    beside: Count<L>,
+    /// Those two and the cell itself.
+    pub(super) across: Count<L>,
+}
+
+impl<L: Logic> Rows<L> {
+    #[inline(always)]
+    pub(super) fn count([west, alive, east]: [L; 3]) -> Self {
+        Rows { alive, beside: Count::of_two(west, east), across: Count::of_three(west, east, alive) }
     }
 }
 
 /// A rule that only counts, ready to be applied to vectors of cells.
 pub(crate) trait Circuit {
-    /// The next state of cells, given how many are alive of the three above, the two beside and the three below.
-    fn next<L: Lanes>(&self, alive: L, above: Count<L>, beside: Count<L>, below: Count<L>) -> L;
+    /// The next state of rows of cells, given how many are alive of the three above each and the three below.
+    fn next<L: Logic>(&self, above: Count<L>, rows: Rows<L>, below: Count<L>) -> L;
 }
 
-/// `B3/S23`, in 14 gates.
+/// `B3/S23`, in 14 gates of two inputs or 7 of three.
 pub(crate) struct Life;
 
 impl Circuit for Life {
     #[inline(always)]
-    fn next<L: Lanes>(&self, alive: L, above: Count<L>, beside: Count<L>, below: Count<L>) -> L {
-        let low = Count::of_two(above.ones, below.ones).plus(beside.ones);
+    fn next<L: Logic>(&self, above: Count<L>, Rows { alive, beside, across }: Rows<L>, below: Count<L>) -> L {
+        if L::TERNARY {
+            // With the cell itself counted, it lives if the total is three, or four and it is alive.
+            let low = Count::of_three(above.ones, below.ones, across.ones);
+            let high = Count::of_three(above.twos, below.twos, across.twos);
+            // These two tables come from a search among circuits of three gates.
+            let exactly_one = L::gate::<0b0001_0110>(low.ones, low.twos, high.twos);
+            let neither_three_nor_four = L::gate::<0b1101_0110>(high.ones, high.twos, exactly_one);
+            return (low.ones | alive).without(neither_three_nor_four);
+        }
+        let low = Count::of_three(above.ones, below.ones, beside.ones);
         // Two or three neighbours means that exactly one of the four twos is set: an odd number, and all in one pair.
         let odd = (above.twos ^ below.twos) ^ (beside.twos ^ low.twos);
         let one_pair = (above.twos | below.twos) ^ (beside.twos | low.twos);
@@ -87,7 +120,7 @@ impl LifeLike {
 
 impl Circuit for LifeLike {
     #[inline(always)]
-    fn next<L: Lanes>(&self, alive: L, above: Count<L>, beside: Count<L>, below: Count<L>) -> L {
+    fn next<L: Logic>(&self, above: Count<L>, Rows { alive, beside, .. }: Rows<L>, below: Count<L>) -> L {
         let values = [L::splat(0), alive ^ L::splat(u64::MAX), alive, L::splat(u64::MAX)];
         let term = |index: usize| values[self.0[index] as usize];
 

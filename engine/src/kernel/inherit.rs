@@ -1,9 +1,8 @@
 //! Steps the colours of one tile, once its live cells have been stepped.
 
 use super::shifted::Shifted;
-use super::stencil::{sides, write};
 use super::tile::VECTORS;
-use super::{AROUND, Lanes, Seam, Sides, Tile, TileColours, vote};
+use super::{AROUND, Changes, Lanes, Seam, Sides, Tile, TileColours, vote};
 use crate::Colour;
 use crate::colour::{COLOURED, PLANES};
 
@@ -41,7 +40,7 @@ impl Inheritance<'_> {
             None => self.hold_votes(scratch, target),
         };
         // As with the live cells, the few tiles on a seam wake all their neighbours.
-        if self.seam == Seam::NONE || changed == Sides::NONE { changed } else { Sides::ALL }
+        if self.seam.is_none() || changed == Sides::NONE { changed } else { Sides::ALL }
     }
 
     /// The one colour that this tile and the cells that touch it can have, or wild for none. `None` if there may be more.
@@ -54,7 +53,7 @@ impl Inheritance<'_> {
                 Some(other) if other.is_wild() || other == colour => {}
                 Some(other) if colour.is_wild() => colour = other,
                 // Across a seam, the cells that touch this tile are not on the neighbour's edge.
-                _ if self.seam != Seam::NONE => return None,
+                _ if !self.seam.is_none() => return None,
                 _ => {
                     let facing_this_tile = Sides::facing(AROUND.len() - 1 - direction);
                     if neighbour.sides_with_other_than::<L>(colour).meets(facing_this_tile) {
@@ -81,7 +80,7 @@ impl Inheritance<'_> {
         let old = target.plane(COLOURED);
         let mut next = Tile::EMPTY;
         let mut changes = [L::splat(0); VECTORS];
-        for (vector, change) in changes.iter_mut().enumerate() {
+        for (vector, change) in changes[..L::VECTORS].iter_mut().enumerate() {
             let mut touched = L::splat(0);
             for neighbour in present.around(vector) {
                 touched = touched | neighbour;
@@ -89,11 +88,11 @@ impl Inheritance<'_> {
             let if_alive = present.centre(vector) | touched.without(self.before.vector(vector));
             let cells = if_alive & self.after.vector(vector);
             let old = old.vector::<L>(vector);
-            next.0[vector] = cells.words();
+            cells.write(&mut next, vector);
             *change = (old | cells).without(old & cells & same_colour);
         }
         target.assign_one(colour, &next);
-        sides(changes)
+        Changes::of(changes).sides::<L>()
     }
 
     #[inline(always)]
@@ -113,18 +112,18 @@ impl Inheritance<'_> {
         target.rewrite(
             #[inline(always)]
             |target| {
-                for (vector, change) in changes.iter_mut().enumerate() {
+                for (vector, change) in changes[..L::VECTORS].iter_mut().enumerate() {
                     let alive = self.after.vector::<L>(vector);
                     let newborns = vote::winner(present, vector, alive.without(self.before.vector(vector)));
                     let mut changed = L::splat(0);
                     for plane in 0..PLANES {
                         let cells = present[plane].centre(vector) & alive | newborns[plane];
-                        changed = changed | write(&mut target[plane].0[vector], cells);
+                        changed = changed | cells.write(&mut target[plane], vector);
                     }
                     *change = changed;
                 }
             },
         );
-        sides(changes)
+        Changes::of(changes).sides::<L>()
     }
 }

@@ -1,121 +1,56 @@
-//! Four words worked on at once, and the portable way to do it.
+//! What the kernels ask of a vector of rows, whatever its width.
 
-use std::ops::{BitAnd, BitOr, BitXor};
+use std::slice;
 
-use super::Job;
+use bytemuck::{cast_slice, cast_slice_mut};
 
-/// A vector of four `u64` lanes.
-pub(crate) trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
-    fn from_words(words: [u64; 4]) -> Self;
+use super::{Changes, Column, Count, Logic, Quad, Tile};
 
-    fn words(self) -> [u64; 4];
+/// Rows of a tile, evenly spaced, in one lane each.
+///
+/// The rows above and below a vector's are the whole vectors before and after it.
+pub(crate) trait Lanes: Logic {
+    /// Four lanes of the same instruction set.
+    type Quad: Quad;
 
-    /// Shifts each lane towards its high bit.
-    fn shl<const BITS: i32>(self) -> Self;
+    /// How many make a tile.
+    const VECTORS: usize = size_of::<Tile>() / size_of::<Self>();
 
-    /// Shifts each lane towards its low bit.
-    fn shr<const BITS: i32>(self) -> Self;
+    /// Where a vector lies in a tile's memory.
+    fn position(vector: usize) -> usize;
 
-    /// Lane `n` of the result is the lane that bits `2n` and `2n + 1` of `ORDER` name.
-    fn permute<const ORDER: i32>(self) -> Self;
+    fn is_empty(self) -> bool;
 
-    /// Lane `n` of the result comes from `other` if bits `2n` and `2n + 1` of `WHICH` are set.
-    fn blend<const WHICH: i32>(self, other: Self) -> Self;
+    /// For each cell of the middle tile's rows: the cell to its west, itself, and the cell to its east.
+    fn shift_sideways(west: Self, centre: Self, east: Self) -> [Self; 3];
 
-    /// Bit `n` is the high bit of lane `n`.
-    fn high_bits(self) -> u32;
+    /// The rows above and below a column, where [`above_first`](Self::above_first) and its twin look for them.
+    fn halo(column: &Column) -> Self;
 
-    /// Bit `n` is set if lane `n` is not zero.
-    fn nonzero(self) -> u32;
+    /// The rows above those of the first vector.
+    fn above_first(last: Self, halo: Self) -> Self;
 
+    /// The rows below those of the last vector.
+    fn below_last(first: Self, halo: Self) -> Self;
+
+    /// From the changes of the first vector, of all laid over each other, and of the last.
+    fn fold(first: Self, all: Self, last: Self) -> Changes;
+
+    /// How many are alive of each cell of the middle column's halo and the two beside it.
     #[inline(always)]
-    fn splat(word: u64) -> Self {
-        Self::from_words([word; 4])
-    }
-
-    /// The bits that are not set in `other`.
-    #[inline(always)]
-    fn without(self, other: Self) -> Self {
-        self & (other ^ Self::splat(u64::MAX))
-    }
-}
-
-/// Runs a job with whatever instructions every processor of the target has.
-#[inline(never)]
-pub(super) fn run<J: Job>(job: J) -> J::Output {
-    job.run::<Portable>()
-}
-
-#[derive(Clone, Copy)]
-struct Portable([u64; 4]);
-
-impl Portable {
-    #[inline(always)]
-    fn from_fn(lane: impl Fn(usize) -> u64) -> Portable {
-        Portable([lane(0), lane(1), lane(2), lane(3)])
+    fn count_halo([west, centre, east]: &[Column; 3]) -> Count<Self> {
+        let [west, centre, east] = Self::shift_sideways(Self::halo(west), Self::halo(centre), Self::halo(east));
+        Count::of_three(west, east, centre)
     }
 
     #[inline(always)]
-    fn test(self, holds: impl Fn(u64) -> bool) -> u32 {
-        (0..4).fold(0, |bits, n| bits | u32::from(holds(self.0[n])) << n)
-    }
-}
-
-macro_rules! operator {
-    ($operator:ident, $method:ident) => {
-        impl $operator for Portable {
-            type Output = Portable;
-
-            #[inline(always)]
-            fn $method(self, other: Portable) -> Portable {
-                Portable::from_fn(|n| self.0[n].$method(other.0[n]))
-            }
-        }
-    };
-}
-
-operator!(BitAnd, bitand);
-operator!(BitOr, bitor);
-operator!(BitXor, bitxor);
-
-impl Lanes for Portable {
-    #[inline(always)]
-    fn from_words(words: [u64; 4]) -> Self {
-        Portable(words)
+    fn load(tile: &Tile, vector: usize) -> Self {
+        cast_slice(slice::from_ref(tile))[Self::position(vector)]
     }
 
+    /// Overwrites a vector of a tile, and returns the bits that changed.
     #[inline(always)]
-    fn words(self) -> [u64; 4] {
-        self.0
-    }
-
-    #[inline(always)]
-    fn shl<const BITS: i32>(self) -> Self {
-        Portable::from_fn(|n| self.0[n] << BITS)
-    }
-
-    #[inline(always)]
-    fn shr<const BITS: i32>(self) -> Self {
-        Portable::from_fn(|n| self.0[n] >> BITS)
-    }
-
-    #[inline(always)]
-    fn permute<const ORDER: i32>(self) -> Self {
-        Portable::from_fn(|n| self.0[ORDER as usize >> (2 * n) & 3])
-    }
-
-    #[inline(always)]
-    fn blend<const WHICH: i32>(self, other: Self) -> Self {
-        Portable::from_fn(|n| if WHICH >> (2 * n) & 3 == 0 { self.0[n] } else { other.0[n] })
-    }
-
-    #[inline(always)]
-    fn high_bits(self) -> u32 {
-        self.test(|word| word >> 63 == 1)
-    }
-
-    #[inline(always)]
-    fn nonzero(self) -> u32 {
-        self.test(|word| word != 0)
+    fn write(self, tile: &mut Tile, vector: usize) -> Self {
+        self ^ std::mem::replace(&mut cast_slice_mut(slice::from_mut(tile))[Self::position(vector)], self)
     }
 }

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::tile::VECTORS;
+use super::tile::{VECTORS, position};
 use super::{Column, Gates, Job, Kernel, Lanes, Life, Program, Tile, TileRule};
 use crate::Rule;
 
@@ -16,11 +16,11 @@ impl Leaf {
     pub(crate) const EMPTY: Leaf = Leaf([[0; 4]; VECTORS]);
 
     pub(crate) fn row(&self, y: u32) -> u32 {
-        self.0[y as usize % VECTORS][y as usize / VECTORS]
+        self.0[position(y as usize % VECTORS)][y as usize / VECTORS]
     }
 
     pub(crate) fn row_mut(&mut self, y: u32) -> &mut u32 {
-        &mut self.0[y as usize % VECTORS][y as usize / VECTORS]
+        &mut self.0[position(y as usize % VECTORS)][y as usize / VECTORS]
     }
 
     /// All the rows laid over each other.

@@ -8,9 +8,13 @@ mod gates;
 mod inherit;
 mod lanes;
 mod leaf;
+mod logic;
+mod portable;
 mod program;
+mod quad;
 mod seam;
 mod shifted;
+mod sides;
 mod stencil;
 mod tile;
 mod tile_colours;
@@ -20,16 +24,19 @@ mod x86;
 
 use std::{fmt, iter};
 
-use circuit::{Circuit, Count};
+use circuit::{Circuit, Count, Rows};
 pub(crate) use circuit::{Life, LifeLike};
 pub(crate) use fade::Fade;
 pub(crate) use gates::Gates;
 pub(crate) use inherit::{Inheritance, Scratch};
 pub(crate) use lanes::Lanes;
 pub(crate) use leaf::{Leaf, LeafStepper};
+use logic::Logic;
 pub(crate) use program::Program;
+pub(crate) use quad::Quad;
 pub(crate) use seam::Seam;
-pub(crate) use stencil::{AROUND, Column, Sides};
+pub(crate) use sides::{AROUND, Changes, Sides};
+pub(crate) use stencil::Column;
 pub(crate) use tile::Tile;
 pub(crate) use tile_colours::TileColours;
 
@@ -62,7 +69,7 @@ pub(crate) trait TileRule {
     fn scratch(&self) -> Self::Scratch;
 
     /// Overwrites `target` with the next generation of the middle of three columns, and returns where it changed.
-    fn advance<L: Lanes>(&self, scratch: &mut Self::Scratch, columns: &[Column; 3], target: &mut Tile) -> Sides;
+    fn advance<L: Lanes>(&self, scratch: &mut Self::Scratch, columns: &[Column; 3], target: &mut Tile) -> Changes;
 }
 
 impl<C: Circuit> TileRule for C {
@@ -71,7 +78,7 @@ impl<C: Circuit> TileRule for C {
     fn scratch(&self) {}
 
     #[inline(always)]
-    fn advance<L: Lanes>(&self, (): &mut (), columns: &[Column; 3], target: &mut Tile) -> Sides {
+    fn advance<L: Lanes>(&self, (): &mut (), columns: &[Column; 3], target: &mut Tile) -> Changes {
         stencil::advance::<L>(self, columns, target)
     }
 }
@@ -88,7 +95,7 @@ impl Kernel {
     #[inline]
     pub(crate) fn run<J: Job>(self, job: J) -> J::Output {
         match self.0 {
-            Instructions::Portable => lanes::run(job),
+            Instructions::Portable => portable::run(job),
             #[cfg(target_arch = "x86_64")]
             Instructions::X86(extension) => extension.run(job),
         }

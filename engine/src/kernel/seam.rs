@@ -1,9 +1,12 @@
 //! Tiles at the edge of a world whose size is not a whole number of tiles.
 
-use super::{Column, Job, Kernel, Lanes, Sides, Tile, TileRule};
+use bytemuck::{Pod, Zeroable, cast};
+
+use super::{Column, Job, Kernel, Lanes, Tile, TileRule};
 
 /// How much of a tile, and of the tiles to its west and north, lies inside the world.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C)]
 pub(crate) struct Seam {
     pub(crate) width: u8,
     pub(crate) height: u8,
@@ -19,7 +22,14 @@ impl Seam {
         Seam { width, height, west_width: width, north_height: height }
     };
 
-    /// As [`TileRule::advance`], on copies of the columns with the gaps between them closed.
+    /// Whether it is [`NONE`](Self::NONE), in one comparison where `==` takes four.
+    #[inline(always)]
+    pub(crate) fn is_none(self) -> bool {
+        cast::<Seam, u32>(self) == cast::<Seam, u32>(Seam::NONE)
+    }
+
+    /// As [`TileRule::advance`], on copies of the columns with the gaps between them closed. Returns whether
+    /// any cell changed: few tiles are like this, so they wake all their neighbours rather than work out which.
     #[inline(never)]
     pub(crate) fn advance<R: TileRule>(
         self,
@@ -28,7 +38,7 @@ impl Seam {
         scratch: &mut R::Scratch,
         columns: [Column; 3],
         target: &mut Tile,
-    ) -> Sides {
+    ) -> bool {
         kernel.run(SeamJob { seam: self, rule, scratch, columns, target })
     }
 
@@ -84,15 +94,14 @@ struct SeamJob<'a, R: TileRule> {
 }
 
 impl<R: TileRule> Job for SeamJob<'_, R> {
-    type Output = Sides;
+    type Output = bool;
 
     #[inline(always)]
-    fn run<L: Lanes>(self) -> Sides {
+    fn run<L: Lanes>(self) -> bool {
         let SeamJob { seam, rule, scratch, columns, target } = self;
         let mut next = Tile::EMPTY;
         rule.advance::<L>(scratch, &seam.close(columns).columns(), &mut next);
         next.clip(seam.width.into(), seam.height.into());
-        // Few tiles are like this, so they wake all their neighbours rather than work out which.
-        if std::mem::replace(target, next) == next { Sides::NONE } else { Sides::ALL }
+        std::mem::replace(target, next) != next
     }
 }

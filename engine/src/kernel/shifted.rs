@@ -1,6 +1,6 @@
 //! One plane of a tile, laid out so that each of a vector's eight neighbours is one load.
 
-use super::stencil::{FIRST_LANE, FROM_NEXT_LANE, FROM_PREVIOUS_LANE, LAST_LANE, halo, shift_sideways};
+use super::stencil::cells_across;
 use super::tile::VECTORS;
 use super::{Column, Lanes, Seam, Tile};
 
@@ -18,7 +18,7 @@ impl<L: Lanes> Shifted<L> {
     /// Lays out the middle of 3×3 tiles.
     #[inline(always)]
     pub(super) fn fill(&mut self, block: [&Tile; 9], seam: Seam) {
-        if seam == Seam::NONE {
+        if seam.is_none() {
             self.fill_from(&Column::of_block(block, Tile::HEIGHT));
         } else {
             self.fill_from(&seam.close(Column::of_block(block, seam.north_height.into())).columns());
@@ -27,16 +27,15 @@ impl<L: Lanes> Shifted<L> {
 
     /// Lays out the middle of three columns.
     #[inline(always)]
-    pub(super) fn fill_from(&mut self, [west, centre, east]: &[Column; 3]) {
+    pub(super) fn fill_from(&mut self, columns: &[Column; 3]) {
         let rows = &mut self.0;
-        for vector in 0..VECTORS {
-            rows[vector + 1] =
-                shift_sideways(west.tile.vector(vector), centre.tile.vector(vector), east.tile.vector(vector));
+        for vector in 0..L::VECTORS {
+            rows[vector + 1] = cells_across(columns, vector);
         }
-        let halo = shift_sideways::<L>(halo(west), halo(centre), halo(east));
+        let halo = L::shift_sideways(L::halo(&columns[0]), L::halo(&columns[1]), L::halo(&columns[2]));
         for (side, halo) in halo.into_iter().enumerate() {
-            rows[0][side] = rows[VECTORS][side].blend::<LAST_LANE>(halo).permute::<FROM_PREVIOUS_LANE>();
-            rows[VECTORS + 1][side] = rows[1][side].blend::<FIRST_LANE>(halo).permute::<FROM_NEXT_LANE>();
+            rows[0][side] = L::above_first(rows[L::VECTORS][side], halo);
+            rows[L::VECTORS + 1][side] = L::below_last(rows[1][side], halo);
         }
     }
 

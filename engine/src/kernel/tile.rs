@@ -2,38 +2,49 @@
 
 use std::array;
 
+use bytemuck::{Pod, Zeroable};
+
 use super::Lanes;
 use crate::checksum;
 
-/// How many vectors of four rows make a tile.
+/// How many vectors of four rows make a tile. No [`Lanes`] take more.
 pub(super) const VECTORS: usize = 8;
+
+/// Where a vector lies among those of a tile.
+#[inline(always)]
+pub(super) const fn position(vector: usize) -> usize {
+    vector % (VECTORS / 2) * 2 + vector / (VECTORS / 2)
+}
 
 /// 64×32 cells, one word a row; cell `x` is bit `x`.
 ///
 /// Rows are interleaved: row `y` is lane `y / 8` of vector `y % 8`. The rows above and below a vector's four are then
 /// the whole vectors before and after it, and only the first and last need their lanes moved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(align(64))]
+///
+/// In memory, vector `n` is followed by vector `n + 4`. So the same holds for those pairs, as vectors of eight rows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Pod, Zeroable)]
+#[repr(C, align(64))]
 pub(crate) struct Tile(pub(super) [[u64; 4]; VECTORS]);
 
 impl Tile {
     pub(crate) const WIDTH: u32 = u64::BITS;
     pub(crate) const HEIGHT: u32 = 4 * VECTORS as u32;
+    pub(crate) const AREA: u64 = (Tile::WIDTH * Tile::HEIGHT) as u64;
     pub(crate) const EMPTY: Tile = Tile([[0; 4]; VECTORS]);
 
     #[inline(always)]
     pub(crate) fn row(&self, y: u32) -> u64 {
-        self.0[y as usize % VECTORS][y as usize / VECTORS]
+        self.0[position(y as usize % VECTORS)][y as usize / VECTORS]
     }
 
     #[inline(always)]
     pub(crate) fn row_mut(&mut self, y: u32) -> &mut u64 {
-        &mut self.0[y as usize % VECTORS][y as usize / VECTORS]
+        &mut self.0[position(y as usize % VECTORS)][y as usize / VECTORS]
     }
 
     #[inline(always)]
     pub(super) fn vector<L: Lanes>(&self, vector: usize) -> L {
-        L::from_words(self.0[vector])
+        L::load(self, vector)
     }
 
     /// The rows in the order of memory.
@@ -77,6 +88,12 @@ impl Tile {
         self.words().iter().fold(0, |shadow, row| shadow | row)
     }
 
+    /// Bit `y` is set if row `y` has a live cell.
+    #[inline(always)]
+    pub(crate) fn live_rows(&self) -> u32 {
+        self.words().iter().zip(&ROW_AT).fold(0, |rows, (&row, y)| rows | u32::from(row != 0) << y)
+    }
+
     #[inline(always)]
     pub(crate) fn is_empty(&self) -> bool {
         self.shadow() == 0
@@ -90,21 +107,29 @@ impl Tile {
     /// What the tile adds to the checksum of a world in which its top-left is `x`, `y`.
     #[inline(always)]
     pub(crate) fn checksum(&self, x: u32, y: u32) -> u32 {
-        let mut sum = 0u32;
-        for (&row, dy) in self.words().iter().zip(&ROW_AT) {
-            sum = sum.wrapping_add(checksum::of_word(row, x, y.wrapping_add(*dy)));
-        }
-        sum
+        checksum::of_block(bytemuck::cast_ref(self), &HALF_WORD_KEYS, x, y)
     }
 }
 
 /// Which row each word holds, in the order of memory.
 const ROW_AT: [u32; Tile::HEIGHT as usize] = {
     let mut rows = [0; Tile::HEIGHT as usize];
-    let mut index = 0;
-    while index < rows.len() {
-        rows[index] = (index % 4 * VECTORS + index / 4) as u32;
-        index += 1;
+    let mut y = 0;
+    while y < rows.len() {
+        rows[position(y % VECTORS) * 4 + y / VECTORS] = y as u32;
+        y += 1;
     }
     rows
+};
+
+/// The [key](checksum::key) of each half of a word, in the order of memory, in a tile at 0,0.
+const HALF_WORD_KEYS: [u32; 2 * ROW_AT.len()] = {
+    let mut keys = [0; 2 * ROW_AT.len()];
+    let mut index = 0;
+    while index < keys.len() {
+        let half = if cfg!(target_endian = "little") { index % 2 } else { 1 - index % 2 };
+        keys[index] = checksum::key(32 * half as u32, ROW_AT[index / 2]);
+        index += 1;
+    }
+    keys
 };

@@ -2,9 +2,8 @@
 
 use std::{array, mem};
 
-use super::stencil::sides;
 use super::tile::VECTORS;
-use super::{Lanes, Sides, Tile};
+use super::{Changes, Lanes, Sides, Tile};
 use crate::colour::{COLOURED, PLANES};
 use crate::{Colour, checksum};
 
@@ -71,13 +70,13 @@ impl TileColours {
     pub(super) fn sides_with_other_than<L: Lanes>(&self, colour: Colour) -> Sides {
         let planes = self.planes();
         let mut others = [L::splat(0); VECTORS];
-        for (vector, others) in others.iter_mut().enumerate() {
+        for (vector, others) in others[..L::VECTORS].iter_mut().enumerate() {
             for (plane, cells) in planes.iter().enumerate() {
                 *others = *others | cells.vector::<L>(vector) ^ L::splat(colour.plane_mask(plane));
             }
             *others = *others & planes[COLOURED].vector(vector);
         }
-        sides(others)
+        Changes::of(others).sides::<L>()
     }
 
     /// How many cells have each colour from 1 to 8.

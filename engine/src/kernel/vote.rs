@@ -13,11 +13,8 @@ use crate::colour::{COLOURED, PLANES};
 pub(super) fn winner<L: Lanes>(planes: &[Shifted<L>; PLANES], vector: usize, born: L) -> [L; PLANES] {
     let [ones, twos, fours, eights] = Count::of_eight(&planes[COLOURED].around(vector));
     let more_than_three = (fours | eights) & born;
-    let mut winner = if more_than_three.nonzero() == 0 {
-        among_three(planes, vector, ones, twos)
-    } else {
-        among_any(planes, vector)
-    };
+    let mut winner =
+        if more_than_three.is_empty() { among_three(planes, vector, ones, twos) } else { among_any(planes, vector) };
     let decided = winner[COLOURED] & born;
     for plane in &mut winner {
         *plane = *plane & decided;

@@ -1,6 +1,6 @@
 //! The hot loop: computes a list of tiles and wakes those that their changes touch.
 
-use std::hint::{black_box, select_unpredictable};
+use std::cell::RefCell;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Mutex, PoisonError};
@@ -8,16 +8,33 @@ use std::{iter, mem};
 
 use super::NeighbourRequest;
 use super::dying::AgeLayer;
-use super::mesh::Links;
+use super::mesh::{Links, VOID};
 use super::wake::ONCE;
-use crate::kernel::{Column, Fade, Inheritance, Job, Kernel, Lanes, Scratch, Seam, Sides, Tile, TileColours, TileRule};
+use crate::kernel::{
+    Changes, Column, Fade, Inheritance, Job, Kernel, Lanes, Quad, Scratch, Sides, Tile, TileColours, TileRule,
+};
 
 /// Tiles are computed in stretches this long before their neighbours are woken. Waking at once would hold up each
 /// tile's first loads behind stores whose addresses depend on the last tile's very last result.
 const STRETCH: usize = 64;
 
+/// A stretch wakes at most nine tiles for each of its own, and they are listed eight at a time.
+const MOST_WOKEN: usize = 9 * STRETCH + 8;
+
 /// How many tiles a thread takes at a time: about ten microseconds of work.
 const CHUNK_TILES: usize = 256;
+
+/// What a thread notes about one stretch.
+struct Notes {
+    changed_cells: [Changes; STRETCH],
+    woken: [u32; MOST_WOKEN],
+}
+
+thread_local! {
+    /// Kept, because clearing them takes as long as a small world's generation.
+    static NOTES: RefCell<Notes> =
+        const { RefCell::new(Notes { changed_cells: [Changes::NONE; STRETCH], woken: [VOID as u32; MOST_WOKEN] }) };
+}
 
 /// What all the threads of one generation share.
 #[derive(Clone, Copy)]
@@ -94,11 +111,13 @@ impl<'a> Chunk<'a> {
 
     fn run_here<R: TileRule>(self, rule: &R, requests: &mut Vec<NeighbourRequest>) {
         let kernel = self.input.kernel;
-        if self.targets.ages.is_empty() {
-            kernel.run(StepJob::<R, false> { chunk: self, rule, requests });
-        } else {
-            kernel.run(StepJob::<R, true> { chunk: self, rule, requests });
-        }
+        NOTES.with_borrow_mut(|notes| {
+            if self.targets.ages.is_empty() {
+                kernel.run(StepJob::<R, false> { chunk: self, rule, notes, requests });
+            } else {
+                kernel.run(StepJob::<R, true> { chunk: self, rule, notes, requests });
+            }
+        });
     }
 
     /// Splits some tiles off one end, if any are left.
@@ -123,6 +142,7 @@ impl<'a> Chunk<'a> {
 struct StepJob<'a, R, const FADES: bool> {
     chunk: Chunk<'a>,
     rule: &'a R,
+    notes: &'a mut Notes,
     requests: &'a mut Vec<NeighbourRequest>,
 }
 
@@ -131,23 +151,31 @@ impl<R: TileRule, const FADES: bool> Job for StepJob<'_, R, FADES> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let StepJob { chunk: Chunk { input, awake, mut targets }, rule, requests } = self;
+        let StepJob { chunk: Chunk { input, awake, mut targets }, rule, notes, requests } = self;
+        let Notes { changed_cells, woken } = notes;
         let scratch = &mut rule.scratch();
         for awake in awake.chunks(STRETCH) {
             let mut changes = [Sides::NONE; STRETCH];
-            for (&tile, changed) in awake.iter().zip(&mut changes) {
-                *changed = if FADES {
+            if FADES {
+                for (&tile, changed) in awake.iter().zip(&mut changes) {
                     let mut candidates = Tile::EMPTY;
                     input.compute::<L, R>(rule, scratch, tile, &mut candidates);
-                    input.fade::<L>(tile as usize, &candidates, &mut targets)
-                } else {
-                    input.compute::<L, R>(rule, scratch, tile, &mut targets.cells[tile as usize - targets.first])
-                };
+                    *changed = input.fade::<L>(tile as usize, &candidates, &mut targets);
+                }
+            } else {
+                for (&tile, cells) in awake.iter().zip(&mut *changed_cells) {
+                    *cells =
+                        input.compute::<L, R>(rule, scratch, tile, &mut targets.cells[tile as usize - targets.first]);
+                }
+                // Finding the sides is a long chain of single steps, which in the loop above would hold up the next tile.
+                for (changed, cells) in changes.iter_mut().zip(&changed_cells[..awake.len()]) {
+                    *changed = cells.sides::<L>();
+                }
             }
             if !targets.colours.is_empty() {
                 input.compute_colours(awake, &mut targets, &mut changes);
             }
-            input.wake(awake, &changes, requests);
+            input.wake::<L::Quad>(awake, &changes, woken, requests);
         }
     }
 }
@@ -183,14 +211,21 @@ impl Job for ColourJob<'_, '_> {
 
 impl StepInput<'_> {
     #[inline(always)]
-    fn compute<L: Lanes, R: TileRule>(self, rule: &R, scratch: &mut R::Scratch, tile: u32, target: &mut Tile) -> Sides {
+    fn compute<L: Lanes, R: TileRule>(
+        self,
+        rule: &R,
+        scratch: &mut R::Scratch,
+        tile: u32,
+        target: &mut Tile,
+    ) -> Changes {
         let links = &self.links[tile as usize];
         let block = links.block(tile, self.present);
         let seam = links.seam;
-        if seam == Seam::NONE {
+        if seam.is_none() {
             rule.advance::<L>(scratch, &Column::of_block(block, Tile::HEIGHT), target)
         } else {
-            seam.advance(self.kernel, rule, scratch, Column::of_block(block, seam.north_height.into()), target)
+            let columns = Column::of_block(block, seam.north_height.into());
+            if seam.advance(self.kernel, rule, scratch, columns, target) { Changes::ALL } else { Changes::NONE }
         }
     }
 
@@ -209,24 +244,30 @@ impl StepInput<'_> {
         self.kernel.run(ColourJob { input: self, awake, targets, changes });
     }
 
+    /// Which sides changed is as good as random, so their tiles are listed without a branch, and then woken together.
     #[inline(always)]
-    fn wake(self, tiles: &[u32], changes: &[Sides], requests: &mut Vec<NeighbourRequest>) {
-        // Which sides changed is as good as random, and a store that goes nowhere costs less than a missed branch. The
-        // compiler must not see that it goes nowhere, or it puts the branch back.
-        let ignored = AtomicU8::new(0);
-        let ignored = black_box(&ignored);
+    fn wake<Q: Quad>(
+        self,
+        tiles: &[u32],
+        changes: &[Sides],
+        woken: &mut [u32; MOST_WOKEN],
+        requests: &mut Vec<NeighbourRequest>,
+    ) {
+        let mut count = 0;
         for (&tile, &changed) in tiles.iter().zip(changes) {
-            let Links { neighbours, open, .. } = self.links[tile as usize];
-            let wake = |tile: u32, side| {
-                select_unpredictable(changed.meets(side), &self.wake_counts[tile as usize], ignored)
-                    .store(ONCE, Relaxed);
-            };
-            wake(tile, Sides::ITSELF);
-            for (direction, neighbour) in neighbours.into_iter().enumerate() {
-                wake(neighbour, Sides::facing(direction));
-            }
-            if changed.meets(open) {
+            let links = &self.links[tile as usize];
+            woken[count] = tile;
+            count += usize::from(changed.meets(Sides::ITSELF));
+            count += Q::list_facing(&links.neighbours, changed, &mut woken[count..count + 8].as_chunks_mut().0[0]);
+            if changed.meets(links.open) {
                 requests.push(NeighbourRequest { tile, sides: changed });
+            }
+        }
+        // Waking the void does nothing, and a loop over whole eights ends where the processor expects it to more often.
+        woken[count..count + 8].fill(VOID as u32);
+        for eight in woken[..count + 7].as_chunks::<8>().0 {
+            for &tile in eight {
+                self.wake_counts[tile as usize].store(ONCE, Relaxed);
             }
         }
     }

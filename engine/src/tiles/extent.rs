@@ -21,7 +21,7 @@ impl Tiles {
             }
             left = left.min(place.x + i64::from(columns.trailing_zeros()));
             right = right.max(place.x + i64::from(columns.ilog2()));
-            let rows = tile.rows().iter().rev().fold(0u32, |rows, &row| rows << 1 | u32::from(row != 0));
+            let rows = tile.live_rows();
             top = top.min(place.y + i64::from(rows.trailing_zeros()));
             bottom = bottom.max(place.y + i64::from(rows.ilog2()));
         }

@@ -5,8 +5,7 @@ use std::mem;
 use super::chunk::{Chunk, StepInput, Targets};
 use super::wake::GROUP;
 use super::{Tiles, VOID};
-use crate::bitmap::set_bits;
-use crate::kernel::{Gates, Life};
+use crate::kernel::{Gates, Job, Lanes, Life};
 
 /// The fewest awake tiles that repay handing work to another thread.
 const TILES_PER_THREAD: usize = 1024;
@@ -34,7 +33,7 @@ impl Tiles {
             if self.present.colours.is_in_use() {
                 self.drop_extinct_colours();
             }
-            self.list_awake();
+            self.options.kernel.run(ListAwake(self));
             let threads = self.options.threads.min(self.awake.len() / TILES_PER_THREAD);
             self.compute(threads);
             let computing = self.awake.len() as u64 * (TILE_WORK + self.gates.work()) / threads.max(1) as u64;
@@ -57,25 +56,6 @@ impl Tiles {
             }
         }
         generations
-    }
-
-    fn list_awake(&mut self) {
-        let Tiles { wake_counts, awake, past, maybe_changed, .. } = self;
-        awake.clear();
-        *wake_counts.of(VOID) = 0;
-        self.options.kernel.vectorize(
-            #[inline(always)]
-            || {
-                wake_counts.count_down(
-                    #[inline(always)]
-                    |group, tiles| {
-                        past.touch_group(group, tiles);
-                        maybe_changed.insert_group(group, tiles);
-                        awake.extend(set_bits(tiles).map(|bit| (group * GROUP) as u32 + bit));
-                    },
-                )
-            },
-        );
     }
 
     /// Writes the next generation of the awake tiles over the past.
@@ -114,5 +94,32 @@ impl Tiles {
             self.last_changed = self.maybe_changed.find(differs).unwrap_or(VOID);
         }
         self.last_changed == VOID
+    }
+}
+
+/// Lists the tiles that the next generation must compute, and notes that they may change.
+struct ListAwake<'a>(&'a mut Tiles);
+
+impl Job for ListAwake<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Tiles { wake_counts, awake, past, maybe_changed, .. } = self.0;
+        awake.clear();
+        *wake_counts.of(VOID) = 0;
+        wake_counts.count_down::<L::Quad>(
+            #[inline(always)]
+            |group, mut tiles| {
+                past.touch_group(group, tiles);
+                maybe_changed.insert_group(group, tiles);
+                // With a known length, the list is checked for room once and not for each tile.
+                awake.extend((0..tiles.count_ones()).map(|_| {
+                    let bit = tiles.trailing_zeros();
+                    tiles &= tiles - 1;
+                    (group * GROUP) as u32 + bit
+                }));
+            },
+        );
     }
 }

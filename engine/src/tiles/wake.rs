@@ -4,6 +4,8 @@ use std::mem;
 use std::sync::atomic::AtomicU8;
 use std::sync::atomic::Ordering::Relaxed;
 
+use crate::kernel::Quad;
+
 /// Tiles are scanned in groups of as many as a word has bits.
 pub(super) const GROUP: usize = 64;
 
@@ -38,21 +40,18 @@ impl WakeCounts {
 
     /// Lowers every count, and passes on each group that had any set: its number, and a bit for each such tile.
     #[inline(always)]
-    pub(super) fn count_down(&mut self, mut awake: impl FnMut(usize, u64)) {
-        const LOW_BITS: u64 = 0x0101_0101_0101_0101;
-        /// Multiplying by this gathers the low bit of each byte in the top byte.
-        const GATHER: u64 = 0x0102_0408_1020_4080;
+    pub(super) fn count_down<Q: Quad>(&mut self, mut awake: impl FnMut(usize, u64)) {
         for (number, group) in self.0.as_chunks_mut::<GROUP>().0.iter_mut().enumerate() {
             if group.iter_mut().fold(0, |any, count| any | *count.get_mut()) == 0 {
                 continue;
             }
-            let mut due = [0; GROUP];
-            for (due, count) in due.iter_mut().zip(group) {
+            let mut counts = [0; GROUP];
+            for (old, count) in counts.iter_mut().zip(group) {
                 let count = count.get_mut();
-                *due = mem::replace(count, *count / TWICE).min(ONCE);
+                *old = mem::replace(count, *count / TWICE);
             }
-            let byte = |eight: &[u8; 8]| (u64::from_le_bytes(*eight) & LOW_BITS).wrapping_mul(GATHER) >> 56;
-            awake(number, due.as_chunks().0.iter().rev().fold(0, |bits, eight| bits << 8 | byte(eight)));
+            let [low, high]: [Q; 2] = bytemuck::cast(counts);
+            awake(number, u64::from(low.nonzero_bytes()) | u64::from(high.nonzero_bytes()) << 32);
         }
     }
 

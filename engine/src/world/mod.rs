@@ -1,5 +1,6 @@
 //! A world with a size and an edge.
 
+mod copy;
 mod survey;
 
 use crate::tiles::{CellEdit, StepOptions, Tiles, Topology, Until};

@@ -5,12 +5,13 @@ use crate::density::count_in_blocks;
 use crate::kernel::Tile;
 use crate::{Colour, Rect};
 
-const TILE_AREA: u64 = (Tile::WIDTH * Tile::HEIGHT) as u64;
-
 /// Of the squares in which a plane is read. Smaller ones cost more each, and larger ones are mostly empty.
 const SQUARE_SIDE: u32 = 128;
 
 impl World {
+    /// The width and height of the tiles in which [`occupied_area`](Self::occupied_area) counts.
+    pub const TILE: (u32, u32) = (Tile::WIDTH, Tile::HEIGHT);
+
     /// The smallest rectangle that holds every live cell.
     pub fn live_box(&self) -> Option<Rect> {
         let bounds = self.tiles.live_box()?;
@@ -31,24 +32,9 @@ impl World {
         corners.into_iter().map(|(y, x)| Rect::new(x, y, SQUARE_SIDE, SQUARE_SIDE)).collect()
     }
 
-    /// The cells in all the tiles of 64×32 that hold a live or dying cell, however far apart those are.
+    /// The cells in all the [tiles](Self::TILE) that hold a live or dying cell, however far apart those are.
     pub fn occupied_area(&mut self) -> u64 {
-        self.tiles.count_occupied() as u64 * TILE_AREA
-    }
-
-    /// Gives back the memory of ground that has been erased, if that is most of it. Stepping does so by itself.
-    pub fn shrink_to_fit(&mut self) {
-        if !self.tiles.is_wasteful() {
-            return;
-        }
-        let mut copy = World::empty(self.shape, self.tiles.options);
-        for region in self.regions() {
-            let (x, y) = (region.x.into(), region.y.into());
-            copy.paste(&self.read(region), x, y);
-            copy.paste_dying(&self.read_dying(region), x, y);
-            copy.paint(&self.read_colours(region), x, y);
-        }
-        *self = copy;
+        self.tiles.count_occupied() as u64 * Tile::AREA
     }
 
     /// Live cells in each `scale`×`scale` block, row-major. A scale of 0 counts as 1.

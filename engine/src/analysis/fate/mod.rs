@@ -21,6 +21,8 @@ const FIRST_STOP: u64 = 32;
 /// Growth counts as endless only after this many generations for each cell of the start's diameter, so that even a
 /// slow stream has had time to reach whatever lies in its way.
 const CROSSING_TIME: u64 = 16;
+/// Until a run's generations times its cells come to this, waiting for a trend costs less than looking without one.
+const WORTH_A_BLIND_LOOK: u64 = 1 << 20;
 
 pub(super) enum Fate {
     /// The start comes back whole.
@@ -88,7 +90,7 @@ fn decide(run: &mut Run, scanner: &mut Scanner, meter: &mut WorkMeter) -> Result
                 growth::engine(run, scanner, &trend, meter)?.map(Fate::Grows)
             }
             // Ash with many different periods has no trend that a run could show, so look now and then regardless.
-            None if stop >= 2 * scanned => {
+            None if stop >= 2 * scanned && stop * run.population() >= WORTH_A_BLIND_LOOK => {
                 scanned = stop;
                 settle(run, scanner, (stop / 64).max(4), meter)?
             }

@@ -12,6 +12,8 @@ use crate::{Plane, Rule};
 
 /// Ash is usually recognised within this many stops of its forming.
 const KEPT_COPIES: usize = 3;
+/// Running this far again costs less than the copies on the way would.
+const FIRST_COPY: u64 = 100;
 /// Every population is recorded, which this bounds.
 const MAX_GENERATIONS: u64 = 1 << 23;
 
@@ -61,7 +63,9 @@ impl Run<'_> {
         if self.copies.len() == KEPT_COPIES {
             self.copies.pop_front();
         }
-        self.copies.push_back((self.generation(), self.plane.clone()));
+        if self.generation() >= FIRST_COPY {
+            self.copies.push_back((self.generation(), self.plane.clone()));
+        }
         while self.population() > 0 && self.generation() < generation {
             self.populations.push(meter.step(&mut self.plane)?);
             if let Some(shift) = self.start.recurrence(&self.plane, self.population(), meter)? {

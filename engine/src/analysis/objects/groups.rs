@@ -54,6 +54,12 @@ struct RowPart {
     last_x: i64,
 }
 
+impl RowPart {
+    fn is_before(&self, y: i64, x: i64) -> bool {
+        (self.first.y, self.last_x) < (y, x)
+    }
+}
+
 /// Every cell that is alive at some time in a span of generations.
 pub(in crate::analysis) struct Trail(Vec<RowPart>);
 
@@ -87,33 +93,39 @@ impl Trail {
 
     fn connect(&self, space: Space) -> DisjointSets {
         let mut sets = DisjointSets::new(self.0.len());
+        // For each row in reach below a part, the first part that is not wholly before it. These only ever move on.
+        let mut cursors = [0; REACH as usize];
         for (index, part) in self.0.iter().enumerate() {
             let (left, right) = (part.first.x - REACH, part.last_x + REACH);
-            let mut join = |y: i64, shift: i64| {
-                for other in self.overlapping(y, left + shift, right + shift) {
+            for (cursor, y) in cursors.iter_mut().zip(part.first.y + 1..) {
+                *cursor += self.0[*cursor..].iter().take_while(|other| other.is_before(y, left)).count();
+                for other in self.reaching(*cursor, y, right) {
                     sets.join(index, other);
                 }
-            };
-            for y in part.first.y..=part.first.y + REACH {
-                let (y, width) = if let Space::Torus(size) = space { (y % size.y, Some(size.x)) } else { (y, None) };
-                if y != part.first.y {
-                    join(y, 0);
-                }
-                if let Some(width) = width {
-                    if left < 0 {
-                        join(y, width);
-                    }
-                    if right >= width {
-                        join(y, -width);
-                    }
-                }
+            }
+            if let Space::Torus(size) = space {
+                self.join_across_seams(index, size, &mut sets);
             }
         }
         sets
     }
 
-    fn overlapping(&self, y: i64, left: i64, right: i64) -> impl Iterator<Item = usize> {
-        let start = self.0.partition_point(|part| (part.first.y, part.last_x) < (y, left));
+    fn join_across_seams(&self, index: usize, size: Point, sets: &mut DisjointSets) {
+        let part = &self.0[index];
+        let (left, right) = (part.first.x - REACH, part.last_x + REACH);
+        for y in part.first.y..=part.first.y + REACH {
+            let crossings = [(y >= size.y, 0), (left < 0, size.x), (right >= size.x, -size.x)];
+            for (_, shift) in crossings.into_iter().filter(|&(crosses, _)| crosses) {
+                let start = self.0.partition_point(|other| other.is_before(y % size.y, left + shift));
+                for other in self.reaching(start, y % size.y, right + shift) {
+                    sets.join(index, other);
+                }
+            }
+        }
+    }
+
+    /// The parts from `start` on that begin no later than `right` in row `y`.
+    fn reaching(&self, start: usize, y: i64, right: i64) -> impl Iterator<Item = usize> {
         (start..self.0.len()).take_while(move |&index| self.0[index].first <= Point { x: right, y })
     }
 }

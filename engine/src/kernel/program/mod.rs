@@ -9,17 +9,19 @@ use std::collections::VecDeque;
 use std::hint::black_box;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use bytemuck::{Pod, Zeroable, cast_slice_mut};
+
 use super::shifted::Shifted;
-use super::stencil::{sides, write};
 use super::tile::VECTORS;
-use super::{AROUND, Column, Count, Lanes, Sides, Tile, TileRule};
+use super::{AROUND, Changes, Column, Count, Lanes, Tile, TileRule};
 use crate::Rule;
 use crate::rule::{Table, cell_at};
 
 /// How many of the latest programs are kept. Analysis and predicted frames make a world for every few steps.
 const KEPT: usize = 64;
 
-/// Where a tile's worth of cells starts in a program's memory, which is counted in vectors.
+/// Where a tile's worth of cells starts in a program's memory, which is counted in vectors. Vectors of
+/// eight rows leave part of each slot unused.
 type Slot = u16;
 
 /// The memory starts with three runs of this many vectors: the cells to the west, the tile's own, and those to the
@@ -61,9 +63,10 @@ pub(crate) struct Program {
     memory: usize,
 }
 
-#[derive(Clone, Copy)]
-#[repr(align(32))]
-pub(crate) struct Vector([u64; 4]);
+/// Room for a vector of any width.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(crate) struct Vector([u64; 8]);
 
 impl Program {
     pub(crate) fn of(rule: &Rule) -> Arc<Program> {
@@ -92,26 +95,27 @@ impl Program {
     }
 
     #[inline(always)]
-    fn lay_out<L: Lanes>(&self, columns: &[Column; 3], memory: &mut [Vector]) {
-        let memory = &mut memory[..ALL_DEAD];
+    fn lay_out<L: Lanes>(&self, columns: &[Column; 3], memory: &mut [L]) {
+        let memory = &mut memory[..FREE];
+        memory[ALL_ALIVE..][..L::VECTORS].fill(L::splat(u64::MAX));
         let mut cells = Shifted::<L>::empty();
         cells.fill_from(columns);
-        for row in 0..RUN {
+        for row in 0..L::VECTORS + 2 {
             for (run, cells) in cells.row(row).into_iter().enumerate() {
-                memory[run * RUN + row] = Vector(cells.words());
+                memory[run * RUN + row] = cells;
             }
         }
         // Seeing through the memory, the compiler would keep all thirty vectors a second time, on the stack.
         let memory = black_box(memory);
         let (runs, digits) = memory[..ALL_DEAD].split_at_mut(DIGITS);
-        for vector in 0..VECTORS {
+        for vector in 0..L::VECTORS {
             let mut around = [L::splat(0); 8];
             for (direction, neighbour) in around.iter_mut().enumerate() {
-                let cells = L::from_words(runs[slot_of_cell(AROUND[direction]) + vector].0);
+                let cells = runs[slot_of_cell(AROUND[direction]) + vector];
                 *neighbour = cells & L::splat(self.counted[direction]);
             }
             for (digit, cells) in Count::of_eight(&around).into_iter().enumerate() {
-                digits[digit * VECTORS + vector] = Vector(cells.words());
+                digits[digit * VECTORS + vector] = cells;
             }
         }
     }
@@ -127,22 +131,20 @@ impl TileRule for Program {
     type Scratch = Vec<Vector>;
 
     fn scratch(&self) -> Vec<Vector> {
-        let mut memory = vec![Vector([0; 4]); self.memory];
-        memory[ALL_ALIVE..FREE].fill(Vector([u64::MAX; 4]));
-        memory
+        vec![Vector::zeroed(); self.memory]
     }
 
     #[inline(always)]
-    fn advance<L: Lanes>(&self, memory: &mut Vec<Vector>, columns: &[Column; 3], target: &mut Tile) -> Sides {
-        let memory = memory.as_mut_slice();
+    fn advance<L: Lanes>(&self, memory: &mut Vec<Vector>, columns: &[Column; 3], target: &mut Tile) -> Changes {
+        let memory: &mut [L] = cast_slice_mut(memory);
         self.lay_out::<L>(columns, memory);
         let mut tile = [L::splat(0); VECTORS];
         macro_rules! each_vector {
             (|$held:pat_param $(, $slot:ident)*| $cells:expr) => {{
-                $(let $slot = &memory[usize::from($slot)..usize::from($slot) + VECTORS];)*
-                for (vector, cells) in tile.iter_mut().enumerate() {
+                $(let $slot = &memory[usize::from($slot)..usize::from($slot) + L::VECTORS];)*
+                for (vector, cells) in tile[..L::VECTORS].iter_mut().enumerate() {
                     let $held = *cells;
-                    $(let $slot = L::from_words($slot[vector].0);)*
+                    $(let $slot = $slot[vector];)*
                     *cells = $cells;
                 }
             }};
@@ -151,10 +153,8 @@ impl TileRule for Program {
             match instruction {
                 Instruction::Load(a) => each_vector!(|_, a| a),
                 Instruction::Store(slot) => {
-                    let slot = &mut memory[usize::from(slot)..usize::from(slot) + VECTORS];
-                    for vector in 0..VECTORS {
-                        slot[vector] = Vector(tile[vector].words());
-                    }
+                    let slot = &mut memory[usize::from(slot)..usize::from(slot) + L::VECTORS];
+                    slot.copy_from_slice(&tile[..L::VECTORS]);
                 }
                 Instruction::And(a) => each_vector!(|held, a| held & a),
                 Instruction::Or(a) => each_vector!(|held, a| held | a),
@@ -167,9 +167,9 @@ impl TileRule for Program {
             }
         }
         let mut changes = [L::splat(0); VECTORS];
-        for (vector, change) in changes.iter_mut().enumerate() {
-            *change = write(&mut target.0[vector], tile[vector]);
+        for (vector, change) in changes[..L::VECTORS].iter_mut().enumerate() {
+            *change = tile[vector].write(target, vector);
         }
-        sides(changes)
+        Changes::of(changes)
     }
 }
