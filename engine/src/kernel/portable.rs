@@ -1,86 +1,61 @@
-//! Vectors as arrays, which the compiler vectorises as it can.
+//! Vectors in whatever instructions every processor of the target has, such as SSE2 or NEON.
 
-use std::ops::{BitAnd, BitOr, BitXor};
-
-use bytemuck::{Pod, Zeroable};
+use bytemuck::cast;
+use wide::u64x4;
 
 use super::{Job, Logic, Quad};
 
-/// Runs a job with whatever instructions every processor of the target has.
 #[inline(never)]
 pub(super) fn run<J: Job>(job: J) -> J::Output {
-    job.run::<Portable>()
+    job.run::<u64x4>()
 }
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(transparent)]
-struct Portable([u64; 4]);
-
-impl Portable {
-    #[inline(always)]
-    fn from_fn(lane: impl Fn(usize) -> u64) -> Portable {
-        Portable([lane(0), lane(1), lane(2), lane(3)])
-    }
-
-    #[inline(always)]
-    fn test(self, holds: impl Fn(u64) -> bool) -> u32 {
-        (0..4).fold(0, |bits, n| bits | u32::from(holds(self.0[n])) << n)
-    }
+#[inline(always)]
+fn from_fn(lane: impl Fn(usize) -> u64) -> u64x4 {
+    cast([lane(0), lane(1), lane(2), lane(3)])
 }
 
-macro_rules! operator {
-    ($operator:ident, $method:ident) => {
-        impl $operator for Portable {
-            type Output = Portable;
-
-            #[inline(always)]
-            fn $method(self, other: Portable) -> Portable {
-                Portable::from_fn(|n| self.0[n].$method(other.0[n]))
-            }
-        }
-    };
+#[inline(always)]
+fn test(lanes: u64x4, holds: impl Fn(u64) -> bool) -> u32 {
+    (0..4).fold(0, |bits, n| bits | u32::from(holds(lanes.to_array()[n])) << n)
 }
 
-operator!(BitAnd, bitand);
-operator!(BitOr, bitor);
-operator!(BitXor, bitxor);
-
-impl Logic for Portable {
+impl Logic for u64x4 {
     #[inline(always)]
     fn splat(word: u64) -> Self {
-        Portable([word; 4])
+        cast([word; 4])
     }
 }
 
-impl Quad for Portable {
+impl Quad for u64x4 {
     #[inline(always)]
     fn shl<const BITS: i32>(self) -> Self {
-        Portable::from_fn(|n| self.0[n] << BITS)
+        self << BITS as u32
     }
 
     #[inline(always)]
     fn shr<const BITS: i32>(self) -> Self {
-        Portable::from_fn(|n| self.0[n] >> BITS)
+        self >> BITS as u32
     }
 
     #[inline(always)]
     fn permute<const ORDER: i32>(self) -> Self {
-        Portable::from_fn(|n| self.0[ORDER as usize >> (2 * n) & 3])
+        from_fn(|n| self.to_array()[ORDER as usize >> (2 * n) & 3])
     }
 
     #[inline(always)]
     fn blend<const WHICH: i32>(self, other: Self) -> Self {
-        Portable::from_fn(|n| if WHICH >> (2 * n) & 3 == 0 { self.0[n] } else { other.0[n] })
+        from_fn(|n| if WHICH >> (2 * n) & 3 == 0 { self.to_array()[n] } else { other.to_array()[n] })
     }
 
     #[inline(always)]
     fn high_bits(self) -> u32 {
-        self.test(|word| word >> 63 == 1)
+        test(self, |word| word >> 63 == 1)
     }
 
     #[inline(always)]
     fn nonzero(self) -> u32 {
-        self.test(|word| word != 0)
+        test(self, |word| word != 0)
     }
 
     #[inline(always)]
@@ -89,7 +64,8 @@ impl Quad for Portable {
         /// Multiplying by this gathers the low bit of each byte in the top byte.
         const GATHER: u64 = 0x0102_0408_1020_4080;
         u32::from_le_bytes(
-            self.0.map(|word| (((u64::from_le(word) + 127 * ONES) >> 7 & ONES).wrapping_mul(GATHER) >> 56) as u8),
+            self.to_array()
+                .map(|word| (((u64::from_le(word) + 127 * ONES) >> 7 & ONES).wrapping_mul(GATHER) >> 56) as u8),
         )
     }
 }

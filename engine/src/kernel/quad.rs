@@ -3,7 +3,7 @@
 use bytemuck::cast;
 
 use super::tile::position;
-use super::{AROUND, Changes, Column, Lanes, Logic, Sides};
+use super::{Changes, Column, Lanes, Logic, Sides};
 
 const FIRST_LANE: i32 = 0b00_00_00_11;
 pub(super) const MIDDLE_LANES: i32 = 0b00_11_11_00;
@@ -35,13 +35,13 @@ pub(crate) trait Quad: Logic {
     /// Bit `n` is set if byte `n`, in the order of memory, is not zero. No byte may be above 127.
     fn nonzero_bytes(self) -> u32;
 
-    /// Starts `list` with those of the tiles [`AROUND`] one that face any of its `sides`, and returns how many they are.
+    /// Starts `list` with those of the tiles [around](super::AROUND) one that face any of its `sides`, and returns how many they are.
     /// It takes no branch, and may overwrite the rest of the list.
     #[inline(always)]
     fn list_facing(neighbours: &[u32; 8], sides: Sides, list: &mut [u32; 8]) -> usize {
         let mut count = 0;
-        for direction in 0..AROUND.len() {
-            list[count] = neighbours[direction];
+        for (direction, &neighbour) in neighbours.iter().enumerate() {
+            list[count] = neighbour;
             count += usize::from(sides.meets(Sides::facing(direction)));
         }
         count

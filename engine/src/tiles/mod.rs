@@ -9,6 +9,7 @@
 mod cells;
 mod chunk;
 mod colours;
+mod compute;
 mod dying;
 mod edit;
 mod extent;

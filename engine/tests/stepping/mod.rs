@@ -5,6 +5,7 @@ mod evolution;
 mod golly;
 mod naive;
 mod plane;
+mod reshaping;
 mod sleep;
 mod soup;
 pub mod strategies;
