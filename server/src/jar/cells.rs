@@ -113,17 +113,3 @@ impl From<Cells> for Contents {
         Contents([Region { x: 0, y: 0, cells }].into())
     }
 }
-
-/// A world of another shape, with the cells kept about its centre. Those that fall outside are dropped, also on a torus.
-pub fn reshaped(old: &World, shape: Shape) -> Result<World, ReplayError> {
-    let kept = old.shape().rect().centre(shape.width, shape.height);
-    let place = shape.rect().centre(kept.width, kept.height);
-    let mut world = World::new(shape).map_err(ReplayError::new)?;
-    for part in old.regions().into_iter().filter_map(|region| region.intersection(kept)) {
-        let (x, y) = (i64::from(part.x - kept.x + place.x), i64::from(part.y - kept.y + place.y));
-        world.paste(&old.read(part), x, y);
-        world.paste_dying(&old.read_dying(part), x, y);
-        world.paint(&old.read_colours(part), x, y);
-    }
-    Ok(world)
-}

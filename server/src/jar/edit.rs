@@ -4,7 +4,6 @@ use std::collections::HashSet;
 
 use lifejar_engine::{Bitmap, Colour, Rect, World};
 
-use super::cells::reshaped;
 use super::{Change, Jar, ReplayError};
 
 /// An edit that kills more cells than this can be undone, like one that kills over half of its jar's.
@@ -60,7 +59,7 @@ impl Jar {
             Change::Jump { ref cells, .. } => *world = cells.to_world(world.shape())?,
             Change::Configure { shape, tuning, .. } => {
                 if shape != world.shape() {
-                    *world = reshaped(world, shape)?;
+                    *world = world.reshaped(shape).map_err(ReplayError::new)?;
                 }
                 self.tuning = tuning;
             }

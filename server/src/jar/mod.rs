@@ -83,13 +83,14 @@ impl ReplayError {
     }
 }
 
-/// The cells that are stepped in a jar of this shape and [area](Jar::area). The engine steps whole tiles of 64×32, however
-/// thin the jar.
+/// The cells that are stepped in a jar of this shape and [area](Jar::area). The engine steps whole tiles, however thin the
+/// jar.
 pub fn stepped_cells(shape: Shape, area: u64) -> u64 {
     if shape.is_plane() {
         return area.max(plane::TILE_AREA);
     }
-    u64::from(shape.width.next_multiple_of(64)) * u64::from(shape.height.next_multiple_of(32))
+    let (across, down) = World::TILE;
+    u64::from(shape.width.next_multiple_of(across)) * u64::from(shape.height.next_multiple_of(down))
 }
 
 impl Jar {

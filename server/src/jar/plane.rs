@@ -9,8 +9,7 @@ use super::placing::name;
 use super::{Cells, Change, Contents, Jar, LoadOrder};
 use crate::why::{Why, bad_request};
 
-const TILE: (u32, u32) = (64, 32);
-pub const TILE_AREA: u64 = (TILE.0 * TILE.1) as u64;
+pub const TILE_AREA: u64 = (World::TILE.0 * World::TILE.1) as u64;
 
 /// The limits are looked at this often in a long run, so a plane may pass them by what grows meanwhile.
 const LONGEST_STRIDE: u64 = 60;
@@ -45,7 +44,7 @@ impl Jar {
         let area = match *change {
             Change::Toggle { x, y } if !self.world.get(x, y) => self.area + TILE_AREA,
             Change::Set { ref cells, alive: true } => {
-                let tiles: HashSet<_> = cells.iter().map(|(x, y)| (x / TILE.0, y / TILE.1)).collect();
+                let tiles: HashSet<_> = cells.iter().map(|(x, y)| (x / World::TILE.0, y / World::TILE.1)).collect();
                 self.area + tiles.len() as u64 * TILE_AREA
             }
             Change::Patch { population: 0, ref cells, .. } if cells.dying.is_empty() => 0,
@@ -96,5 +95,5 @@ impl Jar {
 /// The area of the tiles that a rectangle of cells touches.
 fn covered(cells: &Cells, x: u32, y: u32) -> u64 {
     let tiles = |start: u32, length: u32, tile: u32| u64::from((start % tile + length).div_ceil(tile));
-    tiles(x, cells.width, TILE.0) * tiles(y, cells.height, TILE.1) * TILE_AREA
+    tiles(x, cells.width, World::TILE.0) * tiles(y, cells.height, World::TILE.1) * TILE_AREA
 }
