@@ -74,13 +74,13 @@ impl Tree {
                 nearest
             };
         }
-        gap + i128::from(outermost.iter().map(|&leaf| gap_in_leaf(self.store.leaf(leaf))).min().unwrap_or(0))
+        gap + i128::from(outermost.iter().map(|&leaf| gap_in_leaf(&self.store.leaf(leaf))).min().unwrap_or(0))
     }
 }
 
 /// Nearly every node's population fits in the node.
 enum Count {
-    Small(u64),
+    Small(u32),
     Large(BigUint),
 }
 
@@ -103,10 +103,10 @@ impl Store {
             return Count::Large(count.clone());
         }
         let count = if node.level == LEAF_LEVEL {
-            Count::Small(self.leaf(id).population().into())
+            Count::Small(self.leaf(id).population())
         } else {
             node.children.into_iter().fold(Count::Small(0), |sum, child| match (sum, self.population(child, large)) {
-                (Count::Small(sum), Count::Small(more)) if more <= u64::MAX - sum => Count::Small(sum + more),
+                (Count::Small(sum), Count::Small(more)) if more <= u32::MAX - sum => Count::Small(sum + more),
                 (sum, more) => Count::Large(BigUint::from(sum) + BigUint::from(more)),
             })
         };

@@ -6,13 +6,15 @@
 mod build;
 mod collect;
 mod measure;
+mod node;
 mod pages;
 mod step;
 mod store;
 mod unfold;
 
 pub(crate) use measure::Extent;
-pub(crate) use store::{EMPTY, Full, Id, LEAF_LEVEL, Store};
+pub(crate) use node::{EMPTY, Id, LEAF_LEVEL};
+pub(crate) use store::{Full, Store};
 pub(crate) use unfold::PlacedTile;
 
 use crate::Rule;

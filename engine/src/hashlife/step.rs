@@ -3,7 +3,7 @@
 //! It never waits for anything. To pause or to collect garbage it unwinds, and is later started again from the root,
 //! where the results that it has found lead it straight back.
 
-use super::store::Node;
+use super::node::{Memo, ticks};
 use super::{EMPTY, Full, Id, LEAF_LEVEL, Tree};
 
 /// The work of a result, beside that of the results which it needs and of its leaves' gates.
@@ -33,7 +33,7 @@ struct Attempt {
 }
 
 impl Attempt {
-    /// What [`Node::result_tag`] must be at a level. Low nodes go as far as they can, whatever the step.
+    /// What a node's `result_tag` must be at a level. Low nodes go as far as they can, whatever the step.
     #[inline(always)]
     fn tag(self, level: u8) -> u8 {
         self.stride.min(level - 2) + 1
@@ -50,8 +50,9 @@ impl Tree {
                 Ok(()) => return Ok(true),
                 Err(Halt::Paused) => return Ok(false),
                 Err(Halt::Full) => {
+                    let now = ticks(self.work);
                     self.work += COLLECTION_WORK * self.store.used as u64;
-                    self.store.collect(&mut self.root, &self.unfinished)?;
+                    self.store.collect(&mut self.root, &self.unfinished, now)?;
                 }
             }
         }
@@ -75,11 +76,12 @@ impl Tree {
     fn results<const N: usize>(&mut self, nodes: [Id; N], level: u8, attempt: Attempt) -> Result<[Id; N], Halt> {
         let tag = attempt.tag(level);
         let mut results = [EMPTY; N];
-        for (result, id) in results.iter_mut().zip(nodes) {
+        for (result, id) in results.iter_mut().zip(nodes).filter(|&(_, id)| id != EMPTY) {
             let node = &mut self.store.nodes[id as usize];
-            if node.result_tag == tag || id == EMPTY {
-                node.reused = 1;
-                *result = node.result;
+            if node.result_tag == tag {
+                node.uses = node.uses.saturating_add(1);
+                node.memo.last_use = ticks(self.work);
+                *result = node.memo.result;
             } else {
                 *result = self.compute(id, level, attempt).inspect_err(|_| self.unfinished.extend(nodes))?;
             }
@@ -91,6 +93,7 @@ impl Tree {
         if self.work > attempt.until {
             return Err(Halt::Paused);
         }
+        let before = self.work;
         self.work += NODE_WORK;
         let result_tag = attempt.tag(level);
         let result = if level == LEAF_LEVEL + 1 {
@@ -99,13 +102,16 @@ impl Tree {
             self.step_branches(id, level, attempt)?
         };
         let node = &mut self.store.nodes[id as usize];
-        *node = Node { result, result_tag, ..*node };
+        node.result_tag = result_tag;
+        node.cost = (self.work - before).ilog2() as u8;
+        node.memo = Memo { result, last_use: ticks(self.work) };
         Ok(result)
     }
 
     fn step_leaves(&mut self, leaves: [Id; 4], generations: u32) -> Result<Id, Full> {
         self.work += u64::from(generations) * self.leaves.work();
-        let cells = self.leaves.middle_after(leaves.map(|leaf| self.store.leaf(leaf)), generations);
+        let cells = |quarter: usize| self.store.leaf(leaves[quarter]);
+        let cells = self.leaves.middle_after([&cells(0), &cells(1), &cells(2), &cells(3)], generations);
         self.store.join_cells(&cells)
     }
 

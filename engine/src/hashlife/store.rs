@@ -4,24 +4,15 @@
 //! numbers, with some bits of the hash above, so a look-up seldom reads a node that it does not want.
 
 use std::array;
+use std::borrow::Cow;
 use std::hash::BuildHasher;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::Zeroable;
 use foldhash::quality::RandomState;
 
+use super::node::{EMPTY, Id, LEAF_LEVEL, LEAF_SLOTS, Node, unpack};
 use super::pages::Pages;
 use crate::kernel::Leaf;
-
-/// The number of a node's slot. A collection changes it.
-pub(crate) type Id = u32;
-
-/// Dead cells, at any level. They stay dead, since no rule has B0.
-pub(crate) const EMPTY: Id = 0;
-
-pub(crate) const LEAF_LEVEL: u8 = Leaf::SIDE.ilog2() as u8;
-
-/// A leaf is a node followed by its cells.
-pub(super) const LEAF_SLOTS: usize = 1 + size_of::<Leaf>() / size_of::<Node>();
 
 /// So that the table is never more than half full.
 const ENTRIES_PER_SLOT: usize = 2;
@@ -38,27 +29,6 @@ const MOST_SLOTS: usize = 1 << 30;
 #[derive(Debug)]
 pub(crate) struct Full;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-pub(super) struct Node {
-    /// In reading order. A leaf has the hash of its cells here, and then numbers that no node has.
-    pub children: [Id; 4],
-    pub result: Id,
-    pub level: u8,
-    /// One more than the stride of `result`, or 0 if there is none.
-    pub result_tag: u8,
-    /// 1 if `result` has been looked up since the last collection.
-    pub reused: u16,
-    /// 0 until it is asked for, and if it is too large.
-    pub population: u64,
-}
-
-impl Node {
-    pub(super) fn slots(&self) -> usize {
-        if self.level == LEAF_LEVEL { LEAF_SLOTS } else { 1 }
-    }
-}
-
 pub(crate) struct Store {
     pub(super) nodes: Pages<Node>,
     /// How many slots hold something.
@@ -66,7 +36,7 @@ pub(crate) struct Store {
     /// The most that ever did.
     touched: usize,
     /// Open addressing with linear probing, in the first `entries`. 0 is a free entry.
-    table: Pages<u32>,
+    pub(super) table: Pages<u32>,
     entries: usize,
     /// The bits of an entry that are an [`Id`].
     id_mask: u32,
@@ -107,8 +77,13 @@ impl Store {
     }
 
     #[inline(always)]
-    pub(crate) fn leaf(&self, leaf: Id) -> &Leaf {
-        bytemuck::from_bytes(bytemuck::cast_slice(&self.nodes[leaf as usize..][1..LEAF_SLOTS]))
+    pub(crate) fn leaf(&self, leaf: Id) -> Cow<'_, Leaf> {
+        let slots = &self.nodes[leaf as usize..];
+        if slots[0].omitted() == 0 {
+            Cow::Borrowed(bytemuck::from_bytes(bytemuck::cast_slice(&slots[1..LEAF_SLOTS])))
+        } else {
+            Cow::Owned(unpack(slots))
+        }
     }
 
     /// The node of this level with these children.
@@ -150,7 +125,7 @@ impl Store {
         let digest = self.hasher.hash_one(bytemuck::bytes_of(cells));
         let key = [digest as u32, (digest >> 32) as u32, Id::MAX, Id::MAX];
         let hash = self.hash(key);
-        let found = self.probe(hash, |leaf| self.children(leaf) == key && self.leaf(leaf) == cells);
+        let found = self.probe(hash, |leaf| self.children(leaf) == key && *self.leaf(leaf) == *cells);
         Ok(found.unwrap_or_else(|free| {
             let leaf = self.add(free, hash, Node { children: key, level: LEAF_LEVEL, ..Node::zeroed() });
             let slots = &mut self.nodes[leaf as usize..][1..LEAF_SLOTS];

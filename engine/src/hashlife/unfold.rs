@@ -43,7 +43,7 @@ impl Tree {
                 ([west, east] != [EMPTY; 2]).then(|| PlacedTile {
                     x,
                     y: y + row as i128 * i128::from(Tile::HEIGHT),
-                    cells: Leaf::side_by_side(self.store.leaf(west), self.store.leaf(east)),
+                    cells: Leaf::side_by_side(&self.store.leaf(west), &self.store.leaf(east)),
                 })
             })
         })

@@ -59,7 +59,7 @@ impl TreeWriter<'_> {
             return Ok(number);
         }
         let number = if level == LEAF_LEVEL {
-            self.part_of_leaf(self.store.leaf(node), level, 0, 0)?
+            self.part_of_leaf(&self.store.leaf(node), level, 0, 0)?
         } else {
             let [nw, ne, sw, se] = self.store.children(node).map(|child| self.node(child, level - 1));
             self.line(Line::Branch(level, [nw?, ne?, sw?, se?]))?
