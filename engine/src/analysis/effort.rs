@@ -104,7 +104,9 @@ impl WorkMeter<'_> {
             self.used = u64::MAX;
         }
         let population = plane.population();
-        self.charge(500 + if self.counts_tiles { plane.work() - before } else { 2 * population })?;
+        let tiles = plane.work() - before;
+        // Thinly spread life, such as a field of blinkers, costs more by its tiles than by its cells.
+        self.charge(500 + if self.counts_tiles { tiles } else { 2 * population.max(tiles) })?;
         Ok(population)
     }
 

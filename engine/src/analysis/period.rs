@@ -34,7 +34,11 @@ pub(super) struct Trend {
 impl Trend {
     /// The shortest trend that the last quarter of a run has kept three times over.
     pub fn of(populations: &[u64], meter: &mut WorkMeter) -> Result<Option<Trend>, EffortSpent> {
-        let recent = &populations[populations.len() * 3 / 4..];
+        Trend::throughout(&populations[populations.len() * 3 / 4..], meter)
+    }
+
+    /// The shortest trend that all of these populations keep, three times over.
+    pub fn throughout(recent: &[u64], meter: &mut WorkMeter) -> Result<Option<Trend>, EffortSpent> {
         let mut upset = 0;
         for period in 1..=recent.len() / 3 {
             let starts = 0..recent.len() - 2 * period;

@@ -98,7 +98,9 @@ fn examine_trends(
             // How a resumed run ends says nothing exact of the start.
             return Ok(if run.skipped == 0 { fate } else { Fate::Unknown });
         }
-        if let Some(trend) = Trend::of(&run.populations, meter)?
+        // A resumed run has its beginnings behind it.
+        let trend_of = if run.skipped == 0 { Trend::of } else { Trend::throughout };
+        if let Some(trend) = trend_of(&run.populations, meter)?
             && let Some(fate) = judge(&run, &trend, meter)?
         {
             return Ok(fate);
