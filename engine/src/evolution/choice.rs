@@ -10,8 +10,11 @@ const TILE_CONVERSION: u64 = 500;
 /// The work of getting HashLife its memory.
 const SETTING_UP: u64 = 300_000;
 
-/// A trial may take one part in this many of the whole run's work.
-const TRIAL_SHARE: f64 = 16.0;
+/// A trial may take one part in this many of the whole run's work, which is overrated while a soup still boils.
+const TRIAL_SHARE: f64 = 32.0;
+
+/// The tiles' last rate may be stale, but seldom by this factor.
+const STALENESS: u64 = 8;
 
 /// Each overhead is held to one part in this many of the work around it.
 const OVERHEAD_SHARE: u64 = 4;
@@ -85,8 +88,7 @@ impl Choice {
     /// If it is time to see what the tiles would cost now: the most tiles for which that is worth finding out.
     pub fn starts_review(&mut self, left: u64) -> Option<usize> {
         let work = self.trial.work;
-        // The last rate may be stale, but seldom by this much.
-        let is_far_ahead = work.saturating_mul(TRIAL_SHARE as u64) < self.patience(left);
+        let is_far_ahead = work.saturating_mul(STALENESS) < self.patience(left);
         if !self.is_open || left == 0 || is_far_ahead || work < self.trial.next_review {
             return None;
         }
