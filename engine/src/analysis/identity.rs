@@ -75,11 +75,11 @@ pub(super) fn describe(
     let (fate, generations) = follow(&start, meter);
     found.generations = generations;
     match fate {
-        Fate::Repeats { period, shift } if rule.states() > 2 => {
-            found.set_cycle(Kind::of_cycle(period, shift != Point::ZERO), period, shift);
-        }
         Fate::Repeats { period, shift } => {
             found.set_cycle(Kind::of_cycle(period, shift != Point::ZERO), period, shift);
+            if rule.states() > 2 {
+                return found;
+            }
             let recordable = meter.can_list(period.saturating_mul(found.population) / 2);
             let orbit = recordable.then(|| Orbit::find(&start.alive, rule, period, meter).ok()?.ok()).flatten();
             let code =

@@ -155,7 +155,7 @@ impl Evolution {
                 self.longest_run = if work < SLICE { count.saturating_mul(2) } else { count.div_ceil(2) };
                 self.choice.note_tiles(work, made);
                 if outcome.is_err() {
-                    return self.leave_full_tiles();
+                    return self.fall_back();
                 }
                 self.consider_hashlife(last - self.generation);
                 Ok(())
@@ -176,7 +176,7 @@ impl Evolution {
                     Ok(false) => {}
                     // A shorter step has less to hold at once.
                     Err(Full) if stride > 0 => self.longest_stride = stride / 2,
-                    Err(Full) => return self.leave_full_tree(),
+                    Err(Full) => return self.fall_back(),
                 }
                 self.consider_tiles(last - self.generation);
                 Ok(())

@@ -68,20 +68,14 @@ impl Evolution {
         }
     }
 
-    pub(super) fn leave_full_tiles(&mut self) -> Result<(), EvolutionError> {
-        if !self.choice.is_open {
-            return Err(EvolutionError::OutOfMemory);
-        }
-        self.choice.is_open = false;
-        self.switch_to_tree(self.options.memory).or(Err(EvolutionError::OutOfMemory))
-    }
-
-    pub(super) fn leave_full_tree(&mut self) -> Result<(), EvolutionError> {
-        if !self.choice.is_open {
-            return Err(EvolutionError::OutOfMemory);
-        }
-        self.choice.is_open = false;
-        self.switch_to_tiles().or(Err(EvolutionError::OutOfMemory))
+    /// The algorithm at work is out of memory, so the other takes over for good, if it may and can.
+    pub(super) fn fall_back(&mut self) -> Result<(), EvolutionError> {
+        let has_switched = std::mem::take(&mut self.choice.is_open)
+            && match self.cells {
+                Cells::Tiles(_) => self.switch_to_tree(self.options.memory).is_ok(),
+                Cells::Tree(_) => self.switch_to_tiles().is_ok(),
+            };
+        if has_switched { Ok(()) } else { Err(EvolutionError::OutOfMemory) }
     }
 
     fn switch_to_tree(&mut self, memory: usize) -> Result<(), Full> {

@@ -106,10 +106,12 @@ impl Store {
     }
 
     /// Marks a node after all that is in it, and returns true, unless the `most` slots are marked first.
+    #[inline(always)]
     fn mark(&self, id: Id, most: usize, marks: &mut Marks) -> bool {
-        if marks.contains(id) {
-            return true;
-        }
+        marks.contains(id) || self.mark_new(id, most, marks)
+    }
+
+    fn mark_new(&self, id: Id, most: usize, marks: &mut Marks) -> bool {
         let node = &self.nodes[id as usize];
         let is_leaf = node.level == LEAF_LEVEL;
         let fits = (is_leaf || node.children.iter().all(|&child| self.mark(child, most, marks))) && marks.count < most;

@@ -10,7 +10,7 @@ use super::{EMPTY, Full, Id, LEAF_LEVEL, Tree};
 const NODE_WORK: u64 = 180;
 
 /// The work of a collection, for each slot.
-const COLLECTION_WORK: u64 = 15;
+const COLLECTION_WORK: u64 = 30;
 
 /// Why the recursion unwound.
 enum Halt {
