@@ -7,7 +7,7 @@ use super::{EMPTY, Full, Id, LEAF_LEVEL, Store};
 const FREED_SHARE: usize = 5;
 
 /// Results are sorted into so many ranks.
-const RANKS: usize = 256;
+const RANKS: usize = 512;
 
 /// A bit for each slot that is kept.
 struct Marks {
@@ -46,10 +46,10 @@ impl Marks {
 }
 
 impl Node {
-    /// How much its result is worth keeping: the logarithm, in quarters, of its uses × √cost ÷ the time since the last.
+    /// How much its result is worth keeping: the logarithm, in quarters, of uses × cost^1.25 ÷ the time since the last use.
     ///
     /// By age alone, a machine with a long period would lose each result just before it comes round again. The cost
-    /// counts only by its root, since a costly result also holds on to more nodes.
+    /// counts for more than its share, since a result that is found again has fewer others to draw on than it first had.
     fn rank(&self, now: u32) -> usize {
         let in_quarters = |count: u32| {
             let count = (u64::from(count) + 1) << 2;
@@ -57,7 +57,7 @@ impl Node {
             4 * whole as usize + (count >> whole & 3) as usize
         };
         let idle = in_quarters(now.wrapping_sub(self.memo.last_use));
-        (RANKS / 2 + in_quarters(self.uses.into()) + 2 * usize::from(self.cost) - idle).min(RANKS - 1)
+        (RANKS / 2 + in_quarters(self.uses.into()) + 5 * usize::from(self.cost) - idle).min(RANKS - 1)
     }
 }
 
