@@ -1,6 +1,7 @@
 //! `lifejar run`: evolves a pattern without a server.
 
 mod bounded;
+mod code_pages;
 mod unbounded;
 
 use std::io::{self, BufWriter, Write};

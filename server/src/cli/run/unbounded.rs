@@ -8,12 +8,12 @@ use lifejar_engine::Rule;
 use lifejar_engine::evolution::{Algorithm, Evolution, EvolutionError, Options};
 use lifejar_engine::format::{About, Format, PatternFile};
 
-use super::{Args, Space};
+use super::{Args, Space, code_pages};
 
 const DEFAULT_MEMORY: ByteSize = ByteSize::gib(1);
 
 /// What the program takes of `--memory` for its code and its buffers.
-const OWN_MEMORY: ByteSize = ByteSize::mib(8);
+const OWN_MEMORY: ByteSize = ByteSize::mib(4);
 
 pub struct Unbounded {
     evolution: Evolution,
@@ -23,6 +23,9 @@ pub struct Unbounded {
 impl Unbounded {
     pub fn new(args: &Args, file: PatternFile, rule: Rule) -> anyhow::Result<Unbounded> {
         let memory = args.memory.unwrap_or(DEFAULT_MEMORY);
+        if args.memory.is_some() {
+            code_pages::release();
+        }
         let for_cells = memory.0 - OWN_MEMORY.0.min(memory.0 / 2);
         let options = Options::default()
             .with_algorithm(args.algorithm)
