@@ -62,6 +62,13 @@ pub struct Channel {
     /// It was passed over for lack of room.
     was_skipped: AtomicBool,
     last_cost_ns: AtomicU64,
+    /// Each [`AwaitedFrame`] holds this.
+    awaited: Arc<()>,
+}
+
+/// Says, for as long as it is kept, that a viewer of a channel has a command under way.
+pub struct AwaitedFrame {
+    _channel: Arc<()>,
 }
 
 #[derive(Clone)]
@@ -103,6 +110,7 @@ impl ChannelSender {
             queued: AtomicUsize::new(0),
             was_skipped: AtomicBool::new(false),
             last_cost_ns: AtomicU64::new(0),
+            awaited: Arc::new(()),
         });
         METRICS.channels.inc();
         let (sources, queue) = mpsc::channel(channel.capacity());
@@ -122,6 +130,14 @@ impl Channel {
     /// Its cost, relative to others.
     pub fn weight(&self) -> u64 {
         (self.view.area() * if self.format.encoding.is_binary() { 1 } else { 16 }).max(1 << 16)
+    }
+
+    pub fn await_frame(&self) -> AwaitedFrame {
+        AwaitedFrame { _channel: self.awaited.clone() }
+    }
+
+    pub fn is_awaited(&self) -> bool {
+        Arc::strong_count(&self.awaited) > 1
     }
 
     /// For copies like this one, the frames in its log, and its opening.

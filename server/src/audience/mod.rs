@@ -1,7 +1,7 @@
 //! Gets a jar's frames to its viewers, however many there are.
 //!
 //! Viewers with the same view and encoding share a [`Channel`], which encodes each frame once into a [`MessageLog`].
-//! Each viewer's [`Outlet`] reads that log, and one paced sweep flushes them all. The jar only copies views out,
+//! Each viewer's [`Outlet`] reads that log, and the [`sweep`] flushes them all. The jar only copies views out,
 //! within a time budget, and never waits for any of this.
 
 mod channel;
@@ -9,9 +9,10 @@ pub mod framing;
 mod message_log;
 mod outlet;
 mod subscribers;
+mod sweep;
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
@@ -21,7 +22,7 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 
 use self::channel::ChannelSender;
-pub use self::channel::{Channel, FrameFormat, FrameMeta, FrameSource, Opening};
+pub use self::channel::{AwaitedFrame, Channel, FrameFormat, FrameMeta, FrameSource, Opening};
 pub use self::message_log::MessageLog;
 pub use self::outlet::Outlet;
 #[cfg(test)]
@@ -29,19 +30,17 @@ pub use self::{channel::encode, message_log::LogReader};
 use crate::downgrade;
 use crate::shares::Payer;
 
-/// A sweep leaves this long for each write that it made before the next one starts. A write costs about half of it,
-/// so a jar's crowd takes about half a core, and a larger crowd gets more frames in each write.
-const TIME_PER_WRITE: Duration = Duration::from_micros(20);
-/// So many writes of each sweep are not counted, which lets a small crowd have every frame at once.
-const FREE_WRITES: u32 = 300;
-
 /// The most time that one frame's views may take from the jar.
 const MOST_SHOWING: Duration = Duration::from_millis(16);
+
+/// A channel in which a sender waits counts as having this many times its viewers.
+const AWAITED_URGENCY: f64 = 16.0;
 
 #[derive(Default)]
 pub struct Audience {
     channels: Mutex<ChannelTable>,
-    viewers: Mutex<HashMap<u64, Viewer>>,
+    /// By id, which is by time of arrival.
+    viewers: Mutex<BTreeMap<u64, Viewer>>,
     dismissal: OnceLock<u16>,
     signals: Arc<Signals>,
 }
@@ -69,6 +68,31 @@ struct ChannelEntry {
     sender: ChannelSender,
     /// The revision of the last copy that it was given.
     shown: u64,
+}
+
+/// Who is shown a frame.
+#[derive(Clone, Copy)]
+pub enum Reach {
+    Everyone {
+        since_last: Duration,
+    },
+    /// Those who wait for a command of their own, and share their channel with nobody. So a bot that steps a jar runs
+    /// as fast as it can, and floods no one who watches it.
+    Senders,
+}
+
+impl Reach {
+    fn includes(self, channel: &Channel) -> bool {
+        matches!(self, Reach::Everyone { .. }) || channel.is_awaited() && channel.subscribers.lock().count() == 1
+    }
+
+    /// How long the views may take from the jar, beyond the first few.
+    fn time_allowed(self) -> Duration {
+        match self {
+            Reach::Everyone { since_last } => (since_last / 2).min(MOST_SHOWING),
+            Reach::Senders => Duration::ZERO,
+        }
+    }
 }
 
 /// A viewer's claim on a channel.
@@ -144,16 +168,19 @@ impl Audience {
         }
     }
 
-    /// Hands the channels their views of the world, for at most half of `since_last`. Those that cost least for each
-    /// viewer and have waited longest go first; the rest skip this frame. False if any should be offered it again.
-    pub fn show(&self, world: &World, meta: &FrameMeta, since_last: Duration) -> bool {
+    /// Hands the channels their views of the world, for a limited time. Those that cost least for each viewer and have
+    /// waited longest go first; the rest skip this frame. False if any should be offered it again.
+    pub fn show(&self, world: &World, meta: &FrameMeta, reach: Reach) -> bool {
         let mut waiting = Vec::new();
-        for entry in self.channels.lock().entries.values().filter(|entry| entry.shown < meta.revision) {
-            let claim = entry.sender.channel.subscribers.lock().count() as f64 * (meta.revision - entry.shown) as f64;
-            waiting.push((claim / entry.sender.channel.weight() as f64, entry.sender.channel.clone()));
+        for ChannelEntry { sender: ChannelSender { channel, .. }, shown } in self.channels.lock().entries.values() {
+            if *shown < meta.revision && reach.includes(channel) {
+                let urgency = if channel.is_awaited() { AWAITED_URGENCY } else { 1.0 };
+                let claim = urgency * channel.subscribers.lock().count() as f64 * (meta.revision - shown) as f64;
+                waiting.push((claim / channel.weight() as f64, channel.clone()));
+            }
         }
         waiting.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let mut deadline = Instant::now() + (since_last / 2).min(MOST_SHOWING);
+        let mut deadline = Instant::now() + reach.time_allowed();
         let mut served = 0;
         let mut is_paid_for = true;
         for (_, channel) in waiting {
@@ -177,9 +204,10 @@ impl Audience {
     }
 
     /// Whether showing a frame may take long enough to hold up other tasks.
-    pub fn is_demanding(&self) -> bool {
+    pub fn is_demanding(&self, reach: Reach) -> bool {
         let channels = &self.channels.lock().entries;
-        channels.len() > 16 || channels.keys().map(|(view, _)| view.area()).sum::<u64>() > 1 << 22
+        let shown = channels.values().map(|entry| &entry.sender.channel).filter(|channel| reach.includes(channel));
+        shown.clone().count() > 16 || shown.map(|channel| channel.view.area()).sum::<u64>() > 1 << 22
     }
 
     /// Waits until some channel wants a frame although the jar has not changed.
@@ -190,23 +218,6 @@ impl Audience {
     /// Says that a log other than a channel's has grown.
     pub fn notify_sweep(&self) {
         self.signals.unswept.notify_one();
-    }
-
-    /// Flushes every outlet whenever there is something new. Runs until it is dropped.
-    pub async fn sweep(&self) {
-        loop {
-            self.signals.unswept.notified().await;
-            let began = Instant::now();
-            let mut writes = 0;
-            let outlets: Vec<_> = self.viewers.lock().values().map(|viewer| viewer.outlet.clone()).collect();
-            for outlet in outlets {
-                writes += outlet.flush();
-                tokio::task::coop::consume_budget().await;
-            }
-            if writes > FREE_WRITES {
-                tokio::time::sleep_until((began + TIME_PER_WRITE * (writes - FREE_WRITES)).into()).await;
-            }
-        }
     }
 }
 

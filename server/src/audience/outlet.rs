@@ -134,14 +134,13 @@ impl Outlet {
         condition.broken |= broken;
     }
 
-    /// Writes what is waiting, as far as the socket takes it, and returns the number of writes. Never waits.
-    pub fn flush(&self) -> u32 {
+    /// Writes what is waiting, as far as the socket takes it. Never waits.
+    pub fn flush(&self) {
         let state = &mut *self.state.lock();
         let before = state.condition;
-        let mut writes = 0;
         while !state.condition.blocked && !state.condition.broken && state.gather() {
             match self.write(state) {
-                Ok(()) => writes += 1,
+                Ok(()) => {}
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => state.condition.blocked = true,
                 Err(_) => state.condition.broken = true,
             }
@@ -156,7 +155,6 @@ impl Outlet {
         if state.condition != before {
             self.attention.notify_one();
         }
-        writes
     }
 
     fn write(&self, OutletState { queue, written: begun, .. }: &mut OutletState) -> io::Result<()> {

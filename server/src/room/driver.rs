@@ -9,7 +9,7 @@ use tokio::task::JoinSet;
 use super::mailbox::{self, Mailbox, Query};
 use super::throttle::THROTTLE;
 use super::{Room, jobs, memory_of};
-use crate::audience::FrameMeta;
+use crate::audience::{FrameMeta, Reach};
 use crate::clock;
 use crate::jar::Jar;
 use crate::metrics::METRICS;
@@ -129,7 +129,7 @@ impl Driver {
                 }
                 self.mailbox.summary.send_replace(summary);
             }
-            Effect::Show { meta, since_last } => self.show(&meta, since_last),
+            Effect::Show { meta, reach } => self.show(&meta, reach),
             Effect::Start { term, job } => {
                 let room = room.clone();
                 self.jobs.spawn(async move {
@@ -141,11 +141,11 @@ impl Driver {
         None
     }
 
-    fn show(&mut self, meta: &FrameMeta, since_last: Duration) {
+    fn show(&mut self, meta: &FrameMeta, reach: Reach) {
         let began = Instant::now();
         let audience = &self.room.audience;
         let world = self.task.jar().world();
-        if !in_place(audience.is_demanding(), || audience.show(world, meta, since_last)) {
+        if !in_place(audience.is_demanding(reach), || audience.show(world, meta, reach)) {
             self.task.handle(Event::FrameWanted, now());
         }
         METRICS.frame_seconds.observe(began.elapsed().as_secs_f64());

@@ -100,10 +100,10 @@ impl Session {
         let Visitor { name, colour, .. } = self.unmuted()?;
         let rights = self.app.current_rights(&self.jar.slot, &self.keys).await?;
         let timing = Timing { at, line: (at.is_some() || self.awaits_generation()).then_some(self.id) };
+        let own_frame = self.viewing.expect_own_frame();
         let intake = Intake { app: &self.app, jar: &self.jar, payer, rights, id: self.sender, name, colour, timing };
         let answer = intake.command(command).await?;
-        self.viewing.expect_own_frame();
-        Ok(PendingReply::Command { answer, poke, is_timed: at.is_some() })
+        Ok(PendingReply::Command { answer, poke, is_timed: at.is_some(), _own_frame: own_frame })
     }
 
     pub(super) fn change_view(&mut self, view: Option<Rect>) -> Answer {

@@ -17,7 +17,7 @@ use super::link::{Disconnect, Link};
 use super::requests::revocable;
 use super::viewing::Viewing;
 use crate::app::App;
-use crate::audience::{Subscription, framing};
+use crate::audience::{AwaitedFrame, Subscription, framing};
 use crate::guard::{Address, Connection, ConnectionPermit, KeyHash};
 use crate::jar::{SenderId, short_hash};
 use crate::metrics::METRICS;
@@ -80,6 +80,7 @@ pub(super) enum PendingReply {
         /// The cell to show as the sender's poke, should it be accepted.
         poke: Option<(u32, u32)>,
         is_timed: bool,
+        _own_frame: Option<AwaitedFrame>,
     },
     /// Of another view, or of the present one. It waits its turn, since it must follow its own answer.
     Snapshot(Option<Rect>),

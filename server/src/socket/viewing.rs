@@ -9,7 +9,7 @@ use futures_util::future::BoxFuture;
 use lifejar_engine::Rect;
 use lifejar_protocol::{ErrorCode, Refusal, Version};
 
-use crate::audience::{FrameFormat, Opening, Outlet, Subscription};
+use crate::audience::{AwaitedFrame, FrameFormat, Opening, Outlet, Subscription};
 use crate::room::Room;
 use crate::shares::Payer;
 
@@ -80,8 +80,10 @@ impl Viewing {
         self.opening = None;
     }
 
-    pub fn expect_own_frame(&mut self) {
+    /// Call it before a command is queued, and keep what it returns until that is answered.
+    pub fn expect_own_frame(&mut self) -> Option<AwaitedFrame> {
         self.eager = Some((Instant::now() + EAGERNESS, self.eager.map_or(0, |(_, seen)| seen)));
+        self.subscription.as_ref().map(|subscription| subscription.channel.await_frame())
     }
 
     /// Returns when there is something new to flush, with whether that is a snapshot. Cancel safe.

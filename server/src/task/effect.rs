@@ -5,7 +5,7 @@ use std::time::Duration;
 use lifejar_protocol::{Ack, Moment};
 
 use super::{Answer, Bill, Progress, Reply, Submission, Summary};
-use crate::audience::FrameMeta;
+use crate::audience::{FrameMeta, Reach};
 use crate::jar::{Jump, Record, ReplayError};
 use crate::journal::{Commit, PendingCheckpoint};
 use crate::store::{Position, StoreError};
@@ -19,7 +19,7 @@ pub enum Effect {
     /// Copy the watched views out of the jar as it is now.
     Show {
         meta: FrameMeta,
-        since_last: Duration,
+        reach: Reach,
     },
     /// Do this beside the task, and give it [`Event::Done`](super::Event::Done) with the same term.
     Start {

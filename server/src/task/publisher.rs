@@ -9,11 +9,12 @@ use lifejar_engine::Colour;
 use lifejar_protocol::{Moment, Stamp, Status};
 
 use super::Effect;
-use crate::audience::FrameMeta;
+use crate::audience::{FrameMeta, Reach};
 use crate::jar::{Change, Jar, Record, stepped_cells};
+use crate::shares::{Bucket, Quota};
 
-/// Commands that come faster than this share a frame.
-const FRAME_GAP: Duration = Duration::from_millis(8);
+/// The frames that everyone is shown. Commands that come faster share one.
+const FRAMES: Quota = Quota::new(8.0, 125.0);
 
 /// The actual rate is measured over this long.
 const RATE_WINDOW: Duration = Duration::from_secs(2);
@@ -74,6 +75,9 @@ pub struct Publisher {
     /// Changes when viewers need a snapshot.
     era: u64,
     is_frame_owed: bool,
+    /// The revision that those who wait for their own commands have been shown.
+    shown_to_senders: u64,
+    frames: Bucket,
     last_frame: Instant,
     /// When the jar recently ran, and how many generations it had run by then.
     runs: VecDeque<(Instant, u64)>,
@@ -89,6 +93,8 @@ impl Publisher {
             has_quiet_change: false,
             era: 0,
             is_frame_owed: false,
+            shown_to_senders: 0,
+            frames: Bucket::default(),
             last_frame: now,
             runs: VecDeque::new(),
         }
@@ -157,7 +163,8 @@ impl Publisher {
     }
 
     pub fn frame_due(&self) -> Option<Instant> {
-        self.is_frame_owed.then(|| self.last_frame + FRAME_GAP)
+        let wait = || self.frames.spend(FRAMES, 1.0, self.last_frame).err().unwrap_or_default();
+        self.is_frame_owed.then(|| self.last_frame + wait())
     }
 
     /// A new summary, if anything has changed.
@@ -188,16 +195,25 @@ impl Publisher {
         self.is_frame_owed = true;
     }
 
-    /// A frame of what was last announced, if one is owed. Unless it is urgent, it waits if the last was too recent.
+    /// A frame of what was last announced, if one is owed. After a flood of frames only senders get it at once, unless
+    /// it is urgent.
     pub fn show(&mut self, is_urgent: bool, now: Instant) -> Option<Effect> {
-        let since_last = now - self.last_frame;
-        if !self.is_frame_owed || since_last < FRAME_GAP && !is_urgent {
+        if !self.is_frame_owed {
             return None;
         }
-        self.is_frame_owed = false;
-        self.last_frame = now;
         let Summary { revision, moment, population, ref status, .. } = self.summary;
+        let is_new = mem::replace(&mut self.shown_to_senders, revision) < revision;
+        let spent = self.frames.spend(FRAMES, 1.0, now);
+        let reach = if spent.is_ok() || is_urgent {
+            self.frames = spent.unwrap_or(self.frames);
+            self.is_frame_owed = false;
+            Reach::Everyone { since_last: now - mem::replace(&mut self.last_frame, now) }
+        } else if is_new {
+            Reach::Senders
+        } else {
+            return None;
+        };
         let stamp = Stamp { frame: 0, seq: moment.seq, generation: moment.generation, population };
-        Some(Effect::Show { meta: FrameMeta { revision, era: self.era, stamp, status: status.clone() }, since_last })
+        Some(Effect::Show { meta: FrameMeta { revision, era: self.era, stamp, status: status.clone() }, reach })
     }
 }

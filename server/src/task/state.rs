@@ -6,6 +6,7 @@ use super::allowances::Allowances;
 use super::publisher::Publisher;
 use super::schedule::Schedule;
 use super::{Effect, Job, Now, Submission, Summary, not_taking_orders};
+use crate::audience::Reach;
 use crate::jar::{Jar, Record};
 
 pub struct TaskState {
@@ -56,11 +57,11 @@ impl TaskState {
         self.emit(Effect::Recorded(record));
     }
 
-    /// Makes what has changed known, and shows a frame if one is due. True if it did.
+    /// Makes what has changed known, and shows a frame if one is due. True if everyone is shown it.
     pub fn publish(&mut self, is_urgent: bool, now: Now) -> bool {
         let announcement = self.publisher.announce(&mut self.jar);
         let frame = self.publisher.show(is_urgent, now.instant);
-        let has_shown = frame.is_some();
+        let has_shown = matches!(frame, Some(Effect::Show { reach: Reach::Everyone { .. }, .. }));
         self.effects.extend(announcement.into_iter().chain(frame));
         has_shown
     }

@@ -53,6 +53,11 @@ pub fn crowd() -> Result<()> {
     compare(10_000, &[("lifejar", "")])
 }
 
+/// As many as a process with 20,000 descriptors can hold.
+pub fn full() -> Result<()> {
+    compare(19_000, &[("lifejar", "")])
+}
+
 /// What modest viewers get while others ask for far more than the core can encode.
 pub fn views() -> Result<()> {
     const MODEST: u32 = 10;

@@ -1,13 +1,14 @@
 //! What viewers cost, beside a plain `write()` loop and Bun's publish.
 //!
 //! `cargo bench -p lifejar-tests --bench crowd [-- SECTION...]`, where a section is `codec`, `bytes`, `memory`,
-//! `views`, `latency` or `crowd`. It needs Linux, two cores and 10,100 open files, and for the last two sections
+//! `lockstep`, `views`, `latency`, `crowd` or `full`. It needs Linux, two cores and 20,000 open files, and for the last three
 //! `npm install --global bun`.
 
 mod baselines;
 mod codec;
 mod fanout;
 mod footprint;
+mod lockstep;
 mod process;
 
 use anyhow::Result;
@@ -22,8 +23,10 @@ fn main() -> Result<()> {
         ("codec", codec::codec),
         ("bytes", footprint::bytes),
         ("memory", footprint::memory),
+        ("lockstep", lockstep::lockstep),
         ("views", fanout::views),
         ("latency", fanout::latency),
         ("crowd", fanout::crowd),
+        ("full", fanout::full),
     ])
 }
