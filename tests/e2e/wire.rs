@@ -116,6 +116,10 @@ async fn a_crowd_that_joins_at_once_shares_one_channel_and_misses_nothing() {
     for viewer in &crowd {
         assert!((1..=10).all(|generation| viewer.moments.contains_key(&(1, generation))));
     }
+    // Those behind the front row move up into it, while frames are on their way.
+    crowd[299].tell(json!({"type": "start"})).await;
+    crowd.drain(..200);
+    assert_all_agree(&server, &mut crowd).await;
     drop(crowd);
     eventually("the channel to close", async || (server.metric("lifejar_channels").await == 0.0).then_some(())).await;
 }

@@ -5,6 +5,9 @@ use lifejar_protocol::ServerMessage;
 use tokio_tungstenite::tungstenite::protocol::frame::FrameHeader;
 use tokio_tungstenite::tungstenite::protocol::frame::coding::{Data, OpCode};
 
+/// A whole frame: the final bit and the opcode, and a length of 0.
+pub const PING: &[u8] = &[0x89, 0];
+
 pub fn frame(kind: Data, payload: &[u8]) -> Bytes {
     let header = FrameHeader { opcode: OpCode::Data(kind), ..FrameHeader::default() };
     let length = payload.len() as u64;

@@ -215,7 +215,7 @@ impl Audience {
         self.signals.frame_wanted.notified().await;
     }
 
-    /// Says that a log other than a channel's has grown.
+    /// Says that there is something new to write, other than a channel's frames.
     pub fn notify_sweep(&self) {
         self.signals.unswept.notify_one();
     }

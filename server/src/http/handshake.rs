@@ -18,7 +18,7 @@ use crate::app::App;
 use crate::audience::FrameFormat;
 use crate::guard::Purpose;
 use crate::shelf::MAIN;
-use crate::socket::{self, Handshake};
+use crate::socket::{self, Handshake, Introduction};
 use crate::text;
 use crate::why::bad_request;
 
@@ -72,24 +72,15 @@ pub async fn upgrade(
     for feed in params.feeds.iter().flat_map(|feeds| feeds.split(',')).filter_map(|feed| feed.trim().parse().ok()) {
         feeds.extend((!feeds.contains(&feed)).then_some(feed));
     }
-    let name = params.name.and_then(|name| text::tidy(&name, MAX_NAME_CHARS));
-    let device = params.device.and_then(|device| text::tidy(&device, 64));
-    let colour = params.colour;
-    let Caller { address, keys, payer, connection, .. } = caller;
-    let handshake = Box::new(Handshake {
-        address,
-        keys,
-        payer,
-        connection,
-        permit,
-        jar,
-        subscription,
-        asked,
+    let introduction = Introduction {
+        name: params.name.and_then(|name| text::tidy(&name, MAX_NAME_CHARS)),
+        device: params.device.and_then(|device| text::tidy(&device, 64)),
+        colour: params.colour,
         feeds,
-        name,
-        device,
-        colour,
-    });
+    };
+    let Caller { address, keys, payer, connection, .. } = caller;
+    let claims = (connection, permit);
+    let handshake = Box::new(Handshake { address, keys, payer, claims, jar, subscription, asked, introduction });
     let upgrading = hyper::upgrade::on(&mut request);
     app.connections.clone().spawn(async move {
         let Ok(Ok(parts)) = upgrading.await.map(|upgraded| upgraded.downcast::<TokioIo<TcpStream>>()) else { return };

@@ -6,6 +6,11 @@ use std::time::Duration;
 
 pub const INTERVAL: Duration = Duration::from_secs(5);
 
+/// The wait for a connection's first beat. It varies, so that those who came together are not pinged together.
+pub fn first_interval() -> Duration {
+    INTERVAL.mul_f64(rand::random_range(0.5..1.5))
+}
+
 /// A viewer is dropped after this many beats without a sign of life.
 const MOST_SILENT: u8 = 9;
 

@@ -81,10 +81,6 @@ impl Link {
         }
     }
 
-    pub async fn ping(&mut self) {
-        let _ = self.stream.send(Message::Ping(Bytes::new())).await;
-    }
-
     /// Sends the closing frame behind whatever is queued.
     pub async fn part(mut self, disconnect: Disconnect) {
         self.outlet.detach();

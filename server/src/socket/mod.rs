@@ -14,8 +14,8 @@ use lifejar_protocol::MAX_MESSAGE_BYTES;
 use tokio::net::TcpStream;
 
 use self::link::Link;
-pub use self::session::Handshake;
 use self::session::Session;
+pub use self::session::{Handshake, Introduction};
 use crate::app::App;
 
 /// Takes a socket over. `read_ahead` is what had arrived behind its handshake.

@@ -2,10 +2,12 @@
 
 use std::collections::VecDeque;
 use std::future::pending;
+use std::mem;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use bytes::Bytes;
 use futures_util::FutureExt;
 use lifejar_engine::{Colour, Rect};
 use lifejar_protocol::{Feed, Id, ServerMessage, Visitor, Welcome, close};
@@ -41,16 +43,22 @@ pub struct Handshake {
     pub address: Address,
     pub keys: Vec<KeyHash>,
     pub payer: Payer,
-    pub connection: Arc<Connection>,
-    /// Behind a proxy: the claim on the true address's connections.
-    pub permit: Option<ConnectionPermit>,
+    pub claims: Claims,
     pub jar: Visit,
     pub subscription: Subscription,
     pub asked: Option<Rect>,
-    pub feeds: Vec<Feed>,
+    pub introduction: Introduction,
+}
+
+/// On the limits for connections. The second is for behind a proxy, on those of the true address.
+type Claims = (Arc<Connection>, Option<ConnectionPermit>);
+
+/// What a visitor says of themselves, and wants to hear.
+pub struct Introduction {
     pub name: Option<String>,
     pub device: Option<String>,
     pub colour: Option<Colour>,
+    pub feeds: Vec<Feed>,
 }
 
 pub struct Session {
@@ -70,7 +78,7 @@ pub struct Session {
     /// Until the first snapshot is out: the feeds to follow after it.
     opening_feeds: Option<Vec<Feed>>,
     refusals: u32,
-    _claims: (Arc<Connection>, Option<ConnectionPermit>),
+    _claims: Claims,
 }
 
 pub(super) enum PendingReply {
@@ -88,20 +96,8 @@ pub(super) enum PendingReply {
 
 impl Session {
     pub async fn open(app: Arc<App>, link: Link, handshake: Handshake) -> Session {
-        let Handshake {
-            address,
-            keys,
-            payer,
-            connection,
-            permit,
-            jar,
-            subscription,
-            asked,
-            feeds,
-            name,
-            device,
-            colour,
-        } = handshake;
+        let Handshake { address, keys, payer, claims, jar, subscription, asked, introduction } = handshake;
+        let Introduction { name, device, colour, feeds } = introduction;
         let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
         let outlet = link.outlet.clone();
         let rights = app.rights(&jar.slot, &keys);
@@ -133,7 +129,7 @@ impl Session {
             heartbeat: Heartbeat::default(),
             opening_feeds: Some(feeds),
             refusals: 0,
-            _claims: (connection, permit),
+            _claims: claims,
         }
     }
 
@@ -155,10 +151,14 @@ impl Session {
 
     async fn converse(&mut self) -> Result<std::convert::Infallible, Disconnect> {
         let outlet = self.link.outlet.clone();
-        let beat = tokio::time::sleep(heartbeat::INTERVAL);
+        let beat = tokio::time::sleep(heartbeat::first_interval());
         tokio::pin!(beat);
+        // A ping and its pong leave the writing to the sweep, or they would add a tenth to a crowd's writes.
+        let mut is_heartbeat = false;
         loop {
-            outlet.flush();
+            if !mem::take(&mut is_heartbeat) {
+                outlet.flush();
+            }
             let condition = outlet.condition();
             match condition.dismissed {
                 _ if condition.broken => return Err(Disconnect::Lost),
@@ -169,7 +169,10 @@ impl Session {
             }
             let listening = self.opening_feeds.is_none() && !condition.crowded && self.replies.len() < MOST_IN_FLIGHT;
             tokio::select! {
-                message = self.link.next(), if listening => Box::pin(self.receive(message?)).await?,
+                message = self.link.next(), if listening => {
+                    is_heartbeat = message.as_ref().is_ok_and(Message::is_pong);
+                    Box::pin(self.receive(message?)).await?;
+                }
                 answer = next_answer(&mut self.replies) => {
                     self.answer(answer);
                     // Those that one commit has made ready share a write.
@@ -186,7 +189,8 @@ impl Session {
                 () = outlet.needs_attention() => {}
                 () = &mut beat => {
                     beat.as_mut().reset(Instant::now() + heartbeat::INTERVAL);
-                    self.check_pulse().await?;
+                    is_heartbeat = true;
+                    self.check_pulse()?;
                 }
             }
         }
@@ -228,14 +232,19 @@ impl Session {
         self.replies.iter().any(|(_, reply)| matches!(reply, PendingReply::Command { is_timed: true, .. }))
     }
 
-    async fn check_pulse(&mut self) -> Result<(), Disconnect> {
+    fn ping(&self) {
+        self.link.outlet.queue(Bytes::from_static(framing::PING));
+        self.jar.audience.notify_sweep();
+    }
+
+    fn check_pulse(&mut self) -> Result<(), Disconnect> {
         // Its pongs are not being read, through no fault of its own.
         if self.replies.len() >= MOST_IN_FLIGHT && self.awaits_generation() {
-            self.link.ping().await;
+            self.ping();
             return Ok(());
         }
         match self.heartbeat.beat() {
-            Verdict::Ping => self.link.ping().await,
+            Verdict::Ping => self.ping(),
             Verdict::Behind if self.viewing.is_subscribed() && self.opening_feeds.is_none() => {
                 METRICS.resync("lagged");
                 self.viewing.unsubscribe();
@@ -247,7 +256,9 @@ impl Session {
     }
 
     fn resynchronise(&mut self) -> Result<(), Disconnect> {
-        self.show(None).map_err(|_| Disconnect::Close(close::OVERLOADED))
+        // The jar may have changed into one that this viewer cannot be shown, and said so meanwhile.
+        let shown = self.show(None);
+        shown.map_err(|_| Disconnect::Close(self.link.outlet.condition().dismissed.unwrap_or(close::OVERLOADED)))
     }
 
     fn answer(&mut self, (id, due): (Option<Id>, Due)) {

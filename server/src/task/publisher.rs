@@ -217,3 +217,34 @@ impl Publisher {
         Some(Effect::Show { meta: FrameMeta { revision, era: self.era, stamp, status: status.clone() }, reach })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use lifejar_engine::{Edge, Rule, Shape, World};
+
+    use super::*;
+    use crate::jar::Tuning;
+
+    fn reach_of(effect: Option<Effect>) -> Option<Reach> {
+        if let Effect::Show { reach, .. } = effect? { Some(reach) } else { None }
+    }
+
+    #[test]
+    fn a_flood_of_changes_is_shown_to_senders_at_once_and_to_everyone_in_time() {
+        let world = World::new(Shape { width: 8, height: 8, edge: Edge::Torus, rule: Rule::LIFE }).unwrap();
+        let mut jar = Jar::new(world, 0, Tuning::default());
+        let now = Instant::now();
+        let mut publisher = Publisher::new(Summary::new(&mut jar, None), now);
+        for change in 0..20 {
+            publisher.begin_era();
+            publisher.announce(&mut jar);
+            let reach = reach_of(publisher.show(false, now)).unwrap();
+            assert_eq!(matches!(reach, Reach::Everyone { .. }), f64::from(change) < FRAMES.burst, "change {change}");
+            assert!(publisher.show(false, now).is_none(), "change {change} was shown twice");
+        }
+        let due = publisher.frame_due().unwrap();
+        assert_eq!((due - now).as_millis(), 8);
+        assert!(matches!(reach_of(publisher.show(false, due)), Some(Reach::Everyone { .. })));
+        assert_eq!(publisher.frame_due(), None);
+    }
+}

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use lifejar_bot::{Client, Options};
-use lifejar_protocol::{Ask, Command};
+use lifejar_protocol::{Ask, Command, Encoding};
 use lifejar_tests::usage::percentile;
 
 use crate::process::Server;
@@ -17,12 +17,15 @@ pub fn lockstep() -> Result<()> {
     );
     println!("|---|---|---|---|");
     tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
-        for (name, is_watched) in [("alone", false), ("while another view is watched", true)] {
+        for (name, watched_in) in [
+            ("alone", None),
+            ("watched in another encoding", Some(Encoding::Packed)),
+            ("watched in its own", Some(Encoding::Predicted)),
+        ] {
             let server = Server::lifejar(128, "--paused --ephemeral")?;
             let options = Options::new(&server.address)?;
-            if is_watched {
-                let view = lifejar_engine::Rect { x: 0, y: 0, width: 64, height: 64 };
-                let mut watcher = Client::connect(options.clone().view(Some(view))).await?;
+            if let Some(encoding) = watched_in {
+                let mut watcher = Client::connect(options.clone().frames(encoding)).await?;
                 tokio::spawn(async move { watcher.until(|_| false).await });
             }
             let mut bot = Client::connect(options).await?;

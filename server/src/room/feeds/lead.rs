@@ -11,8 +11,6 @@ const HOLD: Duration = Duration::from_secs(2);
 /// The lead is told at most this often.
 const LEAST_GAP: Duration = Duration::from_secs(10);
 
-type Tally = [u64; Colour::COUNT];
-
 pub struct Lead {
     leader: Option<Colour>,
     /// Who is clearly ahead without having the lead yet, and from when they will.
@@ -22,13 +20,13 @@ pub struct Lead {
 
 impl Lead {
     /// Whoever is ahead to begin with has not taken the lead from anyone.
-    pub fn new(tally: &Tally, now: Instant) -> Lead {
+    pub fn new(tally: &[u64; Colour::COUNT], now: Instant) -> Lead {
         Lead { leader: clearly_ahead(tally), challenger: None, quiet_until: now }
     }
 
     /// The colour that has just taken the lead, if any.
-    pub fn follow(&mut self, tally: &Tally, now: Instant) -> Option<Colour> {
-        self.leader.take_if(|leader| cells(tally, *leader) == 0);
+    pub fn follow(&mut self, tally: &[u64; Colour::COUNT], now: Instant) -> Option<Colour> {
+        self.leader.take_if(|leader| tally[leader.index()] == 0);
         let earlier = self.challenger.take();
         let ahead = clearly_ahead(tally).filter(|&colour| Some(colour) != self.leader)?;
         let due = earlier.filter(|(colour, _)| *colour == ahead).map_or(now + HOLD, |(_, due)| due);
@@ -42,14 +40,10 @@ impl Lead {
     }
 }
 
-fn cells(tally: &Tally, colour: Colour) -> u64 {
-    tally[usize::from(colour.number())]
-}
-
-fn clearly_ahead(tally: &Tally) -> Option<Colour> {
-    let first = Colour::playable().max_by_key(|&colour| cells(tally, colour))?;
-    let second = Colour::playable().filter(|&colour| colour != first).map(|colour| cells(tally, colour)).max()?;
-    (cells(tally, first) >= LEAST_CELLS.max(second + second.div_ceil(10))).then_some(first)
+fn clearly_ahead(tally: &[u64; Colour::COUNT]) -> Option<Colour> {
+    let first = Colour::playable().max_by_key(|&colour| tally[colour.index()])?;
+    let second = Colour::playable().filter(|&colour| colour != first).map(|colour| tally[colour.index()]).max()?;
+    (tally[first.index()] >= LEAST_CELLS.max(second + second.div_ceil(10))).then_some(first)
 }
 
 #[cfg(test)]

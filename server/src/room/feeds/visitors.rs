@@ -76,7 +76,7 @@ impl Visitors {
     pub fn join(&self, mut entry: VisitorEntry, colour: Option<Colour>) -> Visitor {
         let mut state = self.0.lock();
         entry.visitor.colour = colour.unwrap_or_else(|| state.rarest_colour());
-        state.players[index(entry.visitor.colour)] += 1;
+        state.players[entry.visitor.colour.index()] += 1;
         let Roster { key, sanctions, gestures, .. } = &mut *state;
         entry.follow(*key, sanctions, gestures);
         let visitor = entry.visitor.clone();
@@ -87,7 +87,7 @@ impl Visitors {
     pub fn leave(&self, id: u64) {
         let mut state = self.0.lock();
         if let Some(entry) = state.entries.remove(&id) {
-            state.players[index(entry.visitor.colour)] -= 1;
+            state.players[entry.visitor.colour.index()] -= 1;
         }
         state.gestures.withdraw(id, Instant::now());
     }
@@ -95,8 +95,8 @@ impl Visitors {
     pub fn set_colour(&self, id: u64, colour: Colour) {
         let Roster { entries, players, .. } = &mut *self.0.lock();
         if let Some(entry) = entries.get_mut(&id) {
-            players[index(std::mem::replace(&mut entry.visitor.colour, colour))] -= 1;
-            players[index(colour)] += 1;
+            players[std::mem::replace(&mut entry.visitor.colour, colour).index()] -= 1;
+            players[colour.index()] += 1;
         }
     }
 
@@ -244,8 +244,8 @@ impl Roster {
     fn rarest_colour(&self) -> Colour {
         let players = |colour: &Colour| {
             let remote = self.remote.values().filter(|(_, heard)| heard.elapsed() < REMOTE_LIFE);
-            let elsewhere = remote.filter_map(|(sample, _)| sample.presence.players.get(index(*colour)));
-            self.players[index(*colour)] + elsewhere.sum::<u64>()
+            let elsewhere = remote.filter_map(|(sample, _)| sample.presence.players.get(colour.index()));
+            self.players[colour.index()] + elsewhere.sum::<u64>()
         };
         Colour::playable().min_by_key(players).unwrap_or(Colour::WILD)
     }
@@ -264,8 +264,4 @@ impl Roster {
         presence.players = self.players.to_vec();
         VisitorSample { presence, hands }
     }
-}
-
-fn index(colour: Colour) -> usize {
-    colour.number().into()
 }
