@@ -15,9 +15,6 @@ pub enum EvolutionError {
     /// A jump carries no dying cells.
     #[error("only rules with two states can jump")]
     ManyStates,
-    /// A jump used up its work.
-    #[error("it would take too long")]
-    TooMuchWork,
     /// A jump was cancelled.
     #[error("it was cancelled")]
     Cancelled,

@@ -9,23 +9,23 @@ use crate::{Bitmap, Bounds, Rule};
 #[derive(Clone, Copy, Debug)]
 pub struct JumpLimits {
     memory: usize,
-    work: u64,
     most_tiles: usize,
     within: Bounds,
 }
 
 impl JumpLimits {
-    /// It may take `memory` bytes and `work`, which is counted in units of roughly a nanosecond. Its result may have
-    /// life in `most_tiles` tiles of 64×32 cells, and must lie `within` some bounds.
-    pub fn new(memory: usize, work: u64, most_tiles: usize, within: Bounds) -> JumpLimits {
-        JumpLimits { memory, work, most_tiles, within }
+    /// It may take `memory` bytes. Its result may have life in `most_tiles` tiles of 64×32 cells, and must lie `within`
+    /// some bounds.
+    pub fn new(memory: usize, most_tiles: usize, within: Bounds) -> JumpLimits {
+        JumpLimits { memory, most_tiles, within }
     }
 }
 
 /// Advances cells on the unbounded plane, in a rule with two states, by whichever algorithm is faster.
 ///
 /// It takes bitmaps, each with the place of its top-left, and gives one for each tile with life, in reading order.
-/// A result that passes the limits is refused before it is unfolded. `cancelled` is asked about once a millisecond.
+/// A result that passes the limits is refused before it is unfolded. `cancelled` is asked before each
+/// [slice of work](Evolution::work_towards).
 pub fn jump(
     rule: Rule,
     pieces: impl IntoIterator<Item = (i64, i64, Bitmap)>,
@@ -48,8 +48,6 @@ pub fn jump(
     while evolution.generation < generations {
         if cancelled() {
             return Err(EvolutionError::Cancelled);
-        } else if evolution.work > limits.work {
-            return Err(EvolutionError::TooMuchWork);
         }
         evolution.work_towards(generations)?;
     }

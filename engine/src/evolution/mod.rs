@@ -116,7 +116,7 @@ impl Evolution {
         })
     }
 
-    /// All that it has done, in units of roughly a nanosecond.
+    /// All that its steps have done, in units of roughly a nanosecond.
     pub(crate) fn work(&self) -> u64 {
         self.work
     }
@@ -139,7 +139,8 @@ impl Evolution {
     /// Works for about a millisecond, and never passes `generation`. Call it until that is reached.
     ///
     /// HashLife may take many calls for one step, between which the cells are those before it. After an error they are
-    /// those of the last generation that was made.
+    /// those of the last generation that was made. A call that collects garbage, or switches algorithm, takes up to
+    /// about a millisecond for each MiB in use.
     pub fn work_towards(&mut self, generation: u64) -> Result<(), EvolutionError> {
         let wanted = generation.saturating_sub(self.generation);
         let last = generation.max(self.options.last_generation);

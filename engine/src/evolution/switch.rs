@@ -14,6 +14,10 @@ impl Options {
         self.memory.saturating_sub(bytes).max(self.memory / 5)
     }
 
+    fn tiles_beside(&self, tree: &Tree) -> usize {
+        self.room_beside(tree.store.bytes()) / Plane::TILE_BYTES
+    }
+
     pub(super) fn empty_plane(&self, rule: Rule) -> Plane {
         let mut plane = Plane::new(rule);
         plane.set_threads(self.threads);
@@ -22,14 +26,8 @@ impl Options {
         plane
     }
 
-    /// A tree that may grow to take `memory`.
-    pub(super) fn fold(&self, plane: &Plane, memory: usize) -> Result<Tree, Full> {
-        Tree::of_tiles(plane.tiles(), &plane.rule(), memory, self.room_beside(plane.bytes()))
-    }
-
     pub(super) fn unfold(&self, tree: &Tree, rule: Rule, most_tiles: usize) -> Result<Plane, EvolutionError> {
-        let room = self.room_beside(tree.store.bytes()) / Plane::TILE_BYTES;
-        tree.tile_count(most_tiles.min(room)).ok_or(EvolutionError::OutOfMemory)?;
+        tree.tile_count(most_tiles.min(self.tiles_beside(tree))).ok_or(EvolutionError::OutOfMemory)?;
         if tree.extent().is_some_and(|extent| !REACH_OF_TILES.contains(&extent)) {
             return Err(EvolutionError::OutOfBounds);
         }
@@ -47,7 +45,7 @@ impl Evolution {
         let bytes = plane.bytes();
         if bytes <= self.options.memory / 2 && self.choice.starts_trial(bytes / Plane::TILE_BYTES, left) {
             // Room is left for the tiles to come back to.
-            if self.switch_to_tree(self.options.memory - bytes - bytes / 4).is_err() {
+            if self.switch_to_tree(bytes + bytes / 4).is_err() {
                 self.choice.end_trial();
             }
         }
@@ -57,8 +55,14 @@ impl Evolution {
         // Tiles that are new are awake for two generations, whether or not they change.
         const SETTLING: u64 = 2;
         const MEASURED: u64 = 2;
-        let (Cells::Tree(tree), Some(most_tiles)) = (&self.cells, self.choice.starts_review(left)) else { return };
+        let (Cells::Tree(tree), Some(most_tiles)) = (&mut self.cells, self.choice.starts_review(left)) else { return };
+        let room = self.options.tiles_beside(tree);
+        if room <= most_tiles && tree.tile_count(room).is_none() {
+            // They have outgrown the room that was left for them, so the tree may as well have it.
+            return tree.store.spare(0);
+        }
         let Ok(mut sample) = self.options.unfold(tree, self.rule, most_tiles) else { return };
+        sample.set_memory_limit(room * Plane::TILE_BYTES);
         let Ok(before) = sample.step(SETTLING).map(|()| sample.work()) else { return };
         let Ok(after) = sample.step(MEASURED).map(|()| sample.work()) else { return };
         drop(sample);
@@ -72,15 +76,19 @@ impl Evolution {
     pub(super) fn fall_back(&mut self) -> Result<(), EvolutionError> {
         let has_switched = std::mem::take(&mut self.choice.is_open)
             && match self.cells {
-                Cells::Tiles(_) => self.switch_to_tree(self.options.memory).is_ok(),
+                Cells::Tiles(_) => self.switch_to_tree(0).is_ok(),
                 Cells::Tree(_) => self.switch_to_tiles().is_ok(),
             };
         if has_switched { Ok(()) } else { Err(EvolutionError::OutOfMemory) }
     }
 
-    fn switch_to_tree(&mut self, memory: usize) -> Result<(), Full> {
+    /// The tree leaves the `spared` bytes of the memory alone.
+    fn switch_to_tree(&mut self, spared: usize) -> Result<(), Full> {
         if let Cells::Tiles(plane) = &self.cells {
-            self.cells = Cells::Tree(self.options.fold(plane, memory)?.into());
+            let at_first = self.options.room_beside(plane.bytes());
+            let mut tree = Tree::of_tiles(plane.tiles(), &self.rule, self.options.memory, at_first)?;
+            tree.store.spare(spared);
+            self.cells = Cells::Tree(tree.into());
             self.longest_stride = FIRST_STRIDE;
         }
         Ok(())

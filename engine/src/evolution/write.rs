@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{Cells, Evolution};
 use crate::Bitmap;
 use crate::format::{self, About, Format, Pattern, check_extent, write_tiles, write_tree};
-use crate::hashlife::PlacedTile;
+use crate::hashlife::{PlacedTile, Tree};
 
 /// The most tiles that a tree is unfolded to for a file: over twice what fits in a plane of 1 GiB.
 const MOST_WRITTEN_TILES: usize = 1 << 22;
@@ -41,8 +41,10 @@ impl Evolution {
         match &self.cells {
             Cells::Tree(tree) => write_tree(out, tree, None, about),
             Cells::Tiles(plane) => {
-                let tree = self.options.fold(plane, self.options.memory).or(Err(io::ErrorKind::OutOfMemory))?;
-                write_tree(out, &tree, None, about)
+                // The tiles' memory is not held against the tree, or a finished run could be lost here.
+                let memory = self.options.memory;
+                let tree = Tree::of_tiles(plane.tiles(), &self.rule, memory, memory);
+                write_tree(out, &tree.or(Err(io::ErrorKind::OutOfMemory))?, None, about)
             }
         }
     }

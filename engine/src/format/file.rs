@@ -1,7 +1,7 @@
 //! A file as it was written: its comments are kept, and a macrocell tree is not unfolded.
 
 use super::read::{self, QuadTree, TreeLimits};
-use super::{Grid, Limits, Pattern, ReadError};
+use super::{Grid, Limits, Pattern, ReadError, Warning};
 use crate::Rule;
 
 /// What a file says beside its cells that a file made from it should say too.
@@ -45,9 +45,9 @@ impl PatternFile {
         self.pattern.name()
     }
 
-    /// What the reader passed over or had to assume, in sentences for the user.
-    pub fn warnings(&self) -> &[String] {
-        self.pattern.warnings()
+    /// What the reader passed over or had to assume.
+    pub fn warnings(&self) -> &[Warning] {
+        self.pattern.detailed_warnings()
     }
 
     /// Its cells, if they are within the limits that it was read with.

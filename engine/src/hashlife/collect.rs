@@ -6,6 +6,9 @@ use super::{EMPTY, Full, Id, LEAF_LEVEL, Store};
 /// Of the room that the pattern leaves, one part in this many is freed. The rest holds results.
 const FREED_SHARE: usize = 5;
 
+/// With less room than this, in slots, what is freed might not hold the next node.
+const LEAST_ROOM: usize = 32 * FREED_SHARE;
+
 /// Results are sorted into so many ranks.
 const RANKS: usize = 512;
 
@@ -73,7 +76,7 @@ impl Store {
             self.mark_with_result(node, usize::MAX, &mut marks);
         }
         let room = self.used - marks.count;
-        let has_room = room > self.used / 8;
+        let has_room = room > LEAST_ROOM.max(self.used / 8);
         let most = self.used - room / FREED_SHARE;
         for mut id in self.list_by_rank(now).into_iter().rev() {
             while id != EMPTY && marks.count < most {

@@ -33,13 +33,23 @@ pub(crate) struct Tree {
     leaves: LeafStepper,
     /// The nodes that a step was working on when the store filled up.
     unfinished: Vec<Id>,
+    /// For each level, the count of work at which its unfinished result was begun, so that its cost spans pauses.
+    begun: [Option<u64>; 256],
 }
 
 impl Tree {
     /// The tree of a node of at least [`LOWEST_ROOT`].
     pub(crate) fn new(mut store: Store, root: Id, level: u8, rule: &Rule) -> Result<Tree, Full> {
         let (root, level) = store.trimmed(root, level)?;
-        Ok(Tree { store, root, level, work: 0, leaves: LeafStepper::new(rule), unfinished: Vec::new() })
+        Ok(Tree {
+            store,
+            root,
+            level,
+            work: 0,
+            leaves: LeafStepper::new(rule),
+            unfinished: Vec::new(),
+            begun: [None; 256],
+        })
     }
 }
 

@@ -63,6 +63,7 @@ impl Tree {
         // With this margin, life cannot leave the root in the time. With one more, the root is the result.
         while level < attempt.stride + 2 || !self.store.has_margin(root) {
             root = self.store.with_margin(root, level)?;
+            self.unfinished.push(root);
             level += 1;
         }
         let outer = self.store.with_margin(root, level)?;
@@ -93,7 +94,7 @@ impl Tree {
         if self.work > attempt.until {
             return Err(Halt::Paused);
         }
-        let before = self.work;
+        let before = *self.begun[usize::from(level)].get_or_insert(self.work);
         self.work += NODE_WORK;
         let result_tag = attempt.tag(level);
         let result = if level == LEAF_LEVEL + 1 {
@@ -101,6 +102,7 @@ impl Tree {
         } else {
             self.step_branches(id, level, attempt)?
         };
+        self.begun[usize::from(level)] = None;
         let node = &mut self.store.nodes[id as usize];
         node.result_tag = result_tag;
         node.cost = (self.work - before).ilog2() as u8;

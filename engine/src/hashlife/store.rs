@@ -33,8 +33,9 @@ pub(crate) struct Store {
     pub(super) nodes: Pages<Node>,
     /// How many slots hold something.
     pub(super) used: usize,
-    /// The most that ever did.
+    /// The most that ever did, and the most that may.
     touched: usize,
+    allowed: usize,
     /// Open addressing with linear probing, in the first `entries`. 0 is a free entry.
     pub(super) table: Pages<u32>,
     entries: usize,
@@ -52,11 +53,17 @@ impl Store {
             nodes: Pages::new(slots).or(Err(Full))?,
             used: LEAF_SLOTS,
             touched: 0,
+            allowed: slots,
             table: Pages::new(slots * ENTRIES_PER_SLOT).or(Err(Full))?,
             entries: FIRST_ENTRIES.min(slots * ENTRIES_PER_SLOT),
             id_mask: slots.next_power_of_two() as u32 - 1,
             hasher: RandomState::default(),
         })
+    }
+
+    /// From now on it leaves so much of its memory alone, unless it has taken that already.
+    pub(crate) fn spare(&mut self, bytes: usize) {
+        self.allowed = self.nodes.len().saturating_sub(bytes / SLOT_BYTES).max(self.entries / ENTRIES_PER_SLOT);
     }
 
     /// The memory that it has taken so far.
@@ -182,10 +189,10 @@ impl Store {
 
     #[cold]
     fn grow_table(&mut self) -> Result<(), Full> {
-        if self.used + SPARE_SLOTS > self.nodes.len() {
+        if self.used + SPARE_SLOTS > self.allowed {
             return Err(Full);
         }
-        self.rehash(self.table.len().min(self.entries.saturating_mul(4)));
+        self.rehash((self.allowed * ENTRIES_PER_SLOT).min(self.entries.saturating_mul(4)));
         Ok(())
     }
 

@@ -125,6 +125,25 @@ fn too_little_memory_is_an_error_that_leaves_the_last_generation() {
 }
 
 #[test]
+fn a_run_in_the_very_least_memory_ends_one_way_or_the_other() {
+    let mut outcomes = Vec::from_iter((1..=64).map(|kib| {
+        let options = using(Algorithm::HashLife).with_memory(kib << 10);
+        let mut evolution = Evolution::new(placed(&known("blinker"), 0, 0), Rule::LIFE, options)?;
+        advance(&mut evolution, 1 << 12).map(|()| evolution.population().to_u128())
+    }));
+    outcomes.dedup();
+    assert_eq!(outcomes, [Err(EvolutionError::OutOfMemory), Ok(Some(3))]);
+}
+
+#[test]
+fn tiles_that_fill_their_memory_can_still_be_written_as_macrocell() {
+    let options = using(Algorithm::Tiles).with_memory(4 << 20);
+    let mut full = Evolution::new(placed(&soup(20, 20, 0.3, 3), 0, 0), "B2/S".parse().unwrap(), options).unwrap();
+    assert_eq!(advance(&mut full, 1 << 20), Err(EvolutionError::OutOfMemory));
+    assert_eq!(through_macrocell(&full, Options::default()).population(), full.population());
+}
+
+#[test]
 fn auto_gives_chaos_back_to_the_tiles_and_keeps_hashlife_for_ash() {
     let turns = |side, end| {
         let start = || placed(&soup(side, side, 0.35, 1), 0, 0);
@@ -181,7 +200,7 @@ fn a_jump_gives_the_tiles_of_the_result_up_to_its_very_limits() {
     pieces.iter().for_each(|(x, y, cells)| plane.paste(cells, *x, *y));
     plane.step(GENERATIONS).unwrap();
     let jumped = |most_tiles, within| {
-        jump(Rule::LIFE, pieces.clone(), GENERATIONS, &JumpLimits::new(1 << 26, u64::MAX, most_tiles, within), || false)
+        jump(Rule::LIFE, pieces.clone(), GENERATIONS, &JumpLimits::new(1 << 26, most_tiles, within), || false)
     };
     let tiles = jumped(usize::MAX, WIDE).unwrap();
     assert!(tiles.is_sorted_by_key(|&(x, y, _)| (y, x)));
@@ -197,15 +216,14 @@ fn a_jump_gives_the_tiles_of_the_result_up_to_its_very_limits() {
 }
 
 #[test]
-fn a_jump_stops_for_work_cancellation_and_size() {
-    let far = |rule: &str, name, work, cancelled: &dyn Fn() -> bool| {
+fn a_jump_stops_for_cancellation_and_size() {
+    let far = |rule: &str, name, cancelled: &dyn Fn() -> bool| {
         let within = Bounds { x: -1 << 60, y: -1 << 60, width: 1 << 61, height: 1 << 61 };
-        let limits = JumpLimits::new(1 << 28, work, 1000, within);
+        let limits = JumpLimits::new(1 << 28, 1000, within);
         jump(rule.parse().unwrap(), [(0, 0, known(name))], 1 << 50, &limits, cancelled).unwrap_err()
     };
-    assert_eq!(far("Life", "Gosper gun", u64::MAX, &|| false), EvolutionError::TooManyTiles);
-    assert_eq!(far("Seeds", "acorn", 20_000_000, &|| false), EvolutionError::TooMuchWork);
-    assert_eq!(far("345/2/4", "acorn", u64::MAX, &|| false), EvolutionError::ManyStates);
+    assert_eq!(far("Life", "Gosper gun", &|| false), EvolutionError::TooManyTiles);
+    assert_eq!(far("345/2/4", "acorn", &|| false), EvolutionError::ManyStates);
     let asked = Cell::new(0);
-    assert_eq!(far("Seeds", "acorn", u64::MAX, &|| asked.replace(asked.get() + 1) == 20), EvolutionError::Cancelled);
+    assert_eq!(far("Seeds", "acorn", &|| asked.replace(asked.get() + 1) == 20), EvolutionError::Cancelled);
 }

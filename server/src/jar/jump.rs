@@ -106,7 +106,7 @@ impl Jump {
         let shared = Colour::playable().find(|colour| tally[colour.index()] == population);
         let Shape { width, height, rule, .. } = self.world.shape();
         let within = Bounds { x: 0, y: 0, width: width.into(), height: height.into() };
-        let limits = JumpLimits::new(self.leeway.memory, u64::MAX, (self.most_area / TILE_AREA) as usize, within);
+        let limits = JumpLimits::new(self.leeway.memory, (self.most_area / TILE_AREA) as usize, within);
         let piece = |region: Rect| (region.x.into(), region.y.into(), self.world.read(region));
         let pieces = self.world.regions().into_iter().map(piece);
         let result =

@@ -63,7 +63,7 @@ pub struct Args {
     /// What steps the cells; all give the same ones, and `auto` takes whichever is faster
     #[arg(long, default_value = "auto", ignore_case = true, value_parser = algorithm_parser())]
     algorithm: Algorithm,
-    /// The most memory to use, such as 500MB or 4GiB [default: 1GiB]
+    /// The most memory to use, such as 500MB or 4GiB [default: 1GiB on the plane]
     #[arg(long, value_name = "SIZE", value_parser = parse_memory)]
     memory: Option<ByteSize>,
     #[command(flatten)]
