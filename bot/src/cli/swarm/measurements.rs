@@ -29,7 +29,6 @@ struct Counts {
     schedule: f64,
     lateness: Histogram<u64>,
     pokes: Histogram<u64>,
-    first_loss: Option<String>,
     report: Report,
 }
 
@@ -49,6 +48,8 @@ pub struct Report {
     /// From sending a poke until the poker's own frame showed it.
     poke_ms: Option<Percentiles>,
     pub lost: u64,
+    #[serde(skip)]
+    pub first_loss: Option<String>,
     pub mirrors_right: u32,
     pub mirrors_wrong: u32,
 }
@@ -71,7 +72,6 @@ impl Measurements {
             schedule: f64::INFINITY,
             pokes: lateness.clone(),
             lateness,
-            first_loss: None,
             report: Report::default(),
         })))
     }
@@ -126,11 +126,7 @@ impl Measurements {
     pub fn lose(&self, cause: String) {
         let counts = &mut *self.0.lock();
         counts.report.lost += 1;
-        counts.first_loss.get_or_insert(cause);
-    }
-
-    pub fn first_loss(&self) -> Option<String> {
-        self.0.lock().first_loss.clone()
+        counts.report.first_loss.get_or_insert(cause);
     }
 
     pub fn report(&self, viewers: u32, seconds: u32) -> Report {

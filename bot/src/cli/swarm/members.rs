@@ -95,5 +95,6 @@ pub fn verify(mirror: &Client, view: Option<Rect>, api: &Api) -> anyhow::Result<
     record.apply_binary(&snapshot)?;
     let copy = mirror.replica();
     let same_colours = record.live_cells().all(|(x, y)| record.colour(x, y) == copy.colour(x, y));
-    Ok(mirror.faults() == 0 && record.live_cells().eq(copy.live_cells()) && same_colours)
+    let same_cells = record.live_cells().eq(copy.live_cells()) && record.dying() == copy.dying();
+    Ok(mirror.faults() == 0 && same_cells && same_colours)
 }

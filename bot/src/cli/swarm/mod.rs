@@ -95,21 +95,23 @@ async fn measure(args: &Args, target: &Target, crowd: &Handle) -> anyhow::Result
 
     let mut report = measurements.report(args.viewers, args.seconds);
     let api = Api::new(target)?;
-    for mirror in &mirrors {
+    let verified: anyhow::Result<()> = mirrors.iter().try_for_each(|mirror| {
         let view = if target.frames.is_binary() { args.view } else { Some(mirror.replica().view()) };
         if members::verify(mirror, view, &api).context("cannot verify a mirror")? {
             report.mirrors_right += 1;
         } else {
             report.mirrors_wrong += 1;
         }
-    }
+        Ok(())
+    });
+    // The figures are wanted most when the server has given way.
     let text = if args.json { serde_json::to_string(&report)? } else { report.to_string() };
     writeln!(io::stdout(), "{text}")?;
     ensure!(report.mirrors_wrong == 0, "{} mirrors differ from the server's cells", report.mirrors_wrong);
-    if let Some(cause) = measurements.first_loss() {
+    if let Some(cause) = report.first_loss {
         anyhow::bail!("{} connections were lost: {cause}", report.lost);
     }
-    Ok(())
+    verified
 }
 
 async fn admit(
