@@ -107,6 +107,9 @@ impl Audience {
         self.viewers.lock().insert(id, Viewer { outlet: outlet.clone(), version });
         if let Some(&code) = self.dismissal.get() {
             outlet.dismiss(code);
+        } else if downgrade::check_shown(version, self.channels.lock().jar_size.0).is_err() {
+            // The jar has become a plane since the handshake.
+            outlet.dismiss(close::PROTOCOL_TOO_OLD);
         }
     }
 

@@ -100,7 +100,8 @@ impl Session {
         let Visitor { name, colour, .. } = self.unmuted()?;
         let rights = self.app.current_rights(&self.jar.slot, &self.keys).await?;
         let timing = Timing { at, line: (at.is_some() || self.awaits_generation()).then_some(self.id) };
-        let own_frame = self.viewing.expect_own_frame();
+        // A timed command may wait for a minute, and the frames meanwhile are not its own.
+        let own_frame = self.viewing.expect_own_frame().filter(|_| at.is_none());
         let intake = Intake { app: &self.app, jar: &self.jar, payer, rights, id: self.sender, name, colour, timing };
         let answer = intake.command(command).await?;
         Ok(PendingReply::Command { answer, poke, is_timed: at.is_some(), _own_frame: own_frame })
