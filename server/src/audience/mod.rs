@@ -16,6 +16,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
+use bytes::Bytes;
 use lifejar_engine::{Rect, World};
 use lifejar_protocol::{Refusal, ServerMessage, Status, Version, close, view};
 use parking_lot::Mutex;
@@ -54,6 +55,7 @@ struct Viewer {
 struct Signals {
     /// A log has grown.
     unswept: Notify,
+    ping_queued: Notify,
     /// A channel could use a newer copy than it was last given.
     frame_wanted: Notify,
 }
@@ -221,6 +223,12 @@ impl Audience {
     /// Says that there is something new to write, other than a channel's frames.
     pub fn notify_sweep(&self) {
         self.signals.unswept.notify_one();
+    }
+
+    /// Has the sweep take a ping to a viewer, which is in no hurry.
+    pub fn ping(&self, outlet: &Outlet) {
+        outlet.queue(Bytes::from_static(framing::PING));
+        self.signals.ping_queued.notify_one();
     }
 }
 

@@ -7,7 +7,6 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
-use bytes::Bytes;
 use futures_util::FutureExt;
 use lifejar_engine::{Colour, Rect};
 use lifejar_protocol::{Feed, Id, ServerMessage, Visitor, Welcome, close};
@@ -233,8 +232,7 @@ impl Session {
     }
 
     fn ping(&self) {
-        self.link.outlet.queue(Bytes::from_static(framing::PING));
-        self.jar.audience.notify_sweep();
+        self.jar.audience.ping(&self.link.outlet);
     }
 
     fn check_pulse(&mut self) -> Result<(), Disconnect> {

@@ -46,7 +46,19 @@ impl Swarm {
 }
 
 pub fn latency() -> Result<()> {
-    compare(1000, &[("lifejar", ""), ("lifejar, 5 pokers", " --pokers 5 --poke-rate 10")])
+    // The pokers share a thread, so each of five also waits while the others work out their copies of the view.
+    let runs = [
+        ("lifejar", ""),
+        ("lifejar, 1 poker", " --pokers 1 --poke-rate 50"),
+        ("lifejar, 5 pokers", " --pokers 5 --poke-rate 10"),
+        ("lifejar, 5 pokers, all viewing 128²", " --pokers 5 --poke-rate 10 --view 0,0,128,128"),
+    ];
+    heading(1);
+    for (name, flags) in [("the whole jar", ""), ("128² of it", " --view 0,0,128,128")] {
+        let flags = format!("--verify 0 --pokers 1 --poke-rate 50{flags}");
+        measure(&format!("lifejar, 1 poker viewing {name}"), &Server::lifejar(SIDE, "")?, 1, &flags)?;
+    }
+    compare(1000, &runs)
 }
 
 pub fn crowd() -> Result<()> {
