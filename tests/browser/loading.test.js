@@ -48,7 +48,7 @@ for (const isLong of [false, true]) {
     const meanwhile = async (route) => {
       await eventually(async () => (await server.request("/api/jars/main/visitors")).visitors.length, 1);
       await server.command({ type: "start" });
-      await eventually(async () => (isLong ? opened[0].isClosed() : (await server.status()).generation > 4));
+      await eventually(async () => (isLong ? opened[0]?.isClosed() : (await server.status()).generation > 4));
       await server.command({ type: "stop" });
       await route.continue();
     };
