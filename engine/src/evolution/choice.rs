@@ -5,7 +5,7 @@
 //! whole run, and goes on past that only while it is ahead or gaining. Between trials, the tiles get several times as much.
 
 /// The work of turning one tile into nodes and back.
-const TILE_CONVERSION: u64 = 1000;
+const TILE_CONVERSION: u64 = 2000;
 
 /// The work of getting HashLife its memory.
 const SETTING_UP: u64 = 300_000;
@@ -17,10 +17,10 @@ const TRIAL_SHARE: f64 = 64.0;
 const MACROCELL_SHARE: f64 = 8.0;
 
 /// However small its share, a trial may take this many times the work of entering it. Less shows nothing, even on ash.
-const SHORTEST_TRIAL: u64 = 4;
+const SHORTEST_TRIAL: u64 = 3;
 
 /// None starts unless the tiles have this many of the shortest trials' work ahead of them.
-const LEAST_PRIZE: u64 = 3;
+const LEAST_PRIZE: u64 = 5;
 
 /// A trial of this many times the shortest need not let the tiles go first.
 const AMPLE_TRIAL: u64 = 24;
