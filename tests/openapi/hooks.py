@@ -8,7 +8,7 @@ from schemathesis.core.failures import Failure
 from schemathesis.openapi.checks import IgnoredAuth, MissingHeaderNotRejected, RejectedPositiveData
 
 IN_WORDS = re.compile(
-    r"needs both `seq` and `generation`|give both `x` and `y`"
+    r"needs both `seq` and `generation`|give both `x` and `y`|a plane has no `width`"
     r"|floating point `[^`]*`, expected (an integer|[iu]\d)|`id` must be an integer"
     r"|\brules?\b|neighbour count|a view's width|a view is four"
 )

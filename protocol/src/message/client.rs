@@ -186,7 +186,7 @@ pub struct Load {
 }
 
 /// The settings that a `configure` changes. Only a keeper may change `policy`, `coloured` and `allowance`, or the `edge`
-/// to or from a plane.
+/// to or from a plane. A plane takes no `width` or `height`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "openapi", derive(utoipa::ToSchema))]
 #[non_exhaustive]

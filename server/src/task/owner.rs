@@ -276,6 +276,8 @@ impl Owner {
         match outcome {
             Outcome::Save(commit, end) => self.finish_save(state, *commit, end),
             Outcome::Checkpoint => self.checkpoints_under_way -= 1,
+            // Its order is refused with all that wait, and another may have taken its place in the queue since.
+            Outcome::Recall(_) | Outcome::Jump(_) if self.is_stopping() => {}
             Outcome::Recall(_) | Outcome::Jump(_) => self.preparation.finish(state, outcome),
             Outcome::Reread(_) => unreachable!("an owner never rereads its jar"),
         }

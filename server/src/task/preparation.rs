@@ -83,7 +83,6 @@ impl Preparation {
     /// Gives the first order what its job has found.
     pub fn finish(&mut self, state: &mut TaskState, outcome: Outcome) {
         let began = mem::take(self).began;
-        // The queue is empty if the term has begun to end meanwhile.
         let Some(mut first) = state.orders.pop_front() else { return };
         match (outcome, &mut first.order) {
             (Outcome::Recall(Ok(found)), Order::Restore { past, .. }) => *past = found,

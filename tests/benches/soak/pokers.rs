@@ -41,7 +41,8 @@ impl Pokers {
         }
         for _ in 0..2 {
             let (this, crowd) = (pokers.clone(), crowd.clone());
-            let query = "jar=ledger&frames=packed&view=0,0,1,1";
+            // In two colours a cell of the ledger would take a byte of each checkpoint, and look like a leak.
+            let query = "jar=ledger&frames=packed&view=0,0,1,1&colour=1";
             tokio::spawn(async move { crowd.haunt(query, |socket| this.enter(socket)).await });
         }
         pokers
