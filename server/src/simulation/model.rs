@@ -246,8 +246,8 @@ impl Model {
                 let cells = moved(pattern, load.at.unwrap_or_default());
                 self.shape = grid.unwrap_or(self.shape);
                 for &(x, y) in cells.iter().filter(|_| load.grow) {
-                    self.shape.width = self.shape.width.max(x as u32 + 1);
-                    self.shape.height = self.shape.height.max(y as u32 + 1);
+                    self.shape.width = self.shape.width.max(MAX_SIDE.min(x as u32 + 1));
+                    self.shape.height = self.shape.height.max(MAX_SIDE.min(y as u32 + 1));
                 }
                 if !cells.iter().all(|&cell| self.holds(cell)) {
                     return Err(ErrorCode::TooLarge);
