@@ -80,7 +80,8 @@ export class Socket extends Emitter {
       if (this.#unanswered.size >= MOST_UNANSWERED) throw new Refusal({ code: "unavailable" });
       const id = ++this.#lastId;
       this.#unanswered.set(id, { resolve, reject });
-      this.#socket.send(JSON.stringify({ ...message, id }));
+      // A socket closes a moment before it says so, which then refuses this with the rest.
+      if (this.#socket.readyState === this.#socket.OPEN) this.#socket.send(JSON.stringify({ ...message, id }));
     });
   }
 
